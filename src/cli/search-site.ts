@@ -1,0 +1,22 @@
+import type { SearchOptions } from "../search/results.ts";
+import { openSiteFolder } from "../site/in-node.ts";
+import { printable, terminal } from "./terminal.ts";
+
+export async function searchSite(
+  folder: string,
+  words: string[],
+  options: SearchOptions & { json?: boolean },
+): Promise<void> {
+  const site = await openSiteFolder(folder);
+  const results = await site.search(words.join(" "), options).finally(() => site.close());
+  if (options.json) return console.log(JSON.stringify(results, null, 2));
+
+  const { hits, stage, shortfall, mendedQuery } = results;
+  if (shortfall) terminal.note(`Stopped at the ${stage} stage. ${shortfall.message}`);
+  if (mendedQuery) terminal.note(`Searched for: ${mendedQuery}`);
+  const entries = hits.map(({ title, sections: [best], excerpt }, at) => {
+    const heading = `${at + 1}. ${[title, ...best!.headings.slice(-1)].join(" > ")}`;
+    return [heading, best!.url, excerpt].filter(Boolean).join("\n   ");
+  });
+  console.log(printable(entries.join("\n\n") || "No results."));
+}

@@ -1,0 +1,85 @@
+import { readFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import prettyBytes from "pretty-bytes";
+import { pack } from "../indexer/files.ts";
+import type { SitePages } from "../indexer/pages.ts";
+import type { Bundle } from "../indexer/write-bundle.ts";
+import { assetsOf, downloadBytes } from "../models/files.ts";
+import { blobName, type DictionaryInfo, MANIFEST_FILE, type ModelInfo } from "../store/manifest.ts";
+import { plural } from "./terminal.ts";
+
+/** The query that the estimates are for. */
+const TYPICAL = { words: 3, hits: 10 };
+
+interface Run {
+  pages: number;
+  dropped: SitePages["dropped"];
+  output: string;
+  /** The bundle's path on the deployed site. */
+  place: string;
+}
+
+export function describeDropped(dropped: SitePages["dropped"]): string {
+  const counts = new Map<string, number>();
+  for (const { reason } of dropped) counts.set(reason, (counts.get(reason) ?? 0) + 1);
+  const reasons = Array.from(counts, ([reason, count]) => `${reason}: ${count}`).join("; ");
+  return `Dropped ${plural(dropped.length, "page")} (${reasons}). --list-dropped names them.`;
+}
+
+export async function describeBundle(
+  bundle: Bundle,
+  { pages, dropped, output, place }: Run,
+): Promise<string> {
+  const { language, segments, meaning } = bundle.manifest.indexes[0]!;
+  const total = [...bundle.sizes.values()].reduce((sum, size) => sum + size, 0);
+  const embedded = meaning ? ` Embedded ${plural(bundle.embeddedChunks, "new chunk")}.` : "";
+  const downloads = Object.entries(await estimateDownloads(bundle, output));
+  return [
+    `Indexed ${plural(pages, "page")} (${language}) in ${plural(segments[0]!.chunkCount, "chunk")}.${embedded}`,
+    ...(dropped.length > 0 ? [describeDropped(dropped)] : []),
+    `Wrote ${plural(bundle.sizes.size, "file")}, ${prettyBytes(total)}, to ${output}.`,
+    "\nFor a first query, a visitor downloads about:",
+    ...downloads.map(([stage, bytes], at) => {
+      const remark = ["", " more", " more, only with the models switched on"][Math.min(at, 2)];
+      return `  ${stage.padEnd(8)}${prettyBytes(bytes).padStart(8)}${remark}`;
+    }),
+    "\nAdd to a page:",
+    `  <script type="module" src="${encodeURI(posix.join("/", place, "widget.js"))}"></script>`,
+    "  <inkling-search></inkling-search>",
+  ].join("\n");
+}
+
+/** What each stage adds, on WASM, from a host that compresses scripts and JSON. */
+async function estimateDownloads(
+  { manifest, sizes }: Bundle,
+  output: string,
+): Promise<Record<string, number>> {
+  const { segments, meaning, reranker } = manifest.indexes[0]!;
+  const { folder, terms, spellings, text, chunkCount, vectors } = segments[0]!;
+  const size = (folder: string, number?: number) =>
+    number === undefined ? 0 : sizes.get(blobName(folder, number))!;
+  const some = (wanted: number, folder: string, first: number, length: number) =>
+    Array.from({ length }, (_, at) => size(folder, first + at)).reduce((sum, bytes) => sum + bytes) *
+    Math.min(1, wanted / length);
+  const shards = (wanted: number, folder: string, { first, bounds }: DictionaryInfo) =>
+    some(wanted, folder, first, bounds.length);
+  const zipped = async (name: string) => (await pack(await readFile(join(output, name)))).length;
+  const models = (...models: ModelInfo[]) =>
+    downloadBytes(models.map((model) => assetsOf(model, "wasm", manifest.runtimes?.wasm)));
+
+  const scripts =
+    (await zipped("widget.js")) + (await zipped("search-worker.js")) + (await zipped(MANIFEST_FILE));
+  const excerpts = some(TYPICAL.hits, folder, text.first, Math.ceil(chunkCount / text.chunksPerBlob));
+  const keyword = scripts + shards(TYPICAL.words, folder, terms) + shards(1, folder, spellings) + excerpts;
+  if (!meaning) return { keyword };
+  return {
+    keyword,
+    instant: size(folder, vectors?.head) + shards(TYPICAL.words, meaning.folder, meaning.words),
+    model:
+      (await zipped("wasm-worker.js")) +
+      models(meaning.embedder) +
+      size(folder, vectors?.tail) +
+      size(meaning.folder, meaning.projection),
+    ...(reranker && { rerank: models(meaning.embedder, reranker) - models(meaning.embedder) }),
+  };
+}

@@ -1,0 +1,151 @@
+import { compile } from "css-select";
+import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import { findOne, prevElementSibling, textContent } from "domutils";
+import type { Section } from "./document.ts";
+import { SHOWN_AS_BLOCK } from "./layouts.ts";
+
+export interface Outline {
+  /** The heading that names the page, or "". */
+  heading: string;
+  sections: Section[];
+}
+
+/** Elements that do not end a word: `<b>un</b>safe` is one. */
+const INLINE = new Set(
+  `a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark q s samp small span strike strong
+  sub sup time tt u var wbr`.split(/\s+/),
+);
+/** Elements that end a word but not the line. */
+const SPACED = new Set(["td", "th", "img", "label"]);
+const isShownAsBlock = compile<AnyNode, Element>(SHOWN_AS_BLOCK);
+const PERMALINK_MARK = /^[\s\u200b]*[#¶§🔗⚓]?[\s\u200b\ufe0f]*$/u;
+/** An anchored definition ranks below every heading. */
+const DEFINITION_LEVEL = 7;
+const MAX_HEADING_LENGTH = 300;
+
+/** Reads elements into sections: one for each heading, and for each definition that can be linked to. */
+export function outline(roots: readonly AnyNode[], isSkipped: (element: Element) => boolean): Outline {
+  const sections: Section[] = [];
+  let pageHeading = "";
+  let trail: { level: number; heading: string; anchor: string }[] = [];
+  let text = "";
+  /** Whether the open section has a heading that no kept section shows yet. */
+  let fresh = false;
+  let inHeading = false;
+
+  const close = (keepEmpty: boolean) => {
+    const lines = text.split("\n").map(squeeze).filter(Boolean);
+    if (lines.length > 0 || (fresh && keepEmpty)) {
+      const anchor = trail.findLast((step) => step.anchor)?.anchor ?? "";
+      sections.push({ headings: trail.map((step) => step.heading), anchor, text: lines.join("\n") });
+    }
+    text = "";
+    fresh = false;
+  };
+
+  const open = (element: Element, level: number) => {
+    const before = text;
+    text = "";
+    inHeading = true;
+    visitAll(element.children);
+    inHeading = false;
+    const whole = squeeze(text);
+    const heading = whole.slice(0, MAX_HEADING_LENGTH);
+    text = before;
+    if (!heading) return;
+    const isFirst = !pageHeading && sections.length === 0 && trail.length === 0;
+    if (isFirst && (level === 1 || namesDocBookPage(element))) {
+      pageHeading = heading;
+    } else if (level === DEFINITION_LEVEL && fresh && trail.at(-1)?.level === level && !before.trim()) {
+      // Terms in a row share the definition that follows them.
+      text = `${whole}\n`;
+      return;
+    } else {
+      close(level <= (trail.at(-1)?.level ?? 0));
+      trail = [...trail.filter((step) => step.level < level), { level, heading, anchor: anchorOf(element) }];
+      fresh = true;
+    }
+    if (heading !== whole) text += `\n${whole}\n`;
+  };
+
+  const visitAll = (nodes: readonly AnyNode[], preformatted = false) => {
+    for (const node of nodes) {
+      if (isText(node)) text += preformatted ? node.data : node.data.replace(/\s+/g, " ");
+      else if (isTag(node) && !isSkipped(node) && !isPermalink(node)) visit(node, preformatted);
+    }
+  };
+
+  const visit = (element: Element, preformatted: boolean) => {
+    const level = inHeading ? 0 : levelOf(element);
+    if (level) return open(element, level);
+    const gap =
+      INLINE.has(element.name) && !isShownAsBlock(element) ? "" : SPACED.has(element.name) ? " " : "\n";
+    const outer = trail;
+    text += gap;
+    visitAll(element.children, preformatted || element.name === "pre");
+    text += gap;
+    // What follows a list of definitions belongs to the enclosing section again.
+    if (element.name === "dl" && trail !== outer && trail.at(-1)?.level === DEFINITION_LEVEL) {
+      close(true);
+      trail = outer;
+    }
+  };
+
+  visitAll(roots);
+  close(true);
+  return { heading: pageHeading, sections };
+}
+
+export function squeeze(text: string): string {
+  return text.replace(/[\s\u200b]+/g, " ").trim();
+}
+
+function levelOf(element: Element): number {
+  if (element.name === "dt") return ownAnchor(element) ? DEFINITION_LEVEL : 0;
+  if (!/^h[1-6]$/.test(element.name)) return 0;
+  // DocBook labels each aside with an <h3>, though the section goes on after it.
+  const isLabel = /\b(note|tip|warning|caution|important)\b/.test(classOf(element.parent));
+  return isLabel && !anchorOf(element) ? 0 : Number(element.name[1]);
+}
+
+/** DocBook titles a page with whatever level the section had in the book. */
+function namesDocBookPage(heading: Element): boolean {
+  return classOf(heading) === "title" || classOf(heading.parent) === "refnamediv";
+}
+
+function classOf(node: AnyNode | null): string {
+  return (node && isTag(node) && node.attribs.class) || "";
+}
+
+function isPermalink(element: Element): boolean {
+  return (
+    element.name === "a" && !!element.attribs.href?.includes("#") && PERMALINK_MARK.test(textContent(element))
+  );
+}
+
+function idOf(element: Element): string {
+  return element.attribs.id || (element.name === "a" && element.attribs.name) || "";
+}
+
+/** DocBook's `indexterm` anchors only serve its back-of-book index. */
+function ownAnchor(element: Element): string {
+  const isTarget = (inner: Element) => idOf(inner) !== "" && classOf(inner) !== "indexterm";
+  return idOf(element) || idOf(findOne(isTarget, element.children) ?? element);
+}
+
+/** The heading's own id, else that of an empty anchor just before it, or of the element that it begins. */
+function anchorOf(heading: Element): string {
+  const own = ownAnchor(heading);
+  if (own) return own;
+  for (let node = heading; ; node = node.parent) {
+    let before = prevElementSibling(node);
+    let marker = "";
+    while (before && !textContent(before).trim()) {
+      marker ||= idOf(before);
+      before = prevElementSibling(before);
+    }
+    if (before || !node.parent || !isTag(node.parent)) return marker;
+    const id = idOf(node.parent) || marker;
+    if (id) return id;
+  }
+}

@@ -1,0 +1,25 @@
+/** Each judged page's grade; 0 is not relevant. */
+export type Grades = ReadonlyMap<string, number>;
+
+export const CUTOFF = 10;
+
+export type Metrics = Record<"ndcg@10" | "recall@10" | "mrr@10", number>;
+
+/** nDCG has linear gain, as in trec_eval and BEIR. */
+export function measure(ranked: readonly string[], grades: Grades): Metrics {
+  const gains = ranked.slice(0, CUTOFF).map((id) => Math.max(0, grades.get(id) ?? 0));
+  const ideal = [...grades.values()].filter((grade) => grade > 0).sort((a, b) => b - a);
+  const dcg = (gains: number[]) =>
+    gains.slice(0, CUTOFF).reduce((sum, gain, at) => sum + gain / Math.log2(at + 2), 0);
+  const first = gains.findIndex((gain) => gain > 0);
+  return {
+    "ndcg@10": dcg(gains) / dcg(ideal),
+    "recall@10": gains.filter((gain) => gain > 0).length / ideal.length,
+    "mrr@10": first < 0 ? 0 : 1 / (first + 1),
+  };
+}
+
+export function average(all: readonly Metrics[]): Metrics {
+  const mean = (name: keyof Metrics) => all.reduce((sum, metrics) => sum + metrics[name], 0) / all.length;
+  return { "ndcg@10": mean("ndcg@10"), "recall@10": mean("recall@10"), "mrr@10": mean("mrr@10") };
+}

@@ -1,0 +1,108 @@
+import { type Chunk, passageOf } from "../documents/chunks.ts";
+import type { Weighing } from "../keyword/weigh.ts";
+import { signBits } from "../meaning/codes.ts";
+import { centred, fitProjection, type Multiply, meanOf } from "../meaning/fit-projection.ts";
+import { encodeProjection, HEAD_COMPONENTS, type Projection } from "../meaning/projection.ts";
+import { type Matrix, rowCount, rowOf, type Vector } from "../meaning/vectors.ts";
+import { type WordForm, wordVectorMaker } from "../meaning/word-table.ts";
+import { encodeWordVector } from "../meaning/word-vector.ts";
+import { type Bytes, concat } from "../store/bytes.ts";
+import type { Analyser } from "../words/analyser.ts";
+import type { Embedder } from "./embedder.ts";
+
+/** Below this, whole int8 vectors are a small download and there is too little to fit a projection to. */
+const MIN_CHUNKS_FOR_CODES = 256;
+/** How many vectors are held as floats at a time. */
+const BLOCK_ROWS = 4096;
+
+export interface Meaning {
+  head: Bytes;
+  tail?: Bytes;
+  projection?: Bytes;
+  wordTable: Map<string, Bytes>;
+  /** How many chunks were not in the cache. */
+  embeddedChunks: number;
+}
+
+/** Embeds the chunks, and makes their codes and the word table. */
+export async function buildMeaning(
+  chunks: readonly Chunk[],
+  weighing: Weighing,
+  analyser: Analyser,
+  embedder: Embedder,
+): Promise<Meaning> {
+  const multiply: Multiply = (a, b) => embedder.pool.call((model) => model.multiply(a, b));
+  const vectors = await embedder.embed("chunks", chunks.map(passageOf));
+  const embeddedChunks = embedder.embedded;
+  const { forms, pieceIds } = await wordForms(weighing.spellings, analyser, embedder);
+  const pieces = await embedder.embed(
+    "word pieces",
+    pieceIds.map((id) => [id]),
+  );
+
+  const chunkMean = meanOf(vectors);
+  const projection =
+    chunks.length < MIN_CHUNKS_FOR_CODES ? undefined : await fitProjection(vectors, chunkMean, multiply);
+  const wordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean });
+  const wordTable = new Map<string, Bytes>();
+  for (const terms of blocksOf([...forms.keys()])) {
+    let block: Matrix = {
+      values: new Float32Array(terms.length * vectors.columns),
+      columns: vectors.columns,
+    };
+    for (const [row, term] of terms.entries())
+      rowOf(block, row).set(wordVector(forms.get(term)!, weighing.postings.get(term)));
+    if (projection) block = await multiply(block, projection.basis);
+    const width = projection ? HEAD_COMPONENTS : block.columns;
+    for (const [row, term] of terms.entries())
+      wordTable.set(term, encodeWordVector(rowOf(block, row).subarray(0, width)));
+  }
+
+  if (!projection) return { head: concat([vectors.values]), wordTable, embeddedChunks };
+  return {
+    ...(await codesOf(vectors, projection, multiply)),
+    projection: encodeProjection(projection),
+    wordTable,
+    embeddedChunks,
+  };
+}
+
+async function codesOf(vectors: Matrix<Int8Array>, { mean, basis }: Projection, multiply: Multiply) {
+  const heads: Bytes[] = [];
+  const tails: Bytes[] = [];
+  for (const rows of blocksOf(Array.from({ length: rowCount(vectors) }, (_, row) => row))) {
+    const block = await multiply(centred(vectors, rows, mean), basis);
+    for (const row of rows.keys()) {
+      const projected: Vector = rowOf(block, row);
+      heads.push(signBits(projected.subarray(0, HEAD_COMPONENTS)));
+      tails.push(signBits(projected.subarray(HEAD_COMPONENTS)));
+    }
+  }
+  return { head: concat(heads), tail: concat(tails) };
+}
+
+/** The site's words and, in English, the model's own, so that a query may use words that the site never does. */
+async function wordForms(spellings: ReadonlyMap<string, number>, analyser: Analyser, embedder: Embedder) {
+  const vocabulary = analyser.english ? await embedder.pool.call((model) => model.vocabulary()) : [];
+  // SentencePiece marks the pieces that start a word, and WordPiece those that do not.
+  const wholeWord = vocabulary.includes("▁the") ? /(?<=^▁)[a-z]{2,}$/ : /^[a-z]{2,}$/;
+  const words = [
+    ...new Set([...spellings.keys(), ...vocabulary.flatMap((piece) => wholeWord.exec(piece) ?? [])]),
+  ];
+  const idLists = (await embedder.pool.map(blocksOf(words), (model, block) => model.piecesOf(block))).flat();
+
+  const rows = new Map<number, number>();
+  const rowOfPiece = (id: number) => rows.get(id) ?? rows.set(id, rows.size).size - 1;
+  const forms = new Map<string, WordForm[]>();
+  for (const [at, word] of words.entries()) {
+    const term = analyser.termOf(word);
+    const form = { pieces: idLists[at]!.map(rowOfPiece), weight: 1 + (spellings.get(word) ?? 0) };
+    forms.set(term, [...(forms.get(term) ?? []), form]);
+  }
+  return { forms, pieceIds: [...rows.keys()] };
+}
+
+function blocksOf<Item>(items: readonly Item[]): Item[][] {
+  const length = Math.ceil(items.length / BLOCK_ROWS);
+  return Array.from({ length }, (_, block) => items.slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS));
+}

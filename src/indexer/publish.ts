@@ -1,0 +1,71 @@
+import { readdir, readFile, rm, rmdir } from "node:fs/promises";
+import { join } from "node:path";
+import { distribute } from "../async/distribute.ts";
+import { InklingError } from "../errors.ts";
+import { packageFile } from "../package-files.ts";
+import { type Bytes, encodeJson } from "../store/bytes.ts";
+import { allAssets, blobName, foldersOf, MANIFEST_FILE, type Manifest, partsOf } from "../store/manifest.ts";
+import { pack, readIfThere, replaceFile } from "./files.ts";
+import { SCRIPT_BANNER, SCRIPTS } from "./scripts.ts";
+
+const LANES = Array.from({ length: 8 });
+
+/** Refuses a folder in which the bundle would overwrite someone else's file. */
+export async function checkOutput(output: string): Promise<void> {
+  for (const name of [MANIFEST_FILE, ...SCRIPTS]) {
+    const start = name === MANIFEST_FILE ? '{"inkling":' : SCRIPT_BANNER;
+    const found = await readIfThere(join(output, name));
+    if (found?.length && found.toString("utf8", 0, start.length) !== start) {
+      throw new InklingError(
+        "bad-input",
+        `${join(output, name)} is not a file that Inkling wrote. Move it, or choose another --output.`,
+      );
+    }
+  }
+}
+
+/**
+ * Writes the new blobs beside the old ones and then replaces the manifest, which is the one step that changes
+ * what visitors get. Only then are older builds removed. Returns the size of each file written.
+ */
+export async function publish(
+  output: string,
+  manifest: Manifest,
+  folders: ReadonlyMap<string, Bytes[]>,
+  modelCache: string,
+): Promise<Map<string, number>> {
+  const files = new Map<string, () => Promise<Uint8Array>>();
+  for (const [folder, blobs] of folders) {
+    for (const [number, blob] of blobs.entries()) files.set(blobName(folder, number), () => pack(blob));
+  }
+  for (const name of allAssets(manifest).flatMap(partsOf))
+    files.set(name, () => readFile(join(modelCache, name)));
+  for (const name of SCRIPTS) files.set(name, () => readFile(packageFile(`browser/${name}`)));
+
+  const sizes = new Map<string, number>();
+  const write = async (name: string, bytes: Uint8Array) => {
+    await replaceFile(join(output, name), bytes);
+    sizes.set(name, bytes.length);
+  };
+  await distribute(LANES, [...files], async (_, [name, content]) => write(name, await content()));
+  await write(MANIFEST_FILE, encodeJson(manifest));
+  await removeLeftovers(output, foldersOf(manifest));
+  return sizes;
+}
+
+/** Removes only what is named as the indexer names things, and a folder only if that leaves it empty. */
+async function removeLeftovers(output: string, current: ReadonlySet<string>): Promise<void> {
+  for (const parent of ["data", "models"]) {
+    for (const entry of await readdir(join(output, parent), { withFileTypes: true }).catch(() => [])) {
+      if (!entry.isDirectory() || !/^[0-9a-f]{16}$/.test(entry.name)) continue;
+      const folder = join(output, parent, entry.name);
+      const leftover = current.has(`${parent}/${entry.name}`)
+        ? /^\d+\.bin\.\d+\.tmp$/
+        : /^\d+\.bin(\.\d+\.tmp)?$/;
+      const names = (await readdir(folder)).filter((name) => leftover.test(name));
+      await distribute(LANES, names, (_, name) => rm(join(folder, name)));
+      await rmdir(folder).catch(() => {});
+    }
+    await rmdir(join(output, parent)).catch(() => {});
+  }
+}

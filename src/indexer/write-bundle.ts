@@ -1,0 +1,89 @@
+import envPaths from "env-paths";
+import type { Document } from "../documents/document.ts";
+import { FORMAT_VERSION, type Manifest } from "../store/manifest.ts";
+import { isEnglish } from "../words/english.ts";
+import { buildIndex } from "./build-index.ts";
+import { Embedder } from "./embedder.ts";
+import { ModelCache } from "./model-cache.ts";
+import { DEFAULT_MODELS } from "./model-source.ts";
+import { checkOutput, publish } from "./publish.ts";
+import type { Reporter } from "./reporter.ts";
+
+export interface BundleOptions {
+  keywordOnly?: boolean;
+  /** A BCP 47 tag. By default, the one that most pages declare. */
+  language?: string;
+  /** A folder, or a name on the hub. */
+  embedder?: string;
+  /** The same, or `false` for none. */
+  reranker?: string | false;
+  queryPrefix?: string;
+  passagePrefix?: string;
+  /** Where models and vectors are kept between builds. */
+  cache?: string;
+}
+
+export interface Bundle {
+  manifest: Manifest;
+  /** Each file's size, by its path in the bundle. */
+  sizes: Map<string, number>;
+  embeddedChunks: number;
+}
+
+export function cacheFolder({ cache }: BundleOptions): string {
+  return cache ?? (process.env.INKLING_CACHE || envPaths("inkling", { suffix: "" }).cache);
+}
+
+/** Indexes documents into the folder `output`. `root` leads from there to where their addresses start. */
+export async function writeBundle(
+  documents: readonly Document[],
+  { output, root }: { output: string; root: string },
+  options: BundleOptions,
+  reporter: Reporter,
+): Promise<Bundle> {
+  await checkOutput(output);
+  const language = options.language ?? commonestLanguage(documents);
+  const cache = cacheFolder(options);
+  const models = options.keywordOnly ? undefined : await prepareModels(language, options, cache, reporter);
+  const { info, folders, embeddedChunks } = await buildIndex(documents, language, models?.embedder).finally(
+    () => models?.embedder.pool.close(),
+  );
+  const manifest: Manifest = {
+    inkling: FORMAT_VERSION,
+    root,
+    indexes: [{ ...info, reranker: models?.reranker }],
+    runtimes: models?.runtimes,
+  };
+  return { manifest, embeddedChunks, sizes: await publish(output, manifest, folders, cache) };
+}
+
+/** All of them before any embedding, so that a wrong name fails at once. */
+async function prepareModels(language: string, options: BundleOptions, cache: string, reporter: Reporter) {
+  const models = new ModelCache(cache, reporter);
+  if (models.runtime === "wasm") {
+    reporter.note(
+      "onnxruntime-node is not available, so the models run on WASM, which is several times slower.",
+    );
+  }
+  const english = isEnglish(language);
+  const embedderName = options.embedder ?? (english ? DEFAULT_MODELS.english : DEFAULT_MODELS.multilingual);
+  const rerankerName = options.reranker ?? (english && DEFAULT_MODELS.reranker);
+  const embedder = await models.prepare(embedderName, "embedder", {
+    query: options.queryPrefix,
+    passage: options.passagePrefix,
+  });
+  return {
+    reranker: rerankerName ? await models.prepare(rerankerName, "reranker") : undefined,
+    runtimes: await models.runtimes(),
+    embedder: await Embedder.open(embedder, models, reporter),
+  };
+}
+
+function commonestLanguage(documents: readonly Document[]): string {
+  const counts = new Map<string, number>();
+  for (const { language } of documents) {
+    const primary = /^[a-z]{2,3}(?![a-z])/.exec(language?.trim().toLowerCase() ?? "")?.[0] ?? "en";
+    counts.set(primary, (counts.get(primary) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1])[0]![0];
+}

@@ -1,0 +1,97 @@
+import { EigenvalueDecomposition, Matrix as Dense, SingularValueDecomposition } from "ml-matrix";
+import { HEAD_COMPONENTS, type Projection } from "./projection.ts";
+import { addTo, type Matrix, rowCount, rowOf, unit, type Vector } from "./vectors.ts";
+
+/** The large products go to the model's runtime, which is many times as fast as JavaScript. */
+export type Multiply = (a: Matrix, b: Matrix) => Promise<Matrix>;
+
+const MAX_COMPONENTS = 384;
+const MAX_SAMPLES = 12_000;
+/** A round costs the cube of the width, and the tail is the wider and the less important part. */
+const ROUNDS = { head: Number(process.env.HR ?? 24), tail: Number(process.env.TR ?? 2) };
+
+/**
+ * Projects on the principal components, then turns the head and the tail apart so that signs lose the least:
+ * iterative quantisation, from Gong and Lazebnik (2011).
+ */
+export async function fitProjection(
+  vectors: Matrix<Int8Array>,
+  mean: Vector,
+  multiply: Multiply,
+): Promise<Projection> {
+  const step = Math.ceil(rowCount(vectors) / MAX_SAMPLES);
+  const rows = Array.from({ length: Math.ceil(rowCount(vectors) / step) }, (_, at) => at * step);
+  const samples = centred(vectors, rows, mean);
+  const covariance = toDense(await multiply(transpose(samples), samples));
+  const axes = new EigenvalueDecomposition(covariance, {
+    assumeSymmetric: true,
+  }).eigenvectorMatrix.flipRows();
+
+  const components = Math.min(MAX_COMPONENTS, vectors.columns - (vectors.columns % 8));
+  const basis = new Dense(vectors.columns, components);
+  const parts = [
+    [0, Math.min(HEAD_COMPONENTS, components), ROUNDS.head],
+    [HEAD_COMPONENTS, components, ROUNDS.tail],
+  ] as const;
+  for (const [start, end, rounds] of parts.filter(([start, end]) => end > start)) {
+    const part = fromDense(axes.subMatrix(0, axes.rows - 1, start, end - 1));
+    const rotation = await fitRotation(await multiply(samples, part), rounds, multiply);
+    const turned = await multiply(part, rotation);
+    const { values } = await multiply(samples, turned);
+    const magnitude = values.reduce((sum, value) => sum + Math.abs(value), 0) / values.length;
+    basis.setSubMatrix(toDense(turned).mul(magnitude), 0, start);
+  }
+  return { mean, basis: fromDense(basis) };
+}
+
+/** The chosen rows as unit vectors, less the mean. */
+export function centred(vectors: Matrix<Int8Array>, rows: readonly number[], mean: Vector): Matrix {
+  const values = new Float32Array(rows.length * vectors.columns);
+  for (const [at, row] of rows.entries())
+    values.set(addTo(unit(rowOf(vectors, row)), mean, -1), at * vectors.columns);
+  return { values, columns: vectors.columns };
+}
+
+export function meanOf(vectors: Matrix<Int8Array>): Vector {
+  const mean = new Float32Array(vectors.columns);
+  const count = rowCount(vectors);
+  for (let row = 0; row < count; row++) addTo(mean, unit(rowOf(vectors, row)), 1 / count);
+  return mean;
+}
+
+async function fitRotation(points: Matrix, rounds: number, multiply: Multiply): Promise<Matrix> {
+  const transposed = transpose(points);
+  let rotation = nearestRotation(Dense.rand(points.columns, points.columns, { random: seededNoise() }));
+  for (let round = 0; round < rounds; round++) {
+    const turned = await multiply(points, rotation);
+    const signs = { ...turned, values: turned.values.map(Math.sign) };
+    rotation = nearestRotation(toDense(await multiply(transposed, signs)));
+  }
+  return rotation;
+}
+
+function nearestRotation(matrix: Dense): Matrix {
+  const { leftSingularVectors, rightSingularVectors } = new SingularValueDecomposition(matrix);
+  return fromDense(leftSingularVectors.mmul(rightSingularVectors.transpose()));
+}
+
+/** Lehmer's generator, so that every build of a site is the same. */
+function seededNoise(): () => number {
+  let state = 1;
+  return () => {
+    state = (state * 48271) % 0x7fffffff;
+    return state / 0x7fffffff - 0.5;
+  };
+}
+
+function transpose(matrix: Matrix): Matrix {
+  return fromDense(toDense(matrix).transpose());
+}
+
+function toDense(matrix: Matrix): Dense {
+  return Dense.from1DArray(rowCount(matrix), matrix.columns, matrix.values);
+}
+
+function fromDense(dense: Dense): Matrix {
+  return { values: new Float32Array(dense.to1DArray()), columns: dense.columns };
+}

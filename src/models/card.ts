@@ -1,0 +1,23 @@
+/** All that is needed to run a model, other than its graph and weights. */
+export interface ModelCard {
+  kind: ModelKind;
+  /** The contents of `tokenizer.json` and `tokenizer_config.json`. */
+  tokenizer: { added_tokens?: { special?: boolean }[] };
+  tokenizerConfig: object;
+  maxTokens: number;
+  pooling: "mean" | "cls";
+  prefixes: Record<Role, string>;
+  /** What the build got for the known inputs. A device that disagrees is not used. */
+  known?: number[];
+}
+
+export type ModelKind = "embedder" | "reranker";
+export type Role = "query" | "passage";
+
+/** Blobs, since they pass between workers without being copied. */
+export interface ModelFiles {
+  card: Blob;
+  onnx: Blob;
+  /** ONNX Runtime's WebAssembly, unless the worker has a runtime of its own. */
+  runtime?: Blob;
+}

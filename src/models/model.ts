@@ -1,0 +1,147 @@
+import type { PreTrainedModel, PretrainedConfig, Tensor } from "@huggingface/transformers";
+import { InklingError, messageOf } from "../errors.ts";
+import { addTo, dot, type Matrix, rowCount, unit, type Vector } from "../meaning/vectors.ts";
+import type { ModelCard, ModelFiles, Role } from "./card.ts";
+import { type ModelInput, ModelTokens } from "./tokens.ts";
+
+type Transformers = typeof import("@huggingface/transformers");
+
+/** One of ONNX Runtime's builds, and the execution provider to use in it. */
+export interface Runtime {
+  onnx: {
+    env: { wasm: { wasmPaths?: unknown; wasmBinary?: ArrayBufferLike | Uint8Array; numThreads?: number } };
+  };
+  provider: "cpu" | "wasm" | "webgpu";
+}
+
+/** Long, because a GPU's attention has been seen to go wrong only from 32 tokens on. */
+const KNOWN_QUERY = "how often should the lamp of a lighthouse be cleaned";
+const KNOWN_PASSAGES = [
+  `The keeper cleans the lamp of the lighthouse every morning, after putting it out, and polishes the lens once a
+  week. Salt from the spray dims the glass quickly in winter, so the outer panes are washed after each storm, and
+  the clockwork that turns the beam is oiled on the first day of every month.`,
+  "Sourdough rises slowly in a cold kitchen.",
+];
+/** Int8 arithmetic on a CPU and floats on a GPU differ by this much when both are right. */
+const MIN_KNOWN_COSINE = 0.98;
+const MAX_KNOWN_LOGIT_ERROR = 1;
+
+/**
+ * Runs one model through Transformers.js, a text at a time: that is faster than padded batches, and int8 results
+ * then depend on no other text. A worker holds one, and must be replaced after any failure.
+ */
+export class Model {
+  private transformers!: Transformers;
+  private network!: PreTrainedModel;
+  private tokens!: ModelTokens;
+  private card!: ModelCard;
+
+  constructor(private readonly runtime: Runtime) {}
+
+  /** Resolves once the model has given the answers that it gave at build time. */
+  async load(files: ModelFiles): Promise<void> {
+    const { onnx, provider } = this.runtime;
+    // Transformers.js takes its runtime from here when it is first imported.
+    Object.assign(globalThis, { [Symbol.for("onnxruntime")]: onnx });
+    this.transformers = await import("@huggingface/transformers");
+    const { env, LogLevel, PreTrainedModel } = this.transformers;
+    if (provider !== "cpu") {
+      // It has just pointed the runtime at a public CDN.
+      onnx.env.wasm.wasmPaths = undefined;
+      onnx.env.wasm.wasmBinary ??= await files.runtime?.arrayBuffer();
+      onnx.env.wasm.numThreads = 1;
+    }
+    // A "cache" is the one way to hand it bytes.
+    const customCache = { match: async () => new Response(files.onnx), put: async () => {} };
+    Object.assign(env, {
+      allowRemoteModels: false,
+      allowLocalModels: true,
+      useCustomCache: true,
+      customCache,
+    });
+    env.logLevel = LogLevel.NONE;
+
+    this.card = JSON.parse(await files.card.text());
+    this.tokens = new ModelTokens(this.transformers, this.card);
+    this.network = await PreTrainedModel.from_pretrained("model", {
+      config: { model_type: "custom" } as PretrainedConfig,
+      device: "auto",
+      dtype: "fp32",
+      session_options: { executionProviders: [provider], intraOpNumThreads: 1 },
+    }).catch(failed);
+
+    const { known, kind } = this.card;
+    if (known && !agree(known, await this.knownAnswers(), kind === "embedder")) {
+      throw new InklingError(
+        "model-wrong",
+        `The ${kind} gave wrong numbers on ${provider}, so it is not used.`,
+      );
+    }
+  }
+
+  async knownAnswers(): Promise<number[]> {
+    if (this.card.kind === "embedder") return [...(await this.embed(KNOWN_PASSAGES[0]!, "passage"))];
+    const logits = [];
+    for (const passage of KNOWN_PASSAGES) logits.push(await this.score(KNOWN_QUERY, passage));
+    return logits;
+  }
+
+  /** A unit vector, of a text or of the model's own piece ids. */
+  async embed(input: string | readonly number[], role: Role): Promise<Vector> {
+    const ids = typeof input === "string" ? this.tokens.idsOf(this.card.prefixes[role] + input) : input;
+    const outputs = await this.run(this.tokens.single(ids));
+    const output = outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings;
+    if (!output)
+      throw new InklingError("model-unsupported", "The model gives no embeddings. Is it a reranker?");
+    const values = output.data as Vector;
+    const sum = new Float32Array(output.dims.at(-1)!);
+    const end = this.card.pooling === "cls" ? sum.length : values.length;
+    for (let at = 0; at < end; at += sum.length) addTo(sum, values.subarray(at, at + sum.length));
+    return unit(sum);
+  }
+
+  /** How well the passage answers the query, as a logit. */
+  async score(query: string, passage: string): Promise<number> {
+    const { logits } = await this.run(this.tokens.pair(query, passage));
+    if (logits?.size !== 1) {
+      throw new InklingError(
+        "model-unsupported",
+        "The model does not give one score for a pair. Is it an embedder?",
+      );
+    }
+    return logits.data[0] as number;
+  }
+
+  piecesOf(words: readonly string[]): number[][] {
+    return words.map((word) => this.tokens.idsOf(word));
+  }
+
+  vocabulary(): string[] {
+    return this.tokens.vocabulary();
+  }
+
+  async multiply(a: Matrix, b: Matrix): Promise<Matrix> {
+    const { matmul, Tensor } = this.transformers;
+    const tensorOf = (matrix: Matrix) =>
+      new Tensor("float32", matrix.values, [rowCount(matrix), matrix.columns]);
+    return { values: (await matmul(tensorOf(a), tensorOf(b))).data as Vector, columns: b.columns };
+  }
+
+  private run({ ids, types }: ModelInput): Promise<Record<string, Tensor | undefined>> {
+    const tensorOf = (numbers: number[]) =>
+      new this.transformers.Tensor("int64", BigInt64Array.from(numbers, BigInt), [1, numbers.length]);
+    const attention_mask = tensorOf(ids.map(() => 1));
+    return this.network
+      .forward({ input_ids: tensorOf(ids), token_type_ids: tensorOf(types), attention_mask })
+      .catch(failed);
+  }
+}
+
+function agree(expected: number[], actual: number[], areVectors: boolean): boolean {
+  if (areVectors) return dot(unit(expected), actual) >= MIN_KNOWN_COSINE;
+  return expected.every((logit, at) => Math.abs(logit - actual[at]!) <= MAX_KNOWN_LOGIT_ERROR);
+}
+
+function failed(error: unknown): never {
+  throw new InklingError("model-failed", `The model could not be run: ${messageOf(error)}`);
+}

@@ -1,0 +1,34 @@
+import { InklingError } from "../errors.ts";
+import type { Bytes } from "./bytes.ts";
+
+/** All that the engine needs of a store: a blob's content, unpacked, by name. */
+export type ReadBlob = (name: string) => Promise<Bytes>;
+
+/** Blobs are gzipped, and gzip's checksum also catches a cut download or an HTML page in a blob's place. */
+export async function unpack(packed: Bytes, name: string): Promise<Bytes> {
+  try {
+    const stream = new Response(packed).body!.pipeThrough(new DecompressionStream("gzip"));
+    return new Uint8Array(await new Response(stream).arrayBuffer());
+  } catch {
+    throw new InklingError("blob-corrupt", `${name} is damaged, or is not the file that the index wrote.`);
+  }
+}
+
+export function missingBlob(name: string): InklingError {
+  return new InklingError(
+    "blob-missing",
+    `${name} is missing. Deploy the whole folder that "inkling index" wrote.`,
+  );
+}
+
+/** Collects the blobs of one folder and numbers them. */
+export class BlobList {
+  readonly blobs: Bytes[] = [];
+
+  /** Returns the first one's number. */
+  add(blobs: readonly Bytes[]): number {
+    const first = this.blobs.length;
+    for (const blob of blobs) this.blobs.push(blob);
+    return first;
+  }
+}

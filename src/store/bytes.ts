@@ -1,0 +1,41 @@
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export function concat(parts: readonly ArrayLike<number>[]): Bytes {
+  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}
+
+export function encodeJson(value: unknown): Bytes {
+  return new TextEncoder().encode(JSON.stringify(value));
+}
+
+export function decodeJson<Value>(bytes: Uint8Array): Value {
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+/** Seven bits a byte, lowest first; the top bit says that more follow. */
+export function encodeVarints(numbers: Iterable<number>): Bytes {
+  const bytes: number[] = [];
+  for (let number of numbers) {
+    for (; number > 0x7f; number >>>= 7) bytes.push((number & 0x7f) | 0x80);
+    bytes.push(number);
+  }
+  return new Uint8Array(bytes);
+}
+
+export function decodeVarints(bytes: Uint8Array): Uint32Array {
+  const numbers = new Uint32Array(bytes.length);
+  let count = 0;
+  let shift = 0;
+  for (const byte of bytes) {
+    numbers[count]! |= (byte & 0x7f) << shift;
+    shift = byte > 0x7f ? shift + 7 : 0;
+    if (shift === 0) count++;
+  }
+  return numbers.subarray(0, count);
+}

@@ -1,0 +1,74 @@
+import { type IDBPDatabase, openDB } from "idb";
+import { type ReadBlob, unpack } from "./blobs.ts";
+import type { Bytes } from "./bytes.ts";
+import { fetchBytes } from "./http.ts";
+
+const STORE = "blobs";
+/** A database that is slower to open than the network is to answer is not waited for. */
+const OPEN_PATIENCE_MS = 300;
+
+export interface CachedStore {
+  read: ReadBlob;
+  /** Forgets every blob outside these folders. */
+  keepOnly(folders: ReadonlySet<string>): Promise<void>;
+}
+
+/** Reads a bundle over HTTP and keeps its blobs in IndexedDB. Where that is refused or full, it only reads. */
+export function openCachedStore(bundleUrl: string): CachedStore {
+  let isEmpty = () => {};
+  const open = async () => {
+    const database = await openDB(`inkling:${bundleUrl}`, 1, {
+      upgrade(database) {
+        database.createObjectStore(STORE);
+        isEmpty();
+      },
+      blocking: () => database.close(),
+    });
+    return database;
+  };
+  const opening = open();
+  let opened: IDBPDatabase | undefined;
+  const worthReading = new Promise<void>((resolve) => {
+    isEmpty = resolve;
+    setTimeout(resolve, OPEN_PATIENCE_MS);
+    opening.then((database) => (opened = database), ignore).then(() => resolve());
+  });
+
+  const download = async (name: string, cache: RequestCache) => {
+    const packed = await fetchBytes(new URL(name, bundleUrl).href, cache);
+    const bytes = await unpack(packed, name);
+    opening.then((database) => database.put(STORE, packed, name)).catch(ignore);
+    return bytes;
+  };
+
+  return {
+    async read(name) {
+      await worthReading;
+      try {
+        const packed: Bytes | undefined = await opened?.get(STORE, name);
+        if (packed) return await unpack(packed, name);
+      } catch {
+        // An evicted database or a damaged copy: the network has the original.
+      }
+      // A bad answer may sit in the HTTP cache, so the second try goes around it.
+      return download(name, "force-cache").catch(() => download(name, "reload"));
+    },
+
+    async keepOnly(folders) {
+      try {
+        const { store, done } = (await opening).transaction(STORE, "readwrite");
+        done.catch(ignore);
+        const stored = new Set(
+          (await store.getAllKeys()).map((name) => String(name).replace(/\/[^/]*$/, "")),
+        );
+        for (const folder of stored) {
+          if (!folders.has(folder)) await store.delete(IDBKeyRange.bound(`${folder}/`, `${folder}/\uffff`));
+        }
+      } catch {
+        // Nothing can be stored, so nothing is left to clean up.
+      }
+    },
+  };
+}
+
+function ignore(): void {}

@@ -1,0 +1,85 @@
+/**
+ * A map from strings to bytes, cut into shards by key range so that a look-up downloads one of them.
+ * A shard is a line of JSON, `[keys, byte lengths]`, and then the values end to end.
+ */
+import { memoize } from "../async/memoize.ts";
+import type { BlobList } from "./blobs.ts";
+import { type Bytes, concat, decodeJson, encodeJson } from "./bytes.ts";
+import type { DictionaryInfo } from "./manifest.ts";
+
+const NEWLINE = 10;
+/** Shards grow rather than multiply past this, since hosts limit the number of files. */
+const MAX_SHARDS = 2500;
+const SHARDS_IN_MEMORY = 256;
+
+export function writeDictionary(
+  entries: ReadonlyMap<string, Bytes>,
+  shardBytes: number,
+  list: BlobList,
+): DictionaryInfo {
+  const sizeOf = (key: string) => key.length + entries.get(key)!.length;
+  const keys = [...entries.keys()].sort();
+  const total = keys.reduce((sum, key) => sum + sizeOf(key), 0);
+  const limit = Math.max(shardBytes, (2 * total) / MAX_SHARDS);
+
+  const shards: string[][] = [[]];
+  const bounds = [""];
+  let size = 0;
+  for (const [at, key] of keys.entries()) {
+    if (size > 0 && size + sizeOf(key) > limit) {
+      shards.push([]);
+      bounds.push(shortestPrefixAfter(keys[at - 1]!, key));
+      size = 0;
+    }
+    shards.at(-1)!.push(key);
+    size += sizeOf(key);
+  }
+  const blobs = shards.map((keys) => {
+    const values = keys.map((key) => entries.get(key)!);
+    return concat([encodeJson([keys, values.map((value) => value.length)]), [NEWLINE], ...values]);
+  });
+  return { first: list.add(blobs), bounds };
+}
+
+function shortestPrefixAfter(previous: string, key: string): string {
+  let length = 1;
+  while (key.slice(0, length) <= previous) length++;
+  return key.slice(0, length);
+}
+
+export class Dictionary {
+  private readonly shard: (number: number) => Promise<Map<string, Bytes>>;
+
+  constructor(
+    private readonly info: DictionaryInfo,
+    read: (blob: number) => Promise<Bytes>,
+  ) {
+    this.shard = memoize(async (number) => parseShard(await read(info.first + number)), SHARDS_IN_MEMORY);
+  }
+
+  async get(key: string): Promise<Bytes | undefined> {
+    return (await this.shard(this.shardOf(key))).get(key);
+  }
+
+  async startingWith(prefix: string): Promise<[string, Bytes][]> {
+    const first = this.shardOf(prefix);
+    const length = this.shardOf(`${prefix}\uffff`) - first + 1;
+    const shards = await Promise.all(Array.from({ length }, (_, offset) => this.shard(first + offset)));
+    return shards.flatMap((shard) => [...shard].filter(([key]) => key.startsWith(prefix)));
+  }
+
+  private shardOf(key: string): number {
+    return this.info.bounds.findLastIndex((bound) => bound <= key);
+  }
+}
+
+function parseShard(blob: Bytes): Map<string, Bytes> {
+  let offset = blob.indexOf(NEWLINE) + 1;
+  const [keys, lengths] = decodeJson<[string[], number[]]>(blob.subarray(0, offset));
+  const shard = new Map<string, Bytes>();
+  for (const [at, key] of keys.entries()) {
+    shard.set(key, blob.subarray(offset, offset + lengths[at]!));
+    offset += lengths[at]!;
+  }
+  return shard;
+}

@@ -1,0 +1,83 @@
+import { copyFile, mkdir } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import type { EnvironmentOptions, Plugin } from "vite";
+import { defineConfig } from "vitest/config";
+import { SCRIPT_BANNER } from "./src/indexer/scripts.ts";
+
+const installed = (path: string) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
+
+/** One file with all that it imports, so that a visitor makes one request and an app's bundler can copy it. */
+function script(entry: string, file: string): EnvironmentOptions {
+  const isNode = file.startsWith("node/");
+  return {
+    consumer: isNode ? "server" : "client",
+    resolve: isNode ? { noExternal: true } : {},
+    build: {
+      outDir: "dist",
+      emptyOutDir: false,
+      copyPublicDir: false,
+      modulePreload: false,
+      reportCompressedSize: !isNode,
+      chunkSizeWarningLimit: 1000,
+      target: "es2022",
+      lib: { entry, formats: ["es"] },
+      rolldownOptions: {
+        input: entry,
+        output: {
+          entryFileNames: file,
+          codeSplitting: false,
+          minify: !isNode,
+          postBanner: isNode ? undefined : SCRIPT_BANNER,
+        },
+      },
+    },
+  };
+}
+
+/** Inkling gives Transformers.js a runtime and gives the runtime its WebAssembly, so neither may bring its own. */
+const bareRuntime: Plugin = {
+  name: "bare-runtime",
+  apply: "build",
+  enforce: "pre",
+  resolveId: (id) =>
+    id === "@huggingface/transformers" ? installed(`${id}/dist/transformers.web.js`) : undefined,
+  transform(code, id) {
+    if (id.endsWith("transformers.web.js"))
+      return code.replace(/import \* as (\w+) from "onnxruntime-web\/webgpu"/, "const $1 = {}");
+    if (id.includes("onnxruntime-web/dist/"))
+      return code.replace(/new URL\(("ort-wasm[^"]+"),import\.meta\.url\)\.href/g, "$1");
+    return undefined;
+  },
+};
+
+const scripts = {
+  library: script("src/index.ts", "browser/inkling.js"),
+  widget: script("src/widget/index.ts", "browser/widget.js"),
+  searchWorker: script("workers/search.ts", "browser/search-worker.js"),
+  wasmWorker: script("workers/wasm.ts", "browser/wasm-worker.js"),
+  webgpuWorker: script("workers/webgpu.ts", "browser/webgpu-worker.js"),
+  cli: script("src/cli/main.ts", "node/cli.js"),
+  modelThread: script("workers/model-thread.ts", "node/model-thread.js"),
+};
+
+export default defineConfig(({ command }) => ({
+  base: "./",
+  plugins: [bareRuntime],
+  environments: command === "build" ? { ...scripts, client: { build: { outDir: "dist/demo" } } } : {},
+  builder: {
+    async buildApp(builder) {
+      for (const name of [...Object.keys(scripts), "client"])
+        await builder.build(builder.environments[name]!);
+      await mkdir("dist/runtime", { recursive: true });
+      const runtime = installed("onnxruntime-web/dist/ort-wasm-simd-threaded");
+      await copyFile(`${runtime}.wasm`, "dist/runtime/wasm.wasm");
+      await copyFile(`${runtime}.asyncify.wasm`, "dist/runtime/webgpu.wasm");
+    },
+  },
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/setup.ts",
+    testTimeout: 180_000,
+    hookTimeout: 300_000,
+  },
+}));

@@ -1,0 +1,5 @@
+import * as onnx from "onnxruntime-web/wasm";
+import { serve } from "../src/async/remote.ts";
+import { Model } from "../src/models/model.ts";
+
+serve(new Model({ onnx, provider: "wasm" }));
