@@ -18,7 +18,7 @@ const INLINE = new Set(
 /** Elements that end a word but not the line. */
 const SPACED = new Set(["td", "th", "img", "label"]);
 const isShownAsBlock = compile<AnyNode, Element>(SHOWN_AS_BLOCK);
-const PERMALINK_MARK = /^[\s\u200b]*[#¶§🔗⚓]?[\s\u200b\ufe0f]*$/u;
+const PERMALINK_MARK = /^[\s\u200b]*(?:[#¶§🔗⚓]\ufe0f?\s*)?$/u;
 /** An anchored definition ranks below every heading. */
 const DEFINITION_LEVEL = 7;
 const MAX_HEADING_LENGTH = 300;

@@ -52,7 +52,7 @@ export async function buildMeaning(
     };
     for (const [row, term] of terms.entries())
       rowOf(block, row).set(wordVector(forms.get(term)!, weighing.postings.get(term)));
-    if (projection) block = await multiply(block, projection.basis);
+    if (projection) block = await multiply(block, projection);
     const width = projection ? HEAD_COMPONENTS : block.columns;
     for (const [row, term] of terms.entries())
       wordTable.set(term, encodeWordVector(rowOf(block, row).subarray(0, width)));
@@ -60,20 +60,20 @@ export async function buildMeaning(
 
   if (!projection) return { head: concat([vectors.values]), wordTable, embeddedChunks };
   return {
-    ...(await codesOf(vectors, projection, multiply)),
+    ...(await codesOf(vectors, chunkMean, projection, multiply)),
     projection: encodeProjection(projection),
     wordTable,
     embeddedChunks,
   };
 }
 
-async function codesOf(vectors: Matrix<Int8Array>, { mean, basis }: Projection, multiply: Multiply) {
+async function codesOf(vectors: Matrix<Int8Array>, mean: Vector, projection: Projection, multiply: Multiply) {
   const heads: Bytes[] = [];
   const tails: Bytes[] = [];
   for (const rows of blocksOf(Array.from({ length: rowCount(vectors) }, (_, row) => row))) {
-    const block = await multiply(centred(vectors, rows, mean), basis);
+    const block = await multiply(centred(vectors, rows, mean), projection);
     for (const row of rows.keys()) {
-      const projected: Vector = rowOf(block, row);
+      const projected = rowOf(block, row);
       heads.push(signBits(projected.subarray(0, HEAD_COMPONENTS)));
       tails.push(signBits(projected.subarray(HEAD_COMPONENTS)));
     }

@@ -1,14 +1,13 @@
 import type { Analyser, Piece, Token } from "../words/analyser.ts";
 import { nearestSpelling, type Spelling } from "./spelling.ts";
+import { titleTerm } from "./title.ts";
 
-const P = (k: string, d: number) => Number(globalThis.process?.env[k] ?? d);
-const STOP_WORD_WEIGHT = P("STOP", 0.3);
+const STOP_WORD_WEIGHT = 0.3;
 /** For the parts of an identifier that the site has whole. */
-const PART_WEIGHT = P("PART", 0.3);
-/** For two neighbouring words read as one: `work tree` as `worktree`. */
-const JOINED_WEIGHT = P("JOIN", 0.6);
+const PART_WEIGHT = 0.3;
+
 /** For the ways in which the last word may go on, other than the one that replaces it. */
-const COMPLETION_WEIGHT = P("COMP", 0.25);
+const COMPLETION_WEIGHT = 0.25;
 const MAX_COMPLETIONS = 3;
 /** A last word in fewer chunks than this is as likely to be unfinished as meant. */
 const RARE_WORD_CHUNKS = 5;
@@ -33,12 +32,15 @@ export interface Query {
   words: string[];
   /** The terms of codes, flags and names, which a page can match exactly. */
   identifiers: string[];
+  /** The term that a page with the query as its title has. */
+  title?: string;
   tokenCount: number;
 }
 
 /** Reads typed text against what the index holds. No text is an error. */
 export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexicon): Promise<Query> {
   const tokens = analyser.tokens(typed).slice(0, MAX_TOKENS);
+  // Neighbouring words are also tried as one: `work tree` as `worktree`.
   const pairs = tokens.slice(1).map(async (token, at) => {
     const [first, second] = [tokens[at]!.pieces[0]!, token.pieces[0]!];
     // Each pair may cost a download, and in a sentence none is meant as one word.
@@ -68,7 +70,7 @@ export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexi
     identifiers: [],
     tokenCount: tokens.length,
   };
-  for (const term of joined) if (term) add(term, JOINED_WEIGHT);
+  for (const term of joined) if (term) add(term, 1);
   // From the end, so that a mended word does not move the ones before it.
   for (const [at, { word, pieces, known, completions }] of [...readings.entries()].reverse()) {
     const { start, end } = tokens[at]!;
@@ -86,7 +88,9 @@ export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexi
     for (const term of completions) add(term, COMPLETION_WEIGHT);
     if (known && isIdentifier(pieces[0]!)) query.identifiers.push(pieces[0]!.term);
   }
-  return query;
+  const title = titleTerm(readings);
+  if (title) add(title, 1);
+  return { ...query, title };
 }
 
 interface Reading {

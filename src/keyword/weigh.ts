@@ -3,6 +3,7 @@ import type { Chunk } from "../documents/chunks.ts";
 import type { FieldLengths } from "../store/manifest.ts";
 import type { Analyser } from "../words/analyser.ts";
 import { type Postings, WEIGHT_UNIT } from "./postings.ts";
+import { titleTerm, withoutNumbering } from "./title.ts";
 
 type Field = keyof FieldLengths;
 type FieldTerms = Record<Field, string[]>;
@@ -46,16 +47,25 @@ export function weigh(chunks: readonly Chunk[], analyser: Analyser): Weighing {
   const averageLengths = { title: average("title"), heading: average("heading"), text: average("text") };
 
   const postings = new Map<string, { chunks: number[]; weights: number[] }>();
+  const post = (term: string, chunk: number, weight: number) => {
+    let list = postings.get(term);
+    if (!list) {
+      list = { chunks: [], weights: [] };
+      postings.set(term, list);
+    }
+    list.chunks.push(chunk);
+    list.weights.push(Math.max(1, Math.round(weight * WEIGHT_UNIT)));
+  };
   for (let first = 0; first < documents.length; first += BATCH_CHUNKS) {
     const batch = weighBatch(documents.slice(first, first + BATCH_CHUNKS), averageLengths);
     for (const [offset, weights] of batch.entries()) {
-      for (const [term, weight] of weights) {
-        if (!postings.has(term)) postings.set(term, { chunks: [], weights: [] });
-        const list = postings.get(term)!;
-        list.chunks.push(first + offset);
-        list.weights.push(Math.max(1, Math.round(weight * WEIGHT_UNIT)));
-      }
+      for (const [term, weight] of weights) post(term, first + offset, weight);
     }
+  }
+  for (const [number, { page }] of chunks.entries()) {
+    const term =
+      page.id !== chunks[number - 1]?.page.id && titleTerm(analyser.tokens(withoutNumbering(page.title)));
+    if (term) post(term, number, 1);
   }
   return { postings, spellings, averageLengths };
 }

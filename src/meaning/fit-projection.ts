@@ -1,4 +1,4 @@
-import { EigenvalueDecomposition, Matrix as Dense, SingularValueDecomposition } from "ml-matrix";
+import { Matrix as Dense, EigenvalueDecomposition, SingularValueDecomposition } from "ml-matrix";
 import { HEAD_COMPONENTS, type Projection } from "./projection.ts";
 import { addTo, type Matrix, rowCount, rowOf, unit, type Vector } from "./vectors.ts";
 
@@ -8,7 +8,7 @@ export type Multiply = (a: Matrix, b: Matrix) => Promise<Matrix>;
 const MAX_COMPONENTS = 384;
 const MAX_SAMPLES = 12_000;
 /** A round costs the cube of the width, and the tail is the wider and the less important part. */
-const ROUNDS = { head: Number(process.env.HR ?? 24), tail: Number(process.env.TR ?? 2) };
+const ROUNDS = { head: 24, tail: 2 };
 
 /**
  * Projects on the principal components, then turns the head and the tail apart so that signs lose the least:
@@ -41,7 +41,7 @@ export async function fitProjection(
     const magnitude = values.reduce((sum, value) => sum + Math.abs(value), 0) / values.length;
     basis.setSubMatrix(toDense(turned).mul(magnitude), 0, start);
   }
-  return { mean, basis: fromDense(basis) };
+  return fromDense(basis);
 }
 
 /** The chosen rows as unit vectors, less the mean. */

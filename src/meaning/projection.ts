@@ -4,30 +4,29 @@ import { addTo, largestMagnitude, type Matrix, rowOf, toInt8, type Vector } from
 /** The components that `instant` reads. The rest, the tail, comes with the model. */
 export const HEAD_COMPONENTS = 128;
 
-/** Takes a model's vector to the space of the codes. */
-export interface Projection {
-  mean: Vector;
-  /** A row for each of the model's dimensions. Each column is scaled by what one sign bit stands for. */
-  basis: Matrix;
-}
+/**
+ * Takes a model's vector to the space of the codes. It has a row for each of the model's dimensions, and each
+ * column is scaled by what one sign bit stands for.
+ */
+export type Projection = Matrix;
 
-/** Little-endian float32: the basis's scale, then the mean. Then the basis as int8, row by row. */
-export function encodeProjection({ mean, basis }: Projection): Bytes {
-  const floats = Float32Array.of(largestMagnitude(basis.values) / 127, ...mean);
-  return concat([new Uint8Array(floats.buffer), toInt8(basis.values)]);
+/** A little-endian float32 scale, then int8 levels, row by row. */
+export function encodeProjection({ values }: Projection): Bytes {
+  return concat([new Uint8Array(Float32Array.of(largestMagnitude(values) / 127).buffer), toInt8(values)]);
 }
 
 export function decodeProjection(blob: Bytes, dimensions: number): Projection {
-  const floatBytes = 4 * (dimensions + 1);
-  const floats = new Float32Array(blob.slice(0, floatBytes).buffer);
-  const levels = new Int8Array(blob.slice(floatBytes).buffer);
-  const values = addTo(new Float32Array(levels.length), levels, floats[0]);
-  return { mean: floats.subarray(1), basis: { values, columns: values.length / dimensions } };
+  const scale = new DataView(blob.buffer, blob.byteOffset).getFloat32(0, true);
+  const levels = new Int8Array(blob.buffer, blob.byteOffset + 4, blob.length - 4);
+  return {
+    values: addTo(new Float32Array(levels.length), levels, scale),
+    columns: levels.length / dimensions,
+  };
 }
 
-export function project({ mean, basis }: Projection, vector: Vector): Vector {
-  const projected = new Float32Array(basis.columns);
-  for (const [row, value] of vector.entries())
-    addTo(projected, rowOf(basis, row), value - mean[row]! * Number(globalThis.process?.env.CENTRE ?? 1));
+/** For a query. Chunks lose their mean first, but that shifts all of a query's scores alike. */
+export function project(projection: Projection, vector: Vector): Vector {
+  const projected = new Float32Array(projection.columns);
+  for (const [row, value] of vector.entries()) addTo(projected, rowOf(projection, row), value);
   return projected;
 }

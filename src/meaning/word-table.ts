@@ -9,9 +9,9 @@ import type { Postings } from "../keyword/postings.ts";
 import { meanOf } from "./fit-projection.ts";
 import { addTo, dot, type Matrix, rowCount, rowOf, unit, type Vector } from "./vectors.ts";
 
-const CONTEXT_WEIGHT = Number(process.env.CTX ?? 0.6);
+const CONTEXT_WEIGHT = 0.6;
 /** A term in this share of the chunks counts half, as in Arora, Liang and Ma (2017). */
-const COMMON_SHARE = Number(process.env.SIF ?? 0.05);
+const COMMON_SHARE = 0.05;
 
 /** One way of spelling a term. */
 export interface WordForm {

@@ -2,19 +2,19 @@ import type { Query } from "../keyword/query.ts";
 import { byScore, pageScore, type Ranking, type ScoredChunk } from "./pages.ts";
 import { reciprocalRankFusion } from "./rrf.ts";
 
-const P = (k: string, d: number) => Number(globalThis.process?.env[k] ?? d);
 /** Lists of pages are short, and a small k lets a list's first place matter. */
-export const DEFAULT_K = P("K", 10);
+export const DEFAULT_K = 10;
 
 export interface WeightedRanking {
   ranking: Ranking;
   weight: number;
 }
 
-/** How much of the say goes to meaning rather than to keywords: little for a code, most for a sentence. */
-export function meaningShare({ tokenCount, identifiers }: Query): number {
-  if (tokenCount === 1) return identifiers.length > 0 ? 0.15 : P("M1", 0.35);
-  return tokenCount <= 4 ? P("M2", 0.5) : P("M3", 0.6);
+/** How much of the say goes to meaning rather than to keywords: little for a code, half for several words. */
+export function meaningShare({ tokenCount, identifiers }: Query, hasModel: boolean): number {
+  if (tokenCount === 1) return identifiers.length > 0 ? 0.15 : 0.35;
+  // A sum of word vectors blurs as the words grow many, while the model reads them in order.
+  return tokenCount > 4 && !hasModel ? 0.35 : 0.5;
 }
 
 /** Fuses the pages, and the chunks within each. An exact page stays above all others. */
@@ -56,7 +56,7 @@ export function leadingChunks(lists: readonly WeightedRanking[], k: number, coun
   const chunkLists = lists.map(({ ranking }) => {
     for (const { page, chunks } of ranking) for (const { chunk } of chunks) pageOf.set(chunk, page);
     return ranking
-      .flatMap(({ chunks }) => chunks.slice(0, P("PER", 6)))
+      .flatMap(({ chunks }) => chunks)
       .sort(byScore)
       .map(({ chunk }) => chunk);
   });

@@ -3,7 +3,7 @@ import { type Chunk, passageOf } from "../documents/chunks.ts";
 import { addScores, idf } from "../keyword/postings.ts";
 import { type Lexicon, type Query, readQuery } from "../keyword/query.ts";
 import type { Vector } from "../meaning/vectors.ts";
-import { type RankedPage, type Ranking, rankPages } from "../ranking/pages.ts";
+import { bestChunkScore, type RankedPage, type Ranking, rankPages } from "../ranking/pages.ts";
 import type { ReadBlob } from "../store/blobs.ts";
 import type { IndexInfo } from "../store/manifest.ts";
 import { Analyser } from "../words/analyser.ts";
@@ -13,10 +13,10 @@ import type { Hit, HitSection } from "./results.ts";
 import { Segment } from "./segment.ts";
 
 /** An identifier on more pages than this is the site's everyday language. */
-const RARE_IDENTIFIER_PAGES = Number(globalThis.process?.env.RARE ?? 5);
+const RARE_IDENTIFIER_PAGES = 8;
 const EXCERPT_TOKENS = 30;
 /** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
-const WINDOW_TOKENS = Number(globalThis.process?.env.WIN ?? 32);
+const WINDOW_TOKENS = 32;
 const DEFAULT_SECTIONS = 3;
 
 export interface KeywordAnswer {
@@ -66,7 +66,9 @@ export class Engine {
     };
 
     const exactPages = new Set<number>();
-    for (const identifier of terms.filter(({ term }) => query.identifiers.includes(term))) {
+    for (const identifier of terms.filter(
+      ({ term }) => term === query.title || query.identifiers.includes(term),
+    )) {
       const holders = rankPages(scoresOf([identifier]), pageStarts);
       if (holders.length <= RARE_IDENTIFIER_PAGES) for (const { page } of holders) exactPages.add(page);
     }
@@ -80,7 +82,7 @@ export class Engine {
   async byMeaning(terms: readonly string[], embedding: Vector | undefined, depth: number): Promise<Ranking> {
     const scores = new Float32Array(this.chunkCount);
     await this.meaning?.addScores(scores, terms, embedding);
-    return rankPages(scores, await this.pageStarts()).slice(0, depth);
+    return rankPages(scores, await this.pageStarts(), bestChunkScore).slice(0, depth);
   }
 
   /** Fetches what `byMeaning` is about to need. */

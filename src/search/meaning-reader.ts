@@ -9,7 +9,7 @@ import { blobName, type MeaningInfo } from "../store/manifest.ts";
 import type { Segment } from "./segment.ts";
 
 /** Beside the model's vector, the word table's still adds what the words mean on this site. */
-const WORD_TABLE_SHARE = Number(globalThis.process?.env.WT ?? 0.5);
+const WORD_TABLE_SHARE = 0.5;
 
 /** Scores chunks by how near they lie to a query. */
 export class MeaningReader {

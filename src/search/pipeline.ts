@@ -13,7 +13,7 @@ import { type Results, type SearchOptions, STAGES, type Stage } from "./results.
 
 /** How many pages each list brings to the fusion. */
 const LIST_DEPTH = 100;
-const RERANK_DEPTH = Number(globalThis.process?.env.RD ?? 30);
+const RERANK_DEPTH = 30;
 /** No query needs more, and a pasted document should not stall the workers. */
 const MAX_QUERY_LENGTH = 1000;
 
@@ -52,14 +52,14 @@ export async function* runStages(sources: Sources, typed: string, plan: Plan): A
   if (!everyStage && willRun("instant")) prefetchMeaning(willRun("model"));
 
   const { query, weights, ranking } = await sources.engine((engine) => engine.byKeyword(text, depth));
-  const share = meaningShare(query);
-  const withMeaning = async (embedding?: Vector): Promise<WeightedRanking[]> => [
-    { ranking, weight: 1 - share },
-    {
-      ranking: await sources.engine((engine) => engine.byMeaning(query.words, embedding, depth)),
-      weight: share,
-    },
-  ];
+  const withMeaning = async (embedding?: Vector): Promise<WeightedRanking[]> => {
+    const near = await sources.engine((engine) => engine.byMeaning(query.words, embedding, depth));
+    const share = meaningShare(query, embedding !== undefined);
+    return [
+      { ranking, weight: 1 - share },
+      { ranking: near, weight: share },
+    ];
+  };
   const steps: Record<Stage, (before: WeightedRanking[]) => Promise<WeightedRanking[]>> = {
     keyword: async () => [{ ranking, weight: 1 }],
     instant: () => withMeaning(),
@@ -77,7 +77,7 @@ export async function* runStages(sources: Sources, typed: string, plan: Plan): A
         ...before,
         {
           ranking: rankByLogits(candidates, await sources.rerank(query.text, passages, signal)),
-          weight: Number(globalThis.process?.env.RW ?? 1),
+          weight: 1,
         },
       ];
     },

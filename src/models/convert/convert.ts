@@ -18,6 +18,7 @@ export interface Converted {
 }
 
 interface Config extends BertConfig {
+  architectures?: string[];
   model_type?: string;
   hidden_act?: string;
   position_embedding_type?: string;
@@ -41,6 +42,12 @@ export async function convertModel(read: ReadModelFile, kind: ModelKind): Promis
   };
 
   const config = await required<Config>("config.json");
+  if (
+    kind === "embedder" &&
+    config.architectures?.some((name) => name.endsWith("ForSequenceClassification"))
+  ) {
+    throw unsupported("It is a reranker or a classifier.");
+  }
   const [tokenizer, tokenizerConfig, modules, sentence, pooling, usage] = await Promise.all([
     required<ModelCard["tokenizer"]>("tokenizer.json"),
     optional<{ model_max_length?: number }>("tokenizer_config.json"),

@@ -1,0 +1,126 @@
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { ModelCache } from "../src/indexer/model-cache.ts";
+import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
+import { dot } from "../src/meaning/vectors.ts";
+import { readSafetensors } from "../src/models/convert/safetensors.ts";
+import { CACHE, folderOf } from "./support/cli.ts";
+
+const cache = new ModelCache(CACHE, { note() {}, progress: () => ({ advance() {}, end() {} }) });
+const embedderInfo = await cache.prepare(DEFAULT_MODELS.english, "embedder");
+const embedder = cache.pool(embedderInfo, 1);
+const reranker = cache.pool(await cache.prepare(DEFAULT_MODELS.reranker, "reranker"), 2);
+afterAll(() => {
+  embedder.close();
+  reranker.close();
+});
+
+const embed = (text, pool = embedder) => pool.call((model) => model.embed(text, "query"));
+
+function downloadOf(name) {
+  const folder = join(CACHE, "downloads", name);
+  return join(folder, readdirSync(folder)[0]);
+}
+
+test("the converted cross-encoder gives the logits on its model card", async () => {
+  const passages = [
+    "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers.",
+    "Berlin is well known for its museums.",
+  ];
+  const logits = await reranker.map(passages, (model, passage) =>
+    model.score("How many people live in Berlin?", passage),
+  );
+  expect(Math.abs(logits[0] - 8.607138)).toBeLessThan(0.25);
+  expect(Math.abs(logits[1] + 4.320078)).toBeLessThan(0.25);
+});
+
+test("the converted embedder agrees with a ready ONNX export of the same model", async () => {
+  const ready = cache.pool(await cache.prepare("Xenova/all-MiniLM-L6-v2", "embedder"), 1);
+  onTestFinished(() => ready.close());
+  const texts = ["forgot login", "Knead the dough and let it rise in a warm place. ".repeat(12)];
+  for (const text of texts) expect(dot(await embed(text), await embed(text, ready))).toBeGreaterThan(0.98);
+  expect(dot(await embed(texts[0]), await embed(texts[1], ready))).toBeLessThan(0.3);
+});
+
+test("text past the model's window is cut, and a long query leaves room for the passage", async () => {
+  const long = "one more word ".repeat(400);
+  expect(await embed(`${long} bread`)).toEqual(await embed(`${long} password`));
+  const [a, b] = await reranker.map(["one more word", "bread"], (model, passage) =>
+    model.score(long, passage),
+  );
+  expect(a).toBeGreaterThan(b);
+});
+
+test("a typed [SEP] is text, not the model's separator", async () => {
+  const [typed, spaced] = await embedder.call((model) => model.piecesOf(["[SEP]", "[ sep ]"]));
+  expect(typed).toEqual(spaced);
+});
+
+test("an aborted job starts no more work and leaves the pool usable", async () => {
+  const stop = new AbortController();
+  let started = 0;
+  const job = (model, passage) => {
+    if (++started === 3) stop.abort();
+    return model.score("query", passage);
+  };
+  await expect(reranker.map(Array(30).fill("text"), job, stop.signal)).rejects.toMatchObject({
+    name: "AbortError",
+  });
+  expect(started).toBe(3);
+  expect(reranker.device).toBe("wasm");
+});
+
+test("a pool replaces a worker whose model has failed", async () => {
+  const before = await embed("lanterns");
+  await expect(embed([10_000_000])).rejects.toMatchObject({ code: "model-failed" });
+  expect(await embed("lanterns")).toEqual(before);
+});
+
+test("a model that does not give its known answers is refused", async () => {
+  const other = await cache.prepare(DEFAULT_MODELS.reranker, "reranker");
+  const mixed = cache.pool({ ...embedderInfo, weights: other.weights }, 1);
+  await expect(mixed.load()).rejects.toMatchObject({ code: "model-wrong" });
+});
+
+describe("from a folder", () => {
+  const copy = () => {
+    const folder = folderOf();
+    cpSync(downloadOf(DEFAULT_MODELS.english), folder, { recursive: true });
+    return folder;
+  };
+
+  test("a model converts to the same files as from the hub, and its path is not recorded", async () => {
+    expect(await cache.prepare(copy(), "embedder")).toEqual({ ...embedderInfo, name: "local" });
+  });
+
+  test("a damaged or wrong model is refused with the cause", async () => {
+    const folder = copy();
+    await expect(cache.prepare(folder, "reranker")).rejects.toThrow(
+      /cannot be used as the reranker.*no tensor classifier/,
+    );
+    writeFileSync(join(folder, "model.safetensors"), "version https://git-lfs.github.com/spec/v1");
+    await expect(cache.prepare(folder, "embedder")).rejects.toThrow(/not a safetensors file/);
+    await expect(cache.prepare(folderOf(), "embedder")).rejects.toThrow(/no config.json/);
+    await expect(cache.prepare(downloadOf(DEFAULT_MODELS.reranker), "embedder")).rejects.toThrow(
+      /is a reranker/,
+    );
+  });
+});
+
+test("half-precision checkpoints are read as floats", () => {
+  const tensors = {
+    a: { dtype: "F16", shape: [3], data_offsets: [0, 6] },
+    b: { dtype: "BF16", shape: [1], data_offsets: [6, 8] },
+  };
+  const header = Buffer.from(JSON.stringify(tensors));
+  const parts = [
+    BigUint64Array.of(BigInt(header.length)),
+    header,
+    Uint16Array.of(0x3e00, 0xc000, 0x0001, 0xbfc0),
+  ];
+  const checkpoint = readSafetensors(
+    Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength))),
+  );
+  expect([...checkpoint("a").values, ...checkpoint("b").values]).toEqual([1.5, -2, 2 ** -24, -1.5]);
+});

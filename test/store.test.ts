@@ -1,0 +1,84 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { decodePostings, encodePostings } from "../src/keyword/postings.ts";
+import { openSiteFolder } from "../src/site/in-node.ts";
+import { BlobList, unpack } from "../src/store/blobs.ts";
+import { Dictionary, writeDictionary } from "../src/store/dictionary.ts";
+import { parseManifest } from "../src/store/manifest.ts";
+import { anyText, holds } from "./support/property.ts";
+
+test("a sharded dictionary answers as a Map does, from one shard a key", async () => {
+  const key = fc.oneof(
+    fc.string({ unit: fc.constantFrom("a", "b", "\n", "é", "😀"), maxLength: 4 }),
+    anyText,
+  );
+  await holds(
+    fc.asyncProperty(
+      fc.array(fc.tuple(key, fc.uint8Array()), { size: "medium" }),
+      key,
+      async (pairs, probe) => {
+        const entries = new Map(pairs);
+        const list = new BlobList();
+        list.add([new Uint8Array()]);
+        let reads = 0;
+        const dictionary = new Dictionary(writeDictionary(entries, 20, list), async (number) => {
+          reads++;
+          return list.blobs[number];
+        });
+        expect(await dictionary.get(probe)).toEqual(entries.get(probe));
+        expect(reads).toBe(1);
+        for (const [key, value] of entries) expect(await dictionary.get(key)).toEqual(value);
+        expect(new Map(await dictionary.startingWith(probe))).toEqual(
+          new Map([...entries].filter(([key]) => key.startsWith(probe))),
+        );
+      },
+    ),
+  );
+});
+
+test("postings come back as they were written", () => {
+  const pairs = fc.uniqueArray(fc.tuple(fc.nat(2 ** 30), fc.integer({ min: 1, max: 255 })), {
+    selector: ([chunk]) => chunk,
+  });
+  holds(
+    fc.property(pairs, (pairs) => {
+      pairs.sort((a, b) => a[0] - b[0]);
+      const postings = { chunks: pairs.map(([chunk]) => chunk), weights: pairs.map(([, weight]) => weight) };
+      const { chunks, weights } = decodePostings(encodePostings(postings));
+      expect({ chunks: [...chunks], weights: [...weights] }).toEqual(postings);
+    }),
+  );
+});
+
+test("a blob that is cut short, altered or a web page is called corrupt", async () => {
+  const packed = gzipSync("lanterns ".repeat(50));
+  expect(Buffer.from(await unpack(packed, "a")).toString()).toBe("lanterns ".repeat(50));
+  for (const bad of [
+    packed.subarray(0, -3),
+    packed.map((byte, at) => (at === 14 ? ~byte : byte)),
+    Buffer.from("<html>"),
+  ]) {
+    await expect(unpack(bad, "a")).rejects.toMatchObject({ code: "blob-corrupt" });
+  }
+});
+
+test("a manifest of a newer format, or something else in its place, is refused by name", () => {
+  expect(() => parseManifest('{"inkling":2}', "here")).toThrow(/here has format 2.*Update Inkling/);
+  for (const text of ["<html>", "null", "{}", '{"inkling":1}']) {
+    expect(() => parseManifest(text, "here")).toThrow("here is not an Inkling manifest");
+  }
+});
+
+test("a bundle stored in format 1 opens and answers", async () => {
+  const site = await openSiteFolder("test/stored/format-1");
+  const { hits, stage } = await site.search("restore archives", { upTo: "keyword" });
+  expect(stage).toBe("keyword");
+  expect(hits[0]).toMatchObject({
+    id: "guide/index.html",
+    title: "Backups",
+    sections: [{ url: "/guide/#restore" }],
+  });
+  expect((await site.search("ERR_4021")).hits[0].id).toBe("errors/4021.html");
+  expect((await site.search("pasword")).mendedQuery).toBe("password");
+});
