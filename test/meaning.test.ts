@@ -63,7 +63,7 @@ describe("on a small site", () => {
 
   test("a real word that the site lacks is not mended into one that it has", async () => {
     expect((await search(HELP_SITE, "broad")).mendedQuery).toBeUndefined();
-    expect((await search(HELP_SITE, "braed")).mendedQuery).toBe("bread");
+    expect((await search(HELP_SITE, "yeasst")).mendedQuery).toBe("yeast");
   });
 });
 

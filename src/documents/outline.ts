@@ -141,7 +141,7 @@ function anchorOf(heading: Element): string {
     let before = prevElementSibling(node);
     let marker = "";
     while (before && !textContent(before).trim()) {
-      marker ||= idOf(before);
+      marker ||= ownAnchor(before);
       before = prevElementSibling(before);
     }
     if (before || !node.parent || !isTag(node.parent)) return marker;

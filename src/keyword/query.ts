@@ -30,6 +30,8 @@ export interface Query {
   terms: Map<string, number>;
   /** The terms that carry the meaning: those of `text`, without guesses. */
   words: string[];
+  /** A page that has only these is no match: the stop words, unless the query is nothing else. */
+  fillers: string[];
   /** The terms of codes, flags and names, which a page can match exactly. */
   identifiers: string[];
   /** The term that a page with the query as its title has. */
@@ -67,6 +69,7 @@ export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexi
     mended: false,
     terms,
     words: [],
+    fillers: [],
     identifiers: [],
     tokenCount: tokens.length,
   };
@@ -84,10 +87,12 @@ export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexi
         (analyser.isStopWord(piece.word) ? STOP_WORD_WEIGHT : 1) * (rank > 0 && known ? PART_WEIGHT : 1),
       );
       query.words.push(piece.term);
+      if (analyser.isStopWord(piece.word)) query.fillers.push(piece.term);
     }
     for (const term of completions) add(term, COMPLETION_WEIGHT);
     if (known && isIdentifier(pieces[0]!)) query.identifiers.push(pieces[0]!.term);
   }
+  if (query.fillers.length === query.words.length) query.fillers = [];
   const title = titleTerm(readings);
   if (title) add(title, 1);
   return { ...query, title };

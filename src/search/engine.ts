@@ -72,7 +72,12 @@ export class Engine {
       const holders = rankPages(scoresOf([identifier]), pageStarts);
       if (holders.length <= RARE_IDENTIFIER_PAGES) for (const { page } of holders) exactPages.add(page);
     }
-    const ranking = rankPages(scoresOf(terms), pageStarts)
+    const substance = scoresOf(terms.filter(({ term }) => !query.fillers.includes(term)));
+    const fillers = scoresOf(terms.filter(({ term }) => query.fillers.includes(term)));
+    const ranking = rankPages(
+      substance.map((score, chunk) => score && score + fillers[chunk]!),
+      pageStarts,
+    )
       .filter(({ page }, at) => at < depth || exactPages.has(page))
       .map((entry) => ({ ...entry, exact: exactPages.has(entry.page) }));
     return { query, ranking, weights: new Map(terms.map(({ term, weight }) => [term, weight])) };

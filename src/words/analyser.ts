@@ -40,7 +40,7 @@ const NAME = /[^-.:/@>+#](?:[^-.:/@>+#]|-(?!>))*/gu;
 /** The words of a name: `HTTPServer_port` holds `HTTP`, `Server` and `port`. */
 const PART = /\p{Lu}{2,}(?=\p{Lu}\p{Ll}{2})|[^-_\u2010\u2011](?:(?!(?<=\p{Ll})\p{Lu})[^-_\u2010\u2011])*/gu;
 const CHARACTER = /\P{M}\p{M}*/gu;
-const IGNORED = new RegExp(String.raw`[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640'’${INVISIBLE}]`, "gu");
+const IGNORED = new RegExp(String.raw`[\s\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640'’${INVISIBLE}]`, "gu");
 /** Between digits a separator matters: 1.23 is not 12.3. */
 const SEPARATOR = /(?<!\d)[-_./:@>\u2010]|[-_./:@>\u2010](?!\d)/g;
 
