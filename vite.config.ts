@@ -1,4 +1,4 @@
-import { copyFile, mkdir } from "node:fs/promises";
+import { copyFile, mkdir, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import type { EnvironmentOptions, Plugin } from "vite";
 import { defineConfig } from "vitest/config";
@@ -27,6 +27,8 @@ function script(entry: string, file: string): EnvironmentOptions {
           entryFileNames: file,
           codeSplitting: false,
           minify: !isNode,
+          // A kept `@vite-ignore` would hide the workers from an app's bundler.
+          comments: { annotation: false },
           postBanner: isNode ? undefined : SCRIPT_BANNER,
         },
       },
@@ -66,6 +68,7 @@ export default defineConfig(({ command }) => ({
   environments: command === "build" ? { ...scripts, client: { build: { outDir: "dist/demo" } } } : {},
   builder: {
     async buildApp(builder) {
+      await rm("dist", { recursive: true, force: true });
       for (const name of [...Object.keys(scripts), "client"])
         await builder.build(builder.environments[name]!);
       await mkdir("dist/runtime", { recursive: true });

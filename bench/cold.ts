@@ -2,32 +2,18 @@
  * A first visit to the PostgreSQL manual, from importing the script to ten results with excerpts, beside
  * Pagefind. Fails unless `keyword` beats Pagefind in bytes and in time, and `instant` stays under its budget.
  */
-import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import * as pagefind from "pagefind";
 import { listen, staticHost } from "../src/cli/serve.ts";
 import { readJudgedQueries } from "../src/evaluation/judgements.ts";
 import { launchChromium } from "../test/support/chromium.ts";
+import { addPagefind, inklingUpTo, PAGEFIND, quantile, timedSearch } from "./contenders.ts";
 import { indexedManual, queriesFile } from "./sites.ts";
 import { slowLine } from "./slow-line.ts";
 
 const LINE = { bitsPerSecond: 9_000_000, roundTripMs: 60 };
 const INSTANT_BUDGET_BYTES = 400_000;
 
-const inklingUpTo = (stage: string) => `
-  const site = await (await import("/inkling/inkling.js")).openSite();
-  const { hits, shortfall } = await site.search(query, { upTo: "${stage}" });
-  if (shortfall) throw new Error(shortfall.message);
-  return hits.length;`;
-
-/** Each is the body of a function of `query` that returns how many hits it could show. */
-const CONTENDERS = {
-  pagefind: `
-    const { results } = await (await import("/pagefind/pagefind.js")).search(query);
-    return (await Promise.all(results.slice(0, 10).map((result) => result.data()))).length;`,
-  keyword: inklingUpTo("keyword"),
-  instant: inklingUpTo("instant"),
-};
+const CONTENDERS = { pagefind: PAGEFIND, keyword: inklingUpTo("keyword"), instant: inklingUpTo("instant") };
 type Contender = keyof typeof CONTENDERS;
 type Visit = { bytes: number; ms: number; hits: number };
 
@@ -38,11 +24,7 @@ const queries = readJudgedQueries(queriesFile(values.queries, "postgres")).filte
   (_, at) => at % Number(values.every) === 0,
 );
 const site = indexedManual("postgres");
-const { index } = await pagefind.createIndex();
-await index!.addDirectory({ path: site });
-await index!.writeFiles({ outputPath: `${site}/pagefind` });
-await pagefind.close();
-writeFileSync(`${site}/blank.html`, '<!doctype html><link rel="icon" href="data:,">');
+addPagefind(site);
 
 const { server, url } = await listen(staticHost(site), 0);
 const browser = await launchChromium();
@@ -55,11 +37,7 @@ async function visit(contender: Contender, query: string): Promise<Visit> {
   // Starting a tab keeps both cores busy for a moment.
   await page.waitForTimeout(200);
   line.bytes = 0;
-  const { ms, hits } = await page.evaluate<Omit<Visit, "bytes">>(`(async () => {
-    const start = performance.now();
-    const hits = await (async (query) => {${CONTENDERS[contender]}})(${JSON.stringify(query)});
-    return { hits, ms: performance.now() - start };
-  })()`);
+  const { ms, hits } = await timedSearch(page, CONTENDERS[contender], query);
   const { bytes } = line;
   await context.close();
   line.close();
@@ -74,13 +52,12 @@ await browser.close();
 server.close();
 
 function summarise(all: Visit[]) {
-  const quantile = (measure: "bytes" | "ms", share: number) =>
-    all.map((visit) => visit[measure]).sort((a, b) => a - b)[Math.ceil(share * all.length) - 1]!;
+  const [bytes, times] = [all.map(({ bytes }) => bytes), all.map(({ ms }) => ms)];
   return {
-    "median kB": Math.round(quantile("bytes", 0.5) / 1000),
-    "most kB": Math.round(quantile("bytes", 1) / 1000),
-    "median ms": Math.round(quantile("ms", 0.5)),
-    "p95 ms": Math.round(quantile("ms", 0.95)),
+    "median kB": Math.round(quantile(bytes, 0.5) / 1000),
+    "most kB": Math.round(quantile(bytes, 1) / 1000),
+    "median ms": Math.round(quantile(times, 0.5)),
+    "p95 ms": Math.round(quantile(times, 0.95)),
     "with ten hits": all.filter(({ hits }) => hits === 10).length,
   };
 }

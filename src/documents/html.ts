@@ -5,7 +5,7 @@ import { Parser } from "htmlparser2";
 import { InklingError, messageOf } from "../errors.ts";
 import type { Document } from "./document.ts";
 import { CONTENT, FRAME, FURNITURE, GENERATED_INDEX, GENERATED_PATH } from "./layouts.ts";
-import { outline, squeeze } from "./outline.ts";
+import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
 
 export const MAX_NESTING = 1000;
 
@@ -54,7 +54,7 @@ export function htmlReader({
     const language = selectOne<AnyNode, Element>("html", tree)?.attribs.lang;
     // A title often adds the site's name, and a heading a label: "git-add(1) Manual Page".
     const isBare = title && (!heading || heading.startsWith(`${title} `));
-    return { title: isBare ? title : heading || path, language, sections };
+    return { title: isBare ? title.slice(0, MAX_HEADING_LENGTH) : heading || path, language, sections };
   };
 }
 

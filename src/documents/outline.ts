@@ -21,7 +21,8 @@ const isShownAsBlock = compile<AnyNode, Element>(SHOWN_AS_BLOCK);
 const PERMALINK_MARK = /^[\s\u200b]*(?:[#¶§🔗⚓]\ufe0f?\s*)?$/u;
 /** An anchored definition ranks below every heading. */
 const DEFINITION_LEVEL = 7;
-const MAX_HEADING_LENGTH = 300;
+/** Titles, headings and anchors are repeated in every chunk beneath them. */
+export const MAX_HEADING_LENGTH = 300;
 
 /** Reads elements into sections: one for each heading, and for each definition that can be linked to. */
 export function outline(roots: readonly AnyNode[], isSkipped: (element: Element) => boolean): Outline {
@@ -124,7 +125,8 @@ function isPermalink(element: Element): boolean {
 }
 
 function idOf(element: Element): string {
-  return element.attribs.id || (element.name === "a" && element.attribs.name) || "";
+  const id = element.attribs.id || (element.name === "a" && element.attribs.name) || "";
+  return id.length <= MAX_HEADING_LENGTH ? id : "";
 }
 
 /** DocBook's `indexterm` anchors only serve its back-of-book index. */

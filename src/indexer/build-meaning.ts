@@ -1,9 +1,9 @@
 import { type Chunk, passageOf } from "../documents/chunks.ts";
 import type { Weighing } from "../keyword/weigh.ts";
 import { signBits } from "../meaning/codes.ts";
-import { centred, fitProjection, type Multiply, meanOf } from "../meaning/fit-projection.ts";
+import { fitProjection, type Multiply } from "../meaning/fit-projection.ts";
 import { encodeProjection, HEAD_COMPONENTS, type Projection } from "../meaning/projection.ts";
-import { type Matrix, rowCount, rowOf, type Vector } from "../meaning/vectors.ts";
+import { centred, type Matrix, meanOf, rowNumbers, rowOf, type Vector } from "../meaning/vectors.ts";
 import { type WordForm, wordVectorMaker } from "../meaning/word-table.ts";
 import { encodeWordVector } from "../meaning/word-vector.ts";
 import { type Bytes, concat } from "../store/bytes.ts";
@@ -43,7 +43,7 @@ export async function buildMeaning(
   const chunkMean = meanOf(vectors);
   const projection =
     chunks.length < MIN_CHUNKS_FOR_CODES ? undefined : await fitProjection(vectors, chunkMean, multiply);
-  const wordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean });
+  const addWordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean });
   const wordTable = new Map<string, Bytes>();
   for (const terms of blocksOf([...forms.keys()])) {
     let block: Matrix = {
@@ -51,7 +51,7 @@ export async function buildMeaning(
       columns: vectors.columns,
     };
     for (const [row, term] of terms.entries())
-      rowOf(block, row).set(wordVector(forms.get(term)!, weighing.postings.get(term)));
+      addWordVector(rowOf(block, row), forms.get(term)!, weighing.postings.get(term));
     if (projection) block = await multiply(block, projection);
     const width = projection ? HEAD_COMPONENTS : block.columns;
     for (const [row, term] of terms.entries())
@@ -70,7 +70,7 @@ export async function buildMeaning(
 async function codesOf(vectors: Matrix<Int8Array>, mean: Vector, projection: Projection, multiply: Multiply) {
   const heads: Bytes[] = [];
   const tails: Bytes[] = [];
-  for (const rows of blocksOf(Array.from({ length: rowCount(vectors) }, (_, row) => row))) {
+  for (const rows of blocksOf(rowNumbers(vectors))) {
     const block = await multiply(centred(vectors, rows, mean), projection);
     for (const row of rows.keys()) {
       const projected = rowOf(block, row);

@@ -1,6 +1,6 @@
 /** A chunk's code is the sign of each component of its projected vector: one bit each, lowest first. */
 import type { Bytes } from "../store/bytes.ts";
-import { dot, type Vector } from "./vectors.ts";
+import { dot, lengthOf, type Vector } from "./vectors.ts";
 
 export function signBits(values: Vector): Bytes {
   const bits = new Uint8Array(values.length / 8);
@@ -31,6 +31,6 @@ export function addCodeScores(scores: Float32Array, codes: Uint8Array, query: Fl
 export function addCosines(scores: Float32Array, vectors: Uint8Array, query: Float32Array): void {
   for (let chunk = 0; chunk < scores.length; chunk++) {
     const vector = new Int8Array(vectors.buffer, vectors.byteOffset + chunk * query.length, query.length);
-    scores[chunk]! += dot(query, vector) / (Math.sqrt(dot(vector, vector)) || 1);
+    scores[chunk]! += dot(query, vector) / (lengthOf(vector) || 1);
   }
 }

@@ -1,14 +1,19 @@
-import { Matrix as Dense, EigenvalueDecomposition, SingularValueDecomposition } from "ml-matrix";
+import {
+  Matrix as Dense,
+  EigenvalueDecomposition,
+  QrDecomposition,
+  SingularValueDecomposition,
+} from "ml-matrix";
 import { HEAD_COMPONENTS, type Projection } from "./projection.ts";
-import { addTo, type Matrix, rowCount, rowOf, unit, type Vector } from "./vectors.ts";
+import { centred, type Matrix, rowCount, rowNumbers, transpose, type Vector } from "./vectors.ts";
 
 /** The large products go to the model's runtime, which is many times as fast as JavaScript. */
 export type Multiply = (a: Matrix, b: Matrix) => Promise<Matrix>;
 
 const MAX_COMPONENTS = 384;
 const MAX_SAMPLES = 12_000;
-/** A round costs the cube of the width, and the tail is the wider and the less important part. */
-const ROUNDS = { head: 24, tail: 2 };
+/** A round costs the cube of the width. The wide tail does as well with the random turn that it starts from. */
+const ROUNDS = { head: 16, tail: 0 };
 
 /**
  * Projects on the principal components, then turns the head and the tail apart so that signs lose the least:
@@ -20,7 +25,7 @@ export async function fitProjection(
   multiply: Multiply,
 ): Promise<Projection> {
   const step = Math.ceil(rowCount(vectors) / MAX_SAMPLES);
-  const rows = Array.from({ length: Math.ceil(rowCount(vectors) / step) }, (_, at) => at * step);
+  const rows = rowNumbers(vectors).filter((row) => row % step === 0);
   const samples = centred(vectors, rows, mean);
   const covariance = toDense(await multiply(transpose(samples), samples));
   const axes = new EigenvalueDecomposition(covariance, {
@@ -44,28 +49,15 @@ export async function fitProjection(
   return fromDense(basis);
 }
 
-/** The chosen rows as unit vectors, less the mean. */
-export function centred(vectors: Matrix<Int8Array>, rows: readonly number[], mean: Vector): Matrix {
-  const values = new Float32Array(rows.length * vectors.columns);
-  for (const [at, row] of rows.entries())
-    values.set(addTo(unit(rowOf(vectors, row)), mean, -1), at * vectors.columns);
-  return { values, columns: vectors.columns };
-}
-
-export function meanOf(vectors: Matrix<Int8Array>): Vector {
-  const mean = new Float32Array(vectors.columns);
-  const count = rowCount(vectors);
-  for (let row = 0; row < count; row++) addTo(mean, unit(rowOf(vectors, row)), 1 / count);
-  return mean;
-}
-
 async function fitRotation(points: Matrix, rounds: number, multiply: Multiply): Promise<Matrix> {
   const transposed = transpose(points);
-  let rotation = nearestRotation(Dense.rand(points.columns, points.columns, { random: seededNoise() }));
+  const noise = Dense.rand(points.columns, points.columns, { random: seededNoise() });
+  let rotation = fromDense(new QrDecomposition(noise).orthogonalMatrix);
   for (let round = 0; round < rounds; round++) {
     const turned = await multiply(points, rotation);
-    const signs = { ...turned, values: turned.values.map(Math.sign) };
-    rotation = nearestRotation(toDense(await multiply(transposed, signs)));
+    const signs = turned.values;
+    for (let at = 0; at < signs.length; at++) signs[at] = signs[at]! > 0 ? 1 : -1;
+    rotation = nearestRotation(toDense(await multiply(transposed, turned)));
   }
   return rotation;
 }
@@ -82,10 +74,6 @@ function seededNoise(): () => number {
     state = (state * 48271) % 0x7fffffff;
     return state / 0x7fffffff - 0.5;
   };
-}
-
-function transpose(matrix: Matrix): Matrix {
-  return fromDense(toDense(matrix).transpose());
 }
 
 function toDense(matrix: Matrix): Dense {

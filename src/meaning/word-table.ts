@@ -6,8 +6,19 @@
  *   vector rarity * (own + CONTEXT_WEIGHT * here)
  */
 import type { Postings } from "../keyword/postings.ts";
-import { meanOf } from "./fit-projection.ts";
-import { addTo, dot, type Matrix, rowCount, rowOf, unit, type Vector } from "./vectors.ts";
+
+import {
+  addDirection,
+  addTo,
+  centred,
+  lengthOf,
+  type Matrix,
+  meanOf,
+  rowCount,
+  rowNumbers,
+  rowOf,
+  type Vector,
+} from "./vectors.ts";
 
 const CONTEXT_WEIGHT = 0.6;
 /** A term in this share of the chunks counts half, as in Arora, Liang and Ma (2017). */
@@ -29,39 +40,43 @@ export interface WordSources {
 }
 
 export function wordVectorMaker({ pieces, chunks, chunkMean }: WordSources) {
-  const pieceMean = meanOf(pieces);
+  const { columns } = chunks;
+  const alone = centred(pieces, rowNumbers(pieces), meanOf(pieces));
   const chunkCount = rowCount(chunks);
-  const inverseLengths = Float32Array.from({ length: chunkCount }, (_, chunk) => {
-    const vector = rowOf(chunks, chunk);
-    return 1 / Math.sqrt(dot(vector, vector));
-  });
+  const inverseLengths = rowNumbers(chunks).map((chunk) => 1 / lengthOf(rowOf(chunks, chunk)));
+  // Reused, since a large site has hundreds of thousands of terms.
+  const [word, sum] = [new Float32Array(columns), new Float32Array(columns)];
 
   const own = (forms: readonly WordForm[]) => {
-    const sum = new Float32Array(pieces.columns);
+    sum.fill(0);
     for (const form of forms) {
-      const word = addTo(new Float32Array(pieces.columns), pieceMean, -form.pieces.length);
-      for (const piece of form.pieces) addTo(word, unit(rowOf(pieces, piece)));
-      addTo(sum, unit(word), form.weight);
+      word.fill(0);
+      for (const piece of form.pieces) addTo(word, rowOf(alone, piece));
+      addDirection(sum, word, form.weight);
     }
-    return unit(sum);
+    return sum;
   };
 
   const here = ({ chunks: holders, weights }: Postings) => {
-    const sum = new Float32Array(chunks.columns);
+    sum.fill(0);
     let total = 0;
     for (let at = 0; at < holders.length; at++) {
       const weight = weights[at]! ** 2;
-      addTo(sum, rowOf(chunks, holders[at]!), weight * inverseLengths[holders[at]!]!);
+      const scale = weight * inverseLengths[holders[at]!]!;
+      const vector = rowOf(chunks, holders[at]!);
+      // Not `addTo`, which has seen several kinds of array and is slower for it.
+      for (let column = 0; column < columns; column++) sum[column]! += vector[column]! * scale;
       total += weight;
     }
-    return unit(addTo(sum, chunkMean, -total));
+    return addTo(sum, chunkMean, -total);
   };
 
-  return (forms: readonly WordForm[], postings: Postings | undefined): Vector => {
+  /** Adds the term's vector to `target`. */
+  return (target: Vector, forms: readonly WordForm[], postings: Postings | undefined): void => {
     const holders = postings?.chunks.length ?? 0;
     const rarity = COMMON_SHARE / (COMMON_SHARE + holders / chunkCount);
-    const vector = addTo(new Float32Array(chunks.columns), own(forms), rarity);
+    addDirection(target, own(forms), rarity);
     // A term in every chunk says nothing, and its offset from the mean would be rounding noise.
-    return postings && holders < chunkCount ? addTo(vector, here(postings), rarity * CONTEXT_WEIGHT) : vector;
+    if (postings && holders < chunkCount) addDirection(target, here(postings), rarity * CONTEXT_WEIGHT);
   };
 }

@@ -1,7 +1,7 @@
 import { lazy } from "../async/memoize.ts";
 import { addCodeScores, addCosines } from "../meaning/codes.ts";
 import { decodeProjection, HEAD_COMPONENTS, type Projection, project } from "../meaning/projection.ts";
-import { addTo, dot, unit, type Vector } from "../meaning/vectors.ts";
+import { addDirection, lengthOf, type Vector } from "../meaning/vectors.ts";
 import { addWordVector } from "../meaning/word-vector.ts";
 import type { ReadBlob } from "../store/blobs.ts";
 import { Dictionary } from "../store/dictionary.ts";
@@ -53,7 +53,7 @@ export class MeaningReader {
     let query = sum;
     if (embedding) {
       query = projection ? project(projection, embedding) : embedding;
-      query = addTo(query.slice(), unit(sum), WORD_TABLE_SHARE * Math.sqrt(dot(query, query)));
+      query = addDirection(query.slice(), sum, WORD_TABLE_SHARE * lengthOf(query));
     }
     for (const [at, segment] of this.segments.entries()) {
       const [head, tail] = [heads[at], tails[at]];

@@ -1,5 +1,6 @@
+import { startWorker } from "../async/browser-workers.ts";
 import { lazy } from "../async/memoize.ts";
-import { connect, type Thread } from "../async/remote.ts";
+import { connect } from "../async/remote.ts";
 import type { Engine } from "../search/engine.ts";
 import { fetchManifest } from "../store/http.ts";
 import type { Device } from "../store/manifest.ts";
@@ -28,7 +29,7 @@ export async function openSite(
   return Site.open({
     async open() {
       // The worker's script and the manifest travel side by side.
-      const worker = connect<SearchWorker>(threadOf(startSearchWorker()));
+      const worker = connect<SearchWorker>(startWorker("search"));
       try {
         const [manifest] = await Promise.all([
           fetchManifest(bundleUrl),
@@ -52,7 +53,7 @@ export async function openSite(
         ? ["webgpu", "wasm"]
         : ["wasm"];
     }),
-    startModel: (device) => threadOf(startModelWorker(device)),
+    startModel: startWorker,
     needsRuntime: true,
     cores: Math.min(navigator.hardwareConcurrency || 1, MAX_RERANK_WORKERS),
     resolve: (url, { root }) =>
@@ -63,24 +64,4 @@ export async function openSite(
 function folderUrl(url: string | URL): string {
   const { origin, pathname } = new URL(url, globalThis.document?.baseURI ?? location.href);
   return origin + pathname.replace(/\/?$/, "/");
-}
-
-// The workers are built beside this script. An app's bundler finds them only if they are named in just this form.
-function startSearchWorker(): Worker {
-  return new Worker(new URL(/* @vite-ignore */ "./search-worker.js", import.meta.url), { type: "module" });
-}
-
-function startModelWorker(device: Device): Worker {
-  return device === "webgpu"
-    ? new Worker(new URL(/* @vite-ignore */ "./webgpu-worker.js", import.meta.url), { type: "module" })
-    : new Worker(new URL(/* @vite-ignore */ "./wasm-worker.js", import.meta.url), { type: "module" });
-}
-
-function threadOf(worker: Worker): Thread {
-  return {
-    endpoint: worker,
-    onFailure: (listener) =>
-      worker.addEventListener("error", (event) => listener(event.message ?? "its script did not load.")),
-    terminate: () => worker.terminate(),
-  };
 }

@@ -1,4 +1,4 @@
-import { largestMagnitude, type Matrix, rowCount, rowOf } from "../../meaning/vectors.ts";
+import { largestMagnitude, type Matrix, rowCount, rowOf, transpose } from "../../meaning/vectors.ts";
 import type { Bytes } from "../../store/bytes.ts";
 import type { ModelKind } from "../card.ts";
 import { Graph } from "./graph.ts";
@@ -36,9 +36,7 @@ export function bertWeights(checkpoint: Checkpoint, layers: number, kind: ModelK
     const weight = stack(sources.map((source) => checkpoint(`${source}.weight`)));
     const { levels, scales } = quantiseRows(weight, MATRIX_LEVELS);
     // PyTorch keeps a row for each output, and ONNX a column.
-    const transposed = levels.map(
-      (_, at) => levels[(at % scales.length) * weight.columns + Math.floor(at / scales.length)]!,
-    );
+    const transposed = transpose({ values: levels, columns: weight.columns }).values;
     graph.constant(`${name}.weight`, transposed, [weight.columns, scales.length]);
     graph.constant(`${name}.scale`, scales);
     graph.constant(`${name}.bias`, stack(sources.map((source) => checkpoint(`${source}.bias`))).values);
