@@ -9,7 +9,7 @@ import { packageFile } from "../package-files.ts";
 const SITE = join(process.argv[2] ?? ".cache", "demo");
 const MANUAL = join(SITE, "manual");
 const SEARCH_BOX =
-  '<script type="module" src="/inkling/widget.js"></script><inkling-search models="on"></inkling-search>';
+  '<script type="module" src="/inkling/widget.js"></script><p><inkling-search models="on"></inkling-search></p>';
 
 async function index(...options: string[]): Promise<boolean> {
   const command = [packageFile("node/cli.js"), "index", SITE, "--glob", "manual/**/*.html", ...options];

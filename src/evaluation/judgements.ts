@@ -22,7 +22,14 @@ export function readJudgedQueries(path: string): JudgedQuery[] {
         'It needs "relevant": {"page.html": 1}, with numbers for grades and at least one above 0.',
       );
     }
-    return { query, kind: kind === undefined ? undefined : String(kind), grades };
+    return {
+      query,
+      kind:
+        String(kind ?? "")
+          .trim()
+          .normalize() || undefined,
+      grades,
+    };
   });
 }
 

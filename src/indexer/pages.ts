@@ -45,7 +45,8 @@ export function readPages(site: string, options: PageOptions): SitePages {
     if (stats.size > MAX_PAGE_BYTES) throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
     const bytes = readFileSync(join(root, id));
     const encoding = sniffEncoding(bytes, { defaultEncoding: isUtf8(bytes) ? "UTF-8" : "windows-1252" });
-    return read(legacyHookDecode(bytes, encoding), id);
+    // A copy, since V8 would keep each page's whole markup alive for the slices of it.
+    return structuredClone(read(legacyHookDecode(bytes, encoding), id));
   };
 
   const pages: SitePages = { documents: [], dropped: [] };

@@ -10,8 +10,8 @@ type FieldTerms = Record<Field, string[]>;
 
 const FIELD_WEIGHTS: FieldLengths = { title: 0.6, heading: 0.4, text: 1 };
 const FIELDS = Object.keys(FIELD_WEIGHTS) as Field[];
-/** Lunr keeps an object for each posting and inserts into sorted arrays, so it is given a batch at a time. */
-const BATCH_CHUNKS = 2000;
+/** Lunr makes an object for each posting. In a batch this small they die young, which saves time and memory. */
+const BATCH_CHUNKS = 32;
 /** Lunr rounds to three decimals, which would erase the weights of terms with a tiny idf. */
 const PRECISION_BOOST = 10_000;
 
