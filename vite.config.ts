@@ -1,6 +1,6 @@
 import { copyFile, mkdir, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import type { EnvironmentOptions, Plugin } from "vite";
+import { defaultClientConditions, type EnvironmentOptions, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 import { SCRIPT_BANNER } from "./src/indexer/scripts.ts";
 
@@ -11,7 +11,8 @@ function script(entry: string, file: string): EnvironmentOptions {
   const isNode = file.startsWith("node/");
   return {
     consumer: isNode ? "server" : "client",
-    resolve: isNode ? { noExternal: true } : {},
+    // Without "worker", the Markdown parser would reach for `document`.
+    resolve: isNode ? { noExternal: true } : { conditions: ["worker", ...defaultClientConditions] },
     build: {
       outDir: "dist",
       emptyOutDir: false,
@@ -56,6 +57,8 @@ const scripts = {
   library: script("src/index.ts", "browser/inkling.js"),
   widget: script("src/widget/index.ts", "browser/widget.js"),
   searchWorker: script("workers/search.ts", "browser/search-worker.js"),
+  readerWorker: script("workers/collection-reader.ts", "browser/reader-worker.js"),
+  writerWorker: script("workers/collection-writer.ts", "browser/writer-worker.js"),
   wasmWorker: script("workers/wasm.ts", "browser/wasm-worker.js"),
   webgpuWorker: script("workers/webgpu.ts", "browser/webgpu-worker.js"),
   cli: script("src/cli/main.ts", "node/cli.js"),

@@ -3,13 +3,18 @@ export type ErrorCode =
   | "blob-corrupt"
   | "blob-missing"
   | "closed"
+  | "model-changed"
   | "model-failed"
+  | "model-loading"
   | "model-unsupported"
   | "model-wrong"
   | "network"
   | "newer-format"
   | "no-index"
+  | "no-models"
   | "not-built"
+  | "quota"
+  | "storage"
   | "unexpected"
   | "worker-failed";
 
@@ -31,4 +36,12 @@ export function codeOf(error: unknown): ErrorCode {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** Refuses what a caller without types might pass. */
+export function check(name: string, value: unknown, isFine: boolean, expected: string): void {
+  if (isFine) return;
+  const shown =
+    typeof value === "number" || typeof value === "bigint" ? String(value) : JSON.stringify(value);
+  throw new InklingError("bad-input", `${name} must be ${expected}, not ${String(shown).slice(0, 80)}.`);
 }

@@ -38,7 +38,7 @@ describe("search", () => {
 describe("eval", () => {
   const judged = jsonLines(
     { kind: "exact", query: "ERR_4021", relevant: { "errors/4021.html": 2 } },
-    { kind: "vague", query: "forgot login", relevant: { "password.html": 1 } },
+    { kind: "vague", query: "my screen is frozen", relevant: { "not-responding.html": 1 } },
   );
   const evaluate = (content, ...options) =>
     run(["eval", HELP_SITE, "--queries", join(folderOf({ q: content }), "q"), ...options]);

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chunksOf } from "../src/documents/chunks.ts";
-import { htmlReader, MAX_NESTING } from "../src/documents/html.ts";
+import { htmlReader, MAX_NESTING, parseHtml } from "../src/documents/html.ts";
 import { anyText, holds } from "./support/property.ts";
 
-const read = (html, options) => htmlReader(options)(html, "page.html");
+const read = (html, options) => htmlReader(options)(parseHtml(html), "page.html");
 const textOf = (html, options) =>
   read(html, options)
     .sections.map(({ text }) => text)
@@ -41,6 +41,7 @@ const LAYOUTS = {
 test.each(Object.entries(LAYOUTS))("finds the title, sections and anchors of a page by %s", (_, body) => {
   expect(read(`<html lang="en"><title>Backups - Acme</title><body>${body}</body></html>`)).toEqual({
     title: "Backups",
+    heading: "Backups",
     language: "en",
     sections: [
       { headings: [], anchor: "", text: "Copy nightly." },

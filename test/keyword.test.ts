@@ -3,8 +3,10 @@ import lunr from "lunr";
 import { expect, test } from "vitest";
 import { buildIndex } from "../src/indexer/build-index.ts";
 import { editDistance } from "../src/keyword/spelling.ts";
-import { Engine } from "../src/search/engine.ts";
+import { answerHits } from "../src/search/answer-hits.ts";
+import { settle } from "../src/search/options.ts";
 import { runStages } from "../src/search/pipeline.ts";
+import { siteEngine } from "../src/site/site-engine.ts";
 import { anyText, holds } from "./support/property.ts";
 
 /** An index in memory with a page for each text, or `[title, text]`, named A, B, C and so on. */
@@ -23,9 +25,10 @@ async function indexOf(pages) {
     const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name);
     return folders.get(folder)[number];
   };
-  const engine = new Engine(info, read);
-  const sources = { engine: (ask) => ask(engine), lacks: () => undefined };
-  const search = async (query) => (await runStages(sources, query, { upTo: "keyword" }).next()).value;
+  const engine = siteEngine(info, read);
+  const sources = { engine: (ask) => ask(engine), resolve: (url) => url };
+  const plan = { settings: settle({}, {}), upTo: "keyword", answer: answerHits };
+  const search = async (query) => (await runStages(sources, query, plan).next()).value;
   return {
     info,
     read,
@@ -44,7 +47,9 @@ async function expectRankingOfLunr(texts, words) {
     for (const [id, text] of texts.entries()) this.add({ id, text });
   });
   const expected = new Map(stock.search(words.join(" ")).map(({ ref, score }) => [Number(ref), score]));
-  const { ranking } = await (await indexOf(texts)).engine.byKeyword(`${words.join(" ")} `, Infinity);
+  const { ranking } = await (await indexOf(texts)).engine.byKeyword(`${words.join(" ")} `, {
+    depth: Infinity,
+  });
   expect(ranking.map(({ page }) => page).sort()).toEqual([...expected.keys()].sort());
   let lowest = Infinity;
   for (const { page } of ranking) {
@@ -74,11 +79,13 @@ test("it still does when the chunks fill several of Lunr's batches", async () =>
 
 test("idf is taken over all segments", async () => {
   const { info, read, engine } = await indexOf(["oak elm", "elm", "fir"]);
-  const doubled = new Engine({ ...info, segments: [...info.segments, ...info.segments] }, read);
-  const { ranking, weights } = await doubled.byKeyword("oak ", 10);
+  const doubled = siteEngine({ ...info, segments: [...info.segments, ...info.segments] }, read);
+  const { ranking, weights } = await doubled.byKeyword("oak ", { depth: 10 });
   expect(ranking.map(({ page }) => page)).toEqual([0, 3]);
   expect(weights.get("oak")).toBeCloseTo(Math.log(1 + 4.5 / 2.5));
-  expect((await engine.byKeyword("oak ", 10)).weights.get("oak")).toBeCloseTo(Math.log(1 + 2.5 / 1.5));
+  expect((await engine.byKeyword("oak ", { depth: 10 })).weights.get("oak")).toBeCloseTo(
+    Math.log(1 + 2.5 / 1.5),
+  );
   expect((await doubled.hits(ranking, weights)).map(({ excerpt }) => excerpt)).toEqual([
     "oak elm",
     "oak elm",
@@ -113,8 +120,9 @@ test.each([
   for (const query of queries) expect(await ids(query), query).toMatch(expected);
 });
 
-test("a mended query is reported, and a code is never mended into another", async () => {
-  const { search } = await indexOf(["foreign keys", "error 23505"]);
+test("a mended query is reported, and a real word or a code is never mended into another", async () => {
+  const { search } = await indexOf(["foreign keys", "error 23505", "wired logic"]);
+  expect((await search("wiped login")).mendedQuery).toBeUndefined();
   expect((await search("Foriegn ke")).mendedQuery).toBe("foreign keys");
   expect((await search("foreign keys")).mendedQuery).toBeUndefined();
   expect(await search("23506")).toEqual({ query: "23506", stage: "keyword", hits: [] });

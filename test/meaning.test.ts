@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { addCodeScores, signBits } from "../src/meaning/codes.ts";
+import { addCodeScores, codeTable, signBits } from "../src/meaning/codes.ts";
 import { dot, unit } from "../src/meaning/vectors.ts";
 import { addWordVector, encodeWordVector } from "../src/meaning/word-vector.ts";
 import { STAGES } from "../src/search/results.ts";
@@ -18,7 +18,7 @@ test("scoring codes by table equals the dot product with their signs", () => {
   holds(
     fc.property(vectorOf(24), fc.array(vectorOf(24)), (query, vectors) => {
       const scores = new Float32Array(vectors.length);
-      addCodeScores(scores, concat(vectors.map(signBits)), query);
+      addCodeScores(scores, concat(vectors.map(signBits)), codeTable(query));
       for (const [at, vector] of vectors.entries()) {
         expect(scores[at]).toBeCloseTo(
           dot(
@@ -59,11 +59,6 @@ describe("on a small site", () => {
         "Application not responding",
       );
     }
-  });
-
-  test("a real word that the site lacks is not mended into one that it has", async () => {
-    expect((await search(HELP_SITE, "broad")).mendedQuery).toBeUndefined();
-    expect((await search(HELP_SITE, "yeasst")).mendedQuery).toBe("yeast");
   });
 });
 

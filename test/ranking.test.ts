@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { measure } from "../src/evaluation/metrics.ts";
 import { reciprocalRankFusion } from "../src/index.ts";
 import { fusePages, rankByLogits } from "../src/ranking/fusion.ts";
+import { fusionBy } from "../src/ranking/methods.ts";
 import { pageScore, rankPages } from "../src/ranking/pages.ts";
 import { holds } from "./support/property.ts";
 
@@ -26,8 +27,11 @@ test("a page scores its best chunk, a quarter of the next, and less of each afte
 test("pages rank as they do when every chunk is sorted", () => {
   holds(
     fc.property(
-      fc.array(fc.array(fc.integer({ min: -3, max: 20 }), { minLength: 1, maxLength: 15 })),
-      (pages) => {
+      fc.array(fc.array(fc.integer({ min: -3, max: 20 }), { minLength: 1, maxLength: 15 }), {
+        size: "medium",
+      }),
+      fc.integer({ min: 1, max: 20 }),
+      (pages, depth) => {
         const starts = [0];
         for (const page of pages) starts.push(starts.at(-1) + page.length);
         const expected = pages
@@ -40,8 +44,8 @@ test("pages rank as they do when every chunk is sorted", () => {
             return { page, chunks, score: pageScore(chunks) };
           })
           .filter(({ chunks }) => chunks.length > 0);
-        expect(rankPages(Float32Array.from(pages.flat()), starts)).toEqual(
-          expected.sort((a, b) => b.score - a.score),
+        expect(rankPages(Float32Array.from(pages.flat()), starts, depth)).toEqual(
+          expected.sort((a, b) => b.score - a.score).slice(0, depth),
         );
       },
     ),
@@ -54,8 +58,8 @@ test("an exact page stays on top, with its own chunk, whatever the other lists s
     { ranking: [entry(1, 10), entry(2, 20, exact)], weight: 0.1 },
     { ranking: [entry(1, 10), entry(3, 30), entry(2, 21)], weight: 1.9 },
   ];
-  expect(fusePages(lists(false), 10)[0].page).toBe(1);
-  expect(fusePages(lists(true), 10)[0]).toMatchObject({ page: 2, chunks: [{ chunk: 20 }] });
+  expect(fusePages(lists(false), fusionBy("rrf", 10))[0].page).toBe(1);
+  expect(fusePages(lists(true), fusionBy("rrf", 10))[0]).toMatchObject({ page: 2, chunks: [{ chunk: 20 }] });
 });
 
 test("a second passage with a negative logit does not count against its page", () => {

@@ -22,7 +22,7 @@ test("a sharded dictionary answers as a Map does, from one shard a key", async (
         const list = new BlobList();
         list.add([new Uint8Array()]);
         let reads = 0;
-        const dictionary = new Dictionary(writeDictionary(entries, 20, list), async (number) => {
+        const dictionary = new Dictionary(writeDictionary(entries, list, 20), async (number) => {
           reads++;
           return list.blobs[number];
         });
@@ -72,7 +72,7 @@ test("a manifest of a newer format, or something else in its place, is refused b
 
 test("a bundle stored in format 1 opens and answers", async () => {
   const site = await openSiteFolder("test/stored/format-1");
-  const { hits, stage } = await site.search("restore archives", { upTo: "keyword" });
+  const { hits, stage } = await site.search("restore archive", { upTo: "keyword" });
   expect(stage).toBe("keyword");
   expect(hits[0]).toMatchObject({
     id: "guide/index.html",

@@ -4,6 +4,10 @@ import type { Thread } from "./remote.ts";
 const WORKERS = {
   search: () =>
     new Worker(new URL(/* @vite-ignore */ "./search-worker.js", import.meta.url), { type: "module" }),
+  reader: () =>
+    new Worker(new URL(/* @vite-ignore */ "./reader-worker.js", import.meta.url), { type: "module" }),
+  writer: () =>
+    new Worker(new URL(/* @vite-ignore */ "./writer-worker.js", import.meta.url), { type: "module" }),
   wasm: () => new Worker(new URL(/* @vite-ignore */ "./wasm-worker.js", import.meta.url), { type: "module" }),
   webgpu: () =>
     new Worker(new URL(/* @vite-ignore */ "./webgpu-worker.js", import.meta.url), { type: "module" }),

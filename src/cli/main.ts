@@ -10,6 +10,7 @@ import { indexSite } from "./index-site.ts";
 import { searchSite } from "./search-site.ts";
 import { DEFAULT_PORT, listen, staticHost } from "./serve.ts";
 import { terminal } from "./terminal.ts";
+import { writeModelsTo } from "./write-models.ts";
 
 const program = new Command("inkling")
   .description("Search by words and by meaning for static sites.")
@@ -51,6 +52,11 @@ program
   .action(evaluateSite);
 withBundleOptions(program.commands.at(-1)!);
 
+withModelOptions(program.command("models"))
+  .description("write the library and the models alone, for an app that has only collections")
+  .argument("<dir>", "a folder that the app serves")
+  .action(writeModelsTo);
+
 program
   .command("serve")
   .description("serve a site to this machine")
@@ -61,9 +67,12 @@ program
   });
 
 function withBundleOptions(command: Command): Command {
+  return withModelOptions(command).option("--keyword-only", "skip meaning and the models");
+}
+
+function withModelOptions(command: Command): Command {
   return command
-    .option("--keyword-only", "skip meaning and the models")
-    .option("--language <tag>", "the language of the text (default: what most pages declare)", languageTag)
+    .option("--language <tag>", "the language of the text, which also picks the default models", languageTag)
     .option("--embedder <model>", "a folder, or owner/name[@revision] on the Hugging Face hub")
     .option("--reranker <model>", "the same, for the cross-encoder")
     .option("--no-reranker", "leave out the rerank stage")

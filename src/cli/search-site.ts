@@ -1,4 +1,4 @@
-import type { SearchOptions } from "../search/results.ts";
+import type { SearchOptions } from "../search/options.ts";
 import { openSiteFolder } from "../site/in-node.ts";
 import { printable, terminal } from "./terminal.ts";
 

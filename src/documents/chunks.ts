@@ -1,11 +1,16 @@
+import { hashOf } from "../words/hash.ts";
 import type { Document, Section } from "./document.ts";
+import type { Origin } from "./origin.ts";
 
-/** About 200 model tokens: enough for one thought, and inside the embedder's window. */
-const CHUNK_LENGTH = 900;
+/** About 200 model tokens on average: enough for one thought, and inside the embedder's window. */
+const [SHORTEST, LONGEST] = [650, 1080];
+const SHORTEST_LAST = 200;
 
 /** The unit that is scored: a stretch of one section. */
 export interface Chunk extends Section {
   page: Pick<Document, "id" | "url" | "title">;
+  /** Where its last heading and its text stand in the original, if that is kept. */
+  origin?: Origin;
 }
 
 /** Every document gives at least one chunk, so that a bare title can be found. */
@@ -20,14 +25,15 @@ export function passageOf({ page, headings, text }: Chunk): string {
   return `${[page.title, ...headings].join(" — ")}: ${text}`;
 }
 
-/** Cuts text into even lengths, at the ends of sentences where there are any. */
+/**
+ * Cuts at the ends of sentences where there are any. The place is chosen by the text around it rather than by
+ * counting, so that after an edit the cuts soon fall where they did before and those chunks keep their vectors.
+ */
 function cut(text: string): string[] {
   const pieces: string[] = [];
   let start = 0;
-  while (text.length - start > CHUNK_LENGTH * 1.2) {
-    const left = text.length - start;
-    const end =
-      start + breakNear(text.slice(start, start + CHUNK_LENGTH * 1.2), left / Math.ceil(left / CHUNK_LENGTH));
+  while (text.length - start > LONGEST) {
+    const end = start + breakIn(text.slice(start, Math.min(start + LONGEST, text.length - SHORTEST_LAST)));
     pieces.push(text.slice(start, end).trim());
     start = end;
   }
@@ -35,14 +41,16 @@ function cut(text: string): string[] {
 }
 
 /** From the best kind of break to the worst; the last keeps surrogate pairs whole. */
-const BREAKS = [/[.!?]\s|[。！？]|\n/g, /\s/g, /[^\ud800-\udbff]/g];
+const BREAKS = [/[.!?。！？]\n/g, /[.!?]\s|[。！？\n]/g, /\s/g, /[^\ud800-\udbff]/g];
 
-function breakNear(text: string, target: number): number {
-  const distance = (at: number) => Math.abs(at - target);
+function breakIn(text: string): number {
+  const luckAt = (end: number) => hashOf(text.slice(end - 16, end));
   for (const pattern of BREAKS) {
-    const ends = Array.from(text.matchAll(pattern), (match) => match.index + match[0].length);
-    const [nearest] = ends.sort((a, b) => distance(a) - distance(b));
-    if (nearest !== undefined && distance(nearest) < target / 2) return nearest;
+    const ends = Array.from(
+      text.slice(SHORTEST).matchAll(pattern),
+      (match) => SHORTEST + match.index + match[0].length,
+    );
+    if (ends.length > 0) return ends.reduce((best, end) => (luckAt(end) >= luckAt(best) ? end : best));
   }
   return text.length;
 }

@@ -1,11 +1,11 @@
 import { compile, selectAll, selectOne } from "css-select";
-import { type AnyNode, DomHandler, type Element, type Document as Tree } from "domhandler";
+import { type AnyNode, DomHandler, type Element, type Text, type Document as Tree } from "domhandler";
 import { removeSubsets, textContent } from "domutils";
 import { Parser } from "htmlparser2";
 import { InklingError, messageOf } from "../errors.ts";
 import type { Document } from "./document.ts";
 import { CONTENT, FRAME, FURNITURE, GENERATED_INDEX, GENERATED_PATH } from "./layouts.ts";
-import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
+import { MAX_HEADING_LENGTH, type Outline, outline, squeeze } from "./outline.ts";
 
 export const MAX_NESTING = 1000;
 
@@ -21,21 +21,20 @@ export interface HtmlOptions {
   keep?: readonly DroppedKind[];
 }
 
-export type Reading = Omit<Document, "id" | "url"> | { dropped: string };
+export type Reading = (Omit<Document, "id" | "url"> & Outline) | { dropped: string };
 
 /** Makes a reader that gives a page's title and sections, or the reason why it has none. */
 export function htmlReader({
   content,
   skip,
   keep = [],
-}: HtmlOptions = {}): (html: string, path: string) => Reading {
+}: HtmlOptions = {}): (tree: Tree, path: string, onText?: (node: Text) => void) => Reading {
   const contents = (content ? [content] : CONTENT).map(selector);
   const isFurniture = selector(FURNITURE);
   const isFrame = selector(FRAME);
   const isSkipped = skip ? selector(skip) : () => false;
 
-  return (html, path) => {
-    const tree = parse(html);
+  return (tree, path, onText) => {
     const kind = DROPPED_KINDS.find((kind) => !keep.includes(kind) && KINDS[kind].test(tree, path));
     if (kind) return { dropped: KINDS[kind].reason };
 
@@ -46,6 +45,7 @@ export function htmlReader({
       roots.filter((root) => !within(root, isSkipped)),
       (element) =>
         isSkipped(element) || (!marked?.(element) && isFurniture(element)) || (!marked && isFrame(element)),
+      onText,
     );
     if (!heading && sections.length === 0) return { dropped: "no text" };
 
@@ -54,7 +54,12 @@ export function htmlReader({
     const language = selectOne<AnyNode, Element>("html", tree)?.attribs.lang;
     // A title often adds the site's name, and a heading a label: "git-add(1) Manual Page".
     const isBare = title && (!heading || heading.startsWith(`${title} `));
-    return { title: isBare ? title.slice(0, MAX_HEADING_LENGTH) : heading || path, language, sections };
+    return {
+      title: isBare ? title.slice(0, MAX_HEADING_LENGTH) : heading || path,
+      heading,
+      language,
+      sections,
+    };
   };
 }
 
@@ -103,8 +108,8 @@ class NestingLimit extends DomHandler {
   }
 }
 
-function parse(html: string): Tree {
-  const handler = new NestingLimit();
+export function parseHtml(html: string): Tree {
+  const handler = new NestingLimit(undefined, { withStartIndices: true, withEndIndices: true });
   // XHTML generators write `<a id="x"/>` and mean it.
   new Parser(handler, { recognizeSelfClosing: true }).end(html);
   return handler.root;

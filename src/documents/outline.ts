@@ -1,5 +1,5 @@
 import { compile } from "css-select";
-import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import { type AnyNode, type Element, isTag, isText, type Text } from "domhandler";
 import { findOne, prevElementSibling, textContent } from "domutils";
 import type { Section } from "./document.ts";
 import { SHOWN_AS_BLOCK } from "./layouts.ts";
@@ -25,7 +25,11 @@ const DEFINITION_LEVEL = 7;
 export const MAX_HEADING_LENGTH = 300;
 
 /** Reads elements into sections: one for each heading, and for each definition that can be linked to. */
-export function outline(roots: readonly AnyNode[], isSkipped: (element: Element) => boolean): Outline {
+export function outline(
+  roots: readonly AnyNode[],
+  isSkipped: (element: Element) => boolean,
+  onText?: (node: Text) => void,
+): Outline {
   const sections: Section[] = [];
   let pageHeading = "";
   let trail: { level: number; heading: string; anchor: string }[] = [];
@@ -71,8 +75,10 @@ export function outline(roots: readonly AnyNode[], isSkipped: (element: Element)
 
   const visitAll = (nodes: readonly AnyNode[], preformatted = false) => {
     for (const node of nodes) {
-      if (isText(node)) text += preformatted ? node.data : node.data.replace(/\s+/g, " ");
-      else if (isTag(node) && !isSkipped(node) && !isPermalink(node)) visit(node, preformatted);
+      if (isText(node)) {
+        text += preformatted ? node.data : node.data.replace(/\s+/g, " ");
+        onText?.(node);
+      } else if (isTag(node) && !isSkipped(node) && !isPermalink(node)) visit(node, preformatted);
     }
   };
 

@@ -1,22 +1,24 @@
 import { chunksOf } from "../documents/chunks.ts";
 import type { Document } from "../documents/document.ts";
 import { InklingError } from "../errors.ts";
-import { encodePostings } from "../keyword/postings.ts";
+
 import { weigh } from "../keyword/weigh.ts";
 import { BlobList } from "../store/blobs.ts";
-import { type Bytes, encodeVarints } from "../store/bytes.ts";
+import type { Bytes } from "../store/bytes.ts";
 import { writeDictionary } from "../store/dictionary.ts";
 import type { IndexInfo, SegmentInfo } from "../store/manifest.ts";
-import { writeText } from "../store/text.ts";
+import { writeSegment } from "../store/write-segment.ts";
 import { Analyser } from "../words/analyser.ts";
+import { englishWords } from "../words/english-words.ts";
 import { buildMeaning } from "./build-meaning.ts";
 import type { Embedder } from "./embedder.ts";
 import { fingerprint } from "./files.ts";
 
 /** Keeps the largest blob, the codes' tail, under the 25 MiB that hosts allow. */
 const MAX_CHUNKS = 750_000;
-/** Before compression. Smaller shards would save less than their headers cost. */
-const SHARD_BYTES = { terms: 5000, spellings: 4000, words: 5000 };
+
+/** Sorted words compress well, so these shards can be larger than others. */
+const REAL_WORDS_SHARD_BYTES = 10_000;
 
 export interface BuiltIndex {
   info: IndexInfo;
@@ -53,29 +55,28 @@ export async function buildIndex(
   };
 
   const segment: SegmentInfo = inFolder((list) => ({
-    chunkCount: chunks.length,
-    pages: list.add([encodeVarints(pages.map((page) => page.length))]),
-    terms: writeDictionary(mapValues(weighing.postings, encodePostings), SHARD_BYTES.terms, list),
-    spellings: writeDictionary(
-      mapValues(weighing.spellings, (count) => encodeVarints([count])),
-      SHARD_BYTES.spellings,
+    ...writeSegment(
+      pages.map((chunks) => ({ chunks })),
+      language,
+      weighing,
       list,
     ),
-    text: writeText(chunks, list),
     vectors: meaning && { head: list.add([meaning.head]), tail: meaning.tail && list.add([meaning.tail]) },
   }));
-  const info: IndexInfo = { language, averageLengths: weighing.averageLengths, segments: [segment] };
+  const info: IndexInfo = { language, segments: [segment] };
+  if (analyser.english) {
+    const none = new Uint8Array();
+    info.realWords = inFolder((list) =>
+      writeDictionary(new Map(englishWords().map((word) => [word, none])), list, REAL_WORDS_SHARD_BYTES),
+    );
+  }
   if (embedder && meaning) {
     info.meaning = inFolder((list) => ({
       embedder: embedder.info,
       dimensions: embedder.dimensions,
-      words: writeDictionary(meaning.wordTable, SHARD_BYTES.words, list),
+      words: writeDictionary(meaning.wordTable, list),
       projection: meaning.projection && list.add([meaning.projection]),
     }));
   }
   return { info, folders, embeddedChunks: meaning?.embeddedChunks ?? 0 };
-}
-
-function mapValues<From, To>(map: ReadonlyMap<string, From>, convert: (value: From) => To): Map<string, To> {
-  return new Map(Array.from(map, ([key, value]) => [key, convert(value)]));
 }

@@ -84,11 +84,7 @@ async function codesOf(vectors: Matrix<Int8Array>, mean: Vector, projection: Pro
 /** The site's words and, in English, the model's own, so that a query may use words that the site never does. */
 async function wordForms(spellings: ReadonlyMap<string, number>, analyser: Analyser, embedder: Embedder) {
   const vocabulary = analyser.english ? await embedder.pool.call((model) => model.vocabulary()) : [];
-  // SentencePiece marks the pieces that start a word, and WordPiece those that do not.
-  const wholeWord = vocabulary.includes("▁the") ? /(?<=^▁)[a-z]{2,}$/ : /^[a-z]{2,}$/;
-  const words = [
-    ...new Set([...spellings.keys(), ...vocabulary.flatMap((piece) => wholeWord.exec(piece) ?? [])]),
-  ];
+  const words = [...new Set([...spellings.keys(), ...vocabulary])];
   const idLists = (await embedder.pool.map(blocksOf(words), (model, block) => model.piecesOf(block))).flat();
 
   const rows = new Map<number, number>();

@@ -30,12 +30,7 @@ export class Embedder {
     const pool = models.pool(info, Math.min(availableParallelism(), fitting));
     try {
       const dimensions = (await pool.call((model) => model.knownAnswers())).length;
-      const key = fingerprint([
-        models.runtime,
-        info.card.folder,
-        info.weights.folder,
-        info.graphs.wasm.folder,
-      ]);
+      const key = fingerprint([models.runtime, info.id, info.graphs.wasm.folder]);
       return new Embedder(
         info,
         dimensions,

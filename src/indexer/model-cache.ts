@@ -21,7 +21,9 @@ const PART_BYTES = 2 ** 21;
 /** Converted models, laid out in the cache as they will be in a bundle. */
 export class ModelCache {
   /** Part of every key, since the two runtimes round differently. */
-  readonly runtime = nativeRuntime() ? "native" : "wasm";
+  get runtime(): "native" | "wasm" {
+    return nativeRuntime() ? "native" : "wasm";
+  }
 
   constructor(
     readonly folder: string,
@@ -80,6 +82,7 @@ export class ModelCache {
     if (!known.every(Number.isFinite)) throw new InklingError("model-wrong", "Its outputs are not numbers.");
     return {
       name: source.name,
+      id: fingerprint([encodeJson(card), weights]),
       card: await this.store(encodeJson({ ...card, known: known.map((value) => Number(value.toFixed(3))) })),
       weights: await this.store(weights),
       graphs: {

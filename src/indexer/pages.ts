@@ -5,7 +5,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 import picomatch from "picomatch";
 import type { Document } from "../documents/document.ts";
-import { type HtmlOptions, htmlReader } from "../documents/html.ts";
+import { type HtmlOptions, htmlReader, parseHtml } from "../documents/html.ts";
 import { InklingError, messageOf } from "../errors.ts";
 
 export const DEFAULT_GLOB = "**/*.{html,htm,xhtml}";
@@ -46,7 +46,7 @@ export function readPages(site: string, options: PageOptions): SitePages {
     const bytes = readFileSync(join(root, id));
     const encoding = sniffEncoding(bytes, { defaultEncoding: isUtf8(bytes) ? "UTF-8" : "windows-1252" });
     // A copy, since V8 would keep each page's whole markup alive for the slices of it.
-    return structuredClone(read(legacyHookDecode(bytes, encoding), id));
+    return structuredClone(read(parseHtml(legacyHookDecode(bytes, encoding)), id));
   };
 
   const pages: SitePages = { documents: [], dropped: [] };

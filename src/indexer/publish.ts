@@ -4,14 +4,22 @@ import { distribute } from "../async/distribute.ts";
 import { InklingError } from "../errors.ts";
 import { packageFile } from "../package-files.ts";
 import { type Bytes, encodeJson } from "../store/bytes.ts";
-import { allAssets, blobName, foldersOf, MANIFEST_FILE, type Manifest, partsOf } from "../store/manifest.ts";
+import {
+  allAssets,
+  blobName,
+  foldersOf,
+  MANIFEST_FILE,
+  type Manifest,
+  parseManifest,
+  partsOf,
+} from "../store/manifest.ts";
 import { pack, readIfThere, replaceFile } from "./files.ts";
 import { SCRIPT_BANNER, SCRIPTS } from "./scripts.ts";
 
 const LANES = Array.from({ length: 8 });
 
-/** Refuses a folder in which the bundle would overwrite someone else's file. */
-export async function checkOutput(output: string): Promise<void> {
+/** The manifest that is there, if it can be read. Refuses a folder in which someone else's file would be overwritten. */
+export async function readOutput(output: string): Promise<Manifest | undefined> {
   for (const name of [MANIFEST_FILE, ...SCRIPTS]) {
     const start = name === MANIFEST_FILE ? '{"inkling":' : SCRIPT_BANNER;
     const found = await readIfThere(join(output, name));
@@ -21,6 +29,11 @@ export async function checkOutput(output: string): Promise<void> {
         `${join(output, name)} is not a file that Inkling wrote. Move it, or choose another --output.`,
       );
     }
+  }
+  try {
+    return parseManifest(await readFile(join(output, MANIFEST_FILE), "utf8"), output);
+  } catch {
+    return undefined;
   }
 }
 
@@ -38,8 +51,10 @@ export async function publish(
   for (const [folder, blobs] of folders) {
     for (const [number, blob] of blobs.entries()) files.set(blobName(folder, number), () => pack(blob));
   }
-  for (const name of allAssets(manifest).flatMap(partsOf))
-    files.set(name, () => readFile(join(modelCache, name)));
+  for (const name of allAssets(manifest).flatMap(partsOf)) {
+    // A model that the other command wrote need not be in this cache.
+    files.set(name, async () => (await readIfThere(join(modelCache, name))) ?? readFile(join(output, name)));
+  }
   for (const name of SCRIPTS) files.set(name, () => readFile(packageFile(`browser/${name}`)));
 
   const sizes = new Map<string, number>();

@@ -6,7 +6,7 @@ import { buildIndex } from "./build-index.ts";
 import { Embedder } from "./embedder.ts";
 import { ModelCache } from "./model-cache.ts";
 import { DEFAULT_MODELS } from "./model-source.ts";
-import { checkOutput, publish } from "./publish.ts";
+import { publish, readOutput } from "./publish.ts";
 import type { Reporter } from "./reporter.ts";
 
 export interface BundleOptions {
@@ -41,25 +41,51 @@ export async function writeBundle(
   options: BundleOptions,
   reporter: Reporter,
 ): Promise<Bundle> {
-  await checkOutput(output);
+  const earlier = await readOutput(output);
   const language = options.language ?? commonestLanguage(documents);
-  const cache = cacheFolder(options);
+  const cache = new ModelCache(cacheFolder(options), reporter);
   const models = options.keywordOnly ? undefined : await prepareModels(language, options, cache, reporter);
-  const { info, folders, embeddedChunks } = await buildIndex(documents, language, models?.embedder).finally(
-    () => models?.embedder.pool.close(),
+  const embedder = models && (await Embedder.open(models.embedder, cache, reporter));
+  const { info, folders, embeddedChunks } = await buildIndex(documents, language, embedder).finally(() =>
+    embedder?.pool.close(),
   );
   const manifest: Manifest = {
     inkling: FORMAT_VERSION,
     root,
     indexes: [{ ...info, reranker: models?.reranker }],
-    runtimes: models?.runtimes,
+    models: earlier?.models,
+    runtimes: models || earlier?.models ? await cache.runtimes() : undefined,
   };
-  return { manifest, embeddedChunks, sizes: await publish(output, manifest, folders, cache) };
+  return { manifest, embeddedChunks, sizes: await publish(output, manifest, folders, cache.folder) };
+}
+
+/** Writes models for collections into the folder `output`, beside any site's index that is there. */
+export async function writeModels(
+  output: string,
+  options: BundleOptions,
+  reporter: Reporter,
+): Promise<Manifest> {
+  const { root = "../", indexes = [] } = (await readOutput(output)) ?? {};
+  const cache = new ModelCache(cacheFolder(options), reporter);
+  const models = await prepareModels(options.language ?? "en", options, cache, reporter);
+  const manifest: Manifest = {
+    inkling: FORMAT_VERSION,
+    root,
+    indexes,
+    models,
+    runtimes: await cache.runtimes(),
+  };
+  await publish(output, manifest, new Map(), cache.folder);
+  return manifest;
 }
 
 /** All of them before any embedding, so that a wrong name fails at once. */
-async function prepareModels(language: string, options: BundleOptions, cache: string, reporter: Reporter) {
-  const models = new ModelCache(cache, reporter);
+async function prepareModels(
+  language: string,
+  options: BundleOptions,
+  models: ModelCache,
+  reporter: Reporter,
+) {
   if (models.runtime === "wasm") {
     reporter.note(
       "onnxruntime-node is not available, so the models run on WASM, which is several times slower.",
@@ -72,11 +98,7 @@ async function prepareModels(language: string, options: BundleOptions, cache: st
     query: options.queryPrefix,
     passage: options.passagePrefix,
   });
-  return {
-    reranker: rerankerName ? await models.prepare(rerankerName, "reranker") : undefined,
-    runtimes: await models.runtimes(),
-    embedder: await Embedder.open(embedder, models, reporter),
-  };
+  return { embedder, reranker: rerankerName ? await models.prepare(rerankerName, "reranker") : undefined };
 }
 
 function commonestLanguage(documents: readonly Document[]): string {

@@ -27,8 +27,16 @@ export function idf(holders: number, chunkCount: number): number {
   return Math.log(1 + (chunkCount - holders + 0.5) / (holders + 0.5));
 }
 
-/** Adds one term's share of BM25 to each chunk's score. */
-export function addScores(scores: Float32Array, { chunks, weights }: Postings, termWeight: number): void {
+/** Adds one term's share of BM25 to each chunk's score, or with `onlyMatched` to those that already have one. */
+export function addScores(
+  scores: Float32Array,
+  { chunks, weights }: Postings,
+  termWeight: number,
+  onlyMatched = false,
+): void {
   const scale = termWeight / WEIGHT_UNIT;
-  for (let at = 0; at < chunks.length; at++) scores[chunks[at]!]! += weights[at]! * scale;
+  for (let at = 0; at < chunks.length; at++) {
+    const chunk = chunks[at]!;
+    if (!onlyMatched || scores[chunk]! > 0) scores[chunk]! += weights[at]! * scale;
+  }
 }

@@ -1,6 +1,6 @@
 import type { Analyser, Piece, Token } from "../words/analyser.ts";
 import { nearestSpelling, type Spelling } from "./spelling.ts";
-import { titleTerm } from "./title.ts";
+import { titleWord } from "./title.ts";
 
 const STOP_WORD_WEIGHT = 0.3;
 /** For the parts of an identifier that the site has whole. */
@@ -15,28 +15,32 @@ const MAX_TOKENS = 64;
 
 /** What reading a query needs to know of an index. */
 export interface Lexicon {
-  /** How many chunks hold the term. */
-  count(term: string): Promise<number>;
+  /** How many chunks hold the word, in any of its forms. */
+  count(word: string): Promise<number>;
   spellings(prefix: string): Promise<Spelling[]>;
-  /** Whether the language has the term, though the site may not. */
-  isRealWord(term: string): Promise<boolean>;
+  /** Whether the language has the word, though the index may not. */
+  isRealWord(word: string): Promise<boolean>;
 }
 
+/** It holds words rather than terms, since segments in different languages stem them differently. */
 export interface Query {
   /** What was typed, with unknown words completed or corrected. */
   text: string;
   mended: boolean;
-  /** Each term's weight before idf. */
-  terms: Map<string, number>;
-  /** The terms that carry the meaning: those of `text`, without guesses. */
+  /** What keyword search looks for. */
+  clauses: Clause[];
+  /** The words that carry the meaning: those of `text`, without guesses. */
   words: string[];
-  /** A page that has only these is no match: the stop words, unless the query is nothing else. */
-  fillers: string[];
-  /** The terms of codes, flags and names, which a page can match exactly. */
-  identifiers: string[];
-  /** The term that a page with the query as its title has. */
-  title?: string;
+  hasIdentifier: boolean;
   tokenCount: number;
+}
+
+export interface Clause {
+  word: string;
+  /** Before idf. */
+  weight: number;
+  /** A filler, such as "the", makes no match alone. An identifier or a title can match exactly. */
+  kind: "filler" | "plain" | "exact";
 }
 
 /** Reads typed text against what the index holds. No text is an error. */
@@ -48,8 +52,8 @@ export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexi
     // Each pair may cost a download, and in a sentence none is meant as one word.
     if (tokens.length > 4 || first.compound || second.compound) return undefined;
     if (analyser.isStopWord(first.word) && analyser.isStopWord(second.word)) return undefined;
-    const term = analyser.termOf(first.word + second.word);
-    return (await lexicon.count(term)) > 0 ? term : undefined;
+    const joined = first.word + second.word;
+    return (await lexicon.count(joined)) > 0 ? joined : undefined;
   });
   const [joined, readings] = await Promise.all([
     Promise.all(pairs),
@@ -62,40 +66,46 @@ export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexi
     ),
   ]);
 
-  const terms = new Map<string, number>();
-  const add = (term: string, weight: number) => terms.set(term, Math.max(weight, terms.get(term) ?? 0));
-  const query: Query = {
-    text: typed,
-    mended: false,
-    terms,
-    words: [],
-    fillers: [],
-    identifiers: [],
+  const clauses = new Map<string, Clause>();
+  const add = (clause: Clause) => {
+    const term = analyser.termOf(clause.word);
+    const rival = clauses.get(term);
+    if (!rival || clause.weight > rival.weight || clause.kind === "exact") clauses.set(term, clause);
+  };
+  const words = readings.flatMap(({ pieces }) => pieces.map(({ word }) => word));
+  const hasSubstance = words.some((word) => !analyser.isStopWord(word));
+  for (const { pieces, known, completions } of readings) {
+    for (const [rank, piece] of pieces.entries()) {
+      const isStopWord = analyser.isStopWord(piece.word);
+      const weight = (isStopWord ? STOP_WORD_WEIGHT : 1) * (rank > 0 && known ? PART_WEIGHT : 1);
+      const isExact = rank === 0 && known && isIdentifier(piece);
+      add({
+        word: piece.word,
+        weight,
+        kind: isExact ? "exact" : isStopWord && hasSubstance ? "filler" : "plain",
+      });
+    }
+    for (const word of completions) add({ word, weight: COMPLETION_WEIGHT, kind: "plain" });
+  }
+  for (const word of joined) if (word) add({ word, weight: 1, kind: "plain" });
+  const hasIdentifier = [...clauses.values()].some(({ kind }) => kind === "exact");
+  const title = titleWord(readings);
+  if (title) add({ word: title, weight: 1, kind: "exact" });
+
+  // From the end, so that a mended word does not move the ones before it.
+  const text = readings.reduceRight(
+    (text, { word }, at) =>
+      word === undefined ? text : text.slice(0, tokens[at]!.start) + word + text.slice(tokens[at]!.end),
+    typed,
+  );
+  return {
+    text,
+    mended: text !== typed,
+    clauses: [...clauses.values()],
+    words,
+    hasIdentifier,
     tokenCount: tokens.length,
   };
-  for (const term of joined) if (term) add(term, 1);
-  // From the end, so that a mended word does not move the ones before it.
-  for (const [at, { word, pieces, known, completions }] of [...readings.entries()].reverse()) {
-    const { start, end } = tokens[at]!;
-    if (word !== undefined) {
-      query.text = query.text.slice(0, start) + word + query.text.slice(end);
-      query.mended = true;
-    }
-    for (const [rank, piece] of pieces.entries()) {
-      add(
-        piece.term,
-        (analyser.isStopWord(piece.word) ? STOP_WORD_WEIGHT : 1) * (rank > 0 && known ? PART_WEIGHT : 1),
-      );
-      query.words.push(piece.term);
-      if (analyser.isStopWord(piece.word)) query.fillers.push(piece.term);
-    }
-    for (const term of completions) add(term, COMPLETION_WEIGHT);
-    if (known && isIdentifier(pieces[0]!)) query.identifiers.push(pieces[0]!.term);
-  }
-  if (query.fillers.length === query.words.length) query.fillers = [];
-  const title = titleTerm(readings);
-  if (title) add(title, 1);
-  return { ...query, title };
 }
 
 interface Reading {
@@ -115,19 +125,19 @@ async function readToken(
 ): Promise<Reading> {
   const { word, term } = token.pieces[0]!;
   const [[count = 0, ...partCounts], longer] = await Promise.all([
-    Promise.all(token.pieces.map((piece) => lexicon.count(piece.term))),
+    Promise.all(token.pieces.map((piece) => lexicon.count(piece.word))),
     isLast ? lexicon.spellings(word) : [],
   ]);
   const likely = longer
     .filter((spelling) => count < RARE_WORD_CHUNKS || spelling.count > count)
     .sort((a, b) => b.count - a.count)
     .slice(0, 4 * MAX_COMPLETIONS);
-  const others = new Set(likely.map((spelling) => analyser.termOf(spelling.word)));
+  const others = new Map(likely.map(({ word }) => [analyser.termOf(word), word]));
   others.delete(term);
   const asTyped = {
     pieces: token.pieces,
     known: count > 0,
-    completions: [...others].slice(0, MAX_COMPLETIONS),
+    completions: [...others.values()].slice(0, MAX_COMPLETIONS),
   };
   if (count > 0) return asTyped;
 
@@ -137,7 +147,7 @@ async function readToken(
     (partCounts.length === 0 ||
       token.pieces.some((piece, at) => at > 0 && !piece.compound && partCounts[at - 1] === 0));
   const [isReal, sameInitial] = await Promise.all([
-    lexicon.isRealWord(term),
+    lexicon.isRealWord(word),
     isCorrectable && !likely[0] ? lexicon.spellings(/^-*./u.exec(word)![0]) : [],
   ]);
   const mended = isReal ? undefined : (likely[0] ?? nearestSpelling(word, sameInitial));

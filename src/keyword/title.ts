@@ -10,11 +10,11 @@ export function withoutNumbering(title: string): string {
 }
 
 /**
- * One term for a whole title, which a query has only if it is that title. No word has a space, so it meets
+ * One "word" for a whole title, which a query has only if it is that title. No other has a space, so it meets
  * no other term, and it sorts right after the title's first word and so shares that word's shard.
  */
-export function titleTerm(tokens: readonly Pick<Token, "pieces">[]): string | undefined {
+export function titleWord(tokens: readonly Pick<Token, "pieces">[]): string | undefined {
   const words = tokens.flatMap(({ pieces }) => pieces.filter(({ compound }) => !compound));
   if (words.length === 0 || words.length > MAX_TITLE_TOKENS) return undefined;
-  return words.map(({ term }) => `${term} `).join("");
+  return words.map(({ word }) => `${word} `).join("");
 }

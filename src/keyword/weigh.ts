@@ -1,9 +1,9 @@
 import lunr from "lunr";
 import type { Chunk } from "../documents/chunks.ts";
-import type { FieldLengths } from "../store/manifest.ts";
+import type { FieldLengths, SegmentInfo } from "../store/manifest.ts";
 import type { Analyser } from "../words/analyser.ts";
 import { type Postings, WEIGHT_UNIT } from "./postings.ts";
-import { titleTerm, withoutNumbering } from "./title.ts";
+import { titleWord, withoutNumbering } from "./title.ts";
 
 type Field = keyof FieldLengths;
 type FieldTerms = Record<Field, string[]>;
@@ -19,11 +19,15 @@ export interface Weighing {
   postings: Map<string, Postings>;
   /** Each word as it is spelled, with the number of chunks that hold it. */
   spellings: Map<string, number>;
-  averageLengths: FieldLengths;
+  lengths: FieldLengths;
 }
 
 /** Has Lunr compute every BM25 weight, and leaves idf for the query to apply over all segments. */
-export function weigh(chunks: readonly Chunk[], analyser: Analyser): Weighing {
+export function weigh(
+  chunks: readonly Chunk[],
+  analyser: Analyser,
+  others: readonly SegmentInfo[] = [],
+): Weighing {
   const spellings = new Map<string, number>();
   const documents = chunks.map(({ page, headings, text }): FieldTerms => {
     const words = new Set<string>();
@@ -42,9 +46,17 @@ export function weigh(chunks: readonly Chunk[], analyser: Analyser): Weighing {
     return fields;
   });
 
-  const average = (field: Field) =>
-    documents.reduce((sum, document) => sum + document[field].length, 0) / documents.length || 1;
-  const averageLengths = { title: average("title"), heading: average("heading"), text: average("text") };
+  const byField = (value: (field: Field) => number) => ({
+    title: value("title"),
+    heading: value("heading"),
+    text: value("text"),
+  });
+  const lengths = byField((field) => documents.reduce((sum, document) => sum + document[field].length, 0));
+  // Over the other segments too, or a write of one document would lose length normalisation.
+  const chunkCount = others.reduce((sum, other) => sum + other.chunkCount, chunks.length);
+  const averageLengths = byField(
+    (field) => others.reduce((sum, other) => sum + other.lengths[field], lengths[field]) / chunkCount || 1,
+  );
 
   const postings = new Map<string, { chunks: number[]; weights: number[] }>();
   const post = (term: string, chunk: number, weight: number) => {
@@ -63,11 +75,11 @@ export function weigh(chunks: readonly Chunk[], analyser: Analyser): Weighing {
     }
   }
   for (const [number, { page }] of chunks.entries()) {
-    const term =
-      page.id !== chunks[number - 1]?.page.id && titleTerm(analyser.tokens(withoutNumbering(page.title)));
-    if (term) post(term, number, 1);
+    const title =
+      page.id !== chunks[number - 1]?.page.id && titleWord(analyser.tokens(withoutNumbering(page.title)));
+    if (title) post(analyser.termOf(title), number, 1);
   }
-  return { postings, spellings, averageLengths };
+  return { postings, spellings, lengths };
 }
 
 /** The steps of `Builder.build`, which Lunr's typings leave out. */

@@ -2,24 +2,29 @@
 import type { Bytes } from "../store/bytes.ts";
 import { dot, lengthOf, type Vector } from "./vectors.ts";
 
-export function signBits(values: Vector): Bytes {
-  const bits = new Uint8Array(values.length / 8);
+export function signBits(values: ArrayLike<number>): Bytes {
+  const bits = new Uint8Array(Math.ceil(values.length / 8));
   for (let at = 0; at < values.length; at++) if (values[at]! > 0) bits[at >> 3]! |= 1 << (at & 7);
   return bits;
 }
 
-/** Adds to each score the dot product of the query with that chunk's signs, a byte a look-up. */
-export function addCodeScores(scores: Float32Array, codes: Uint8Array, query: Float32Array): void {
-  const width = query.length / 8;
+/** For each byte of a code and each value that it can have, that byte's share of the dot product with the query. */
+export function codeTable(query: Float32Array): Float32Array {
+  const width = Math.ceil(query.length / 8);
   const table = new Float32Array(width * 256);
   for (let byte = 0; byte < width; byte++) {
     const base = byte * 256;
-    for (let bit = 0; bit < 8; bit++) table[base]! -= query[byte * 8 + bit]!;
+    for (let bit = 0; bit < 8; bit++) table[base]! -= query[byte * 8 + bit] ?? 0;
     for (let value = 1; value < 256; value++) {
       const bit = 31 - Math.clz32(value);
-      table[base + value] = table[base + value - (1 << bit)]! + 2 * query[byte * 8 + bit]!;
+      table[base + value] = table[base + value - (1 << bit)]! + 2 * (query[byte * 8 + bit] ?? 0);
     }
   }
+  return table;
+}
+
+/** Adds to each score the dot product of the table's query with that chunk's signs, a byte a look-up. */
+export function addCodeScores(scores: Float32Array, codes: Uint8Array, table: Float32Array): void {
   for (let chunk = 0, at = 0; chunk < scores.length; chunk++) {
     let sum = 0;
     for (let base = 0; base < table.length; base += 256) sum += table[base + codes[at++]!]!;
@@ -27,7 +32,14 @@ export function addCodeScores(scores: Float32Array, codes: Uint8Array, query: Fl
   }
 }
 
-/** The same for a segment that keeps whole int8 vectors: adds each one's cosine with a unit query. */
+/** The opposite of `signBits`, as far as there is one. */
+export function signsOf(bits: Uint8Array): Vector {
+  return Float32Array.from({ length: bits.length * 8 }, (_, at) =>
+    (bits[at >> 3]! >> (at & 7)) & 1 ? 1 : -1,
+  );
+}
+
+/** For a segment that keeps whole int8 vectors: adds each one's cosine with a unit query. */
 export function addCosines(scores: Float32Array, vectors: Uint8Array, query: Float32Array): void {
   for (let chunk = 0; chunk < scores.length; chunk++) {
     const vector = new Int8Array(vectors.buffer, vectors.byteOffset + chunk * query.length, query.length);

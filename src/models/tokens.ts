@@ -35,8 +35,12 @@ export class ModelTokens {
     return this.tokenizer.encode(text, { add_special_tokens: false });
   }
 
+  /** The pieces that are whole words of plain letters. */
   vocabulary(): string[] {
-    return [...this.tokenizer.get_vocab().keys()];
+    const pieces = this.tokenizer.get_vocab();
+    // SentencePiece marks the pieces that start a word, and WordPiece those that do not.
+    const wholeWord = pieces.has("▁the") ? /(?<=^▁)[a-z]{2,}$/ : /^[a-z]{2,}$/;
+    return [...pieces.keys()].flatMap((piece) => wholeWord.exec(piece) ?? []);
   }
 
   single(ids: readonly number[]): ModelInput {

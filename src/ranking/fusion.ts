@@ -1,76 +1,117 @@
 import type { Query } from "../keyword/query.ts";
+import type { Fusion } from "./methods.ts";
 import { byScore, pageScore, type Ranking, type ScoredChunk } from "./pages.ts";
 import { reciprocalRankFusion } from "./rrf.ts";
 
 /** Lists of pages are short, and a small k lets a list's first place matter. */
 export const DEFAULT_K = 10;
 
-export interface WeightedRanking {
+/** Odds of about seven to one. */
+const TELLING_LOGIT_SPREAD = 2;
+
+export interface List {
+  name: string;
   ranking: Ranking;
   weight: number;
 }
 
 /** How much of the say goes to meaning rather than to keywords: little for a code, half for several words. */
-export function meaningShare({ tokenCount, identifiers }: Query, hasModel: boolean): number {
-  if (tokenCount === 1) return identifiers.length > 0 ? 0.15 : 0.35;
+export function meaningShare({ tokenCount, hasIdentifier }: Query, hasModel: boolean): number {
+  if (tokenCount === 1) return hasIdentifier ? 0.15 : 0.35;
   // A sum of word vectors blurs as the words grow many, while the model reads them in order.
   return tokenCount > 4 && !hasModel ? 0.35 : 0.5;
 }
 
-/** Fuses the pages, and the chunks within each. An exact page stays above all others. */
-export function fusePages(lists: readonly WeightedRanking[], k: number): Ranking {
-  const options = { k, weights: lists.map(({ weight }) => weight) };
+/** The `limit` best pages of the lists fused, each with its chunks fused. An exact page stays above all others. */
+export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infinity): Ranking {
   const byPage = lists.map(({ ranking }) => new Map(ranking.map((entry) => [entry.page, entry])));
-  const pages = reciprocalRankFusion(
-    byPage.map((entries) => [...entries.keys()]),
-    options,
-  );
-  const bestPossible = options.weights.reduce((sum, weight) => sum + weight, 0) / (k + 1);
-  return pages
-    .map(({ id: page, score }) => {
-      const entries = byPage.map((entries) => entries.get(page));
-      const exact = entries.some((entry) => entry?.exact);
-      // The other lists may prefer a chunk that lacks the identifier.
-      const sources = entries.map((entry) => (entry && (entry.exact || !exact) ? entry.chunks : []));
-      const chunks = reciprocalRankFusion(
-        sources.map((chunks) => chunks.map(({ chunk }) => chunk)),
-        options,
-      );
-      return {
-        page,
-        score: score + (exact ? bestPossible : 0),
-        chunks: chunks.map(({ id, score }) => ({ chunk: id, score })),
-      };
-    })
+  const isExact = (page: number) => byPage.some((entries) => entries.get(page)?.exact);
+  const fused = fusion(
+    lists.map(({ name, weight, ranking }) => ({
+      name,
+      weight,
+      entries: ranking.map(({ page, score }) => ({ id: page, score })),
+    })),
+  )
+    .filter(({ id }) => byPage.some((entries) => entries.has(id)))
     .sort(byScore);
+  const lift = (fused[0]?.score ?? 0) - (fused.at(-1)?.score ?? 0);
+  const exact = fused.filter(({ id }) => isExact(id)).map(({ id, score }) => ({ id, score: score + lift }));
+  return [...exact, ...fused.filter(({ id }) => !isExact(id))].slice(0, limit).map(({ id: page, score }) => {
+    // The other lists may prefer a chunk that lacks the identifier.
+    const sources = byPage
+      .map((entries) => entries.get(page))
+      .map((entry) => (entry && (entry.exact || !isExact(page)) ? entry.chunks : []));
+    return { page, score, chunks: fuseChunks(lists, sources), exact: isExact(page) };
+  });
 }
 
-export interface Candidate {
+export interface Candidate extends ScoredChunk {
   page: number;
-  chunk: number;
 }
 
 /** The chunks that the lists, fused, put first, whatever pages they are on. */
-export function leadingChunks(lists: readonly WeightedRanking[], k: number, count: number): Candidate[] {
+export function leadingChunks(lists: readonly List[], count: number): Candidate[] {
   const pageOf = new Map<number, number>();
-  const chunkLists = lists.map(({ ranking }) => {
+  const sources = lists.map(({ ranking }) => {
     for (const { page, chunks } of ranking) for (const { chunk } of chunks) pageOf.set(chunk, page);
-    return ranking
-      .flatMap(({ chunks }) => chunks)
-      .sort(byScore)
-      .map(({ chunk }) => chunk);
+    return ranking.flatMap(({ chunks }) => chunks).sort(byScore);
   });
-  return reciprocalRankFusion(chunkLists, { k, weights: lists.map(({ weight }) => weight) })
+  return fuseChunks(lists, sources)
     .slice(0, count)
-    .map(({ id: chunk }) => ({ chunk, page: pageOf.get(chunk)! }));
+    .map((scored) => ({ ...scored, page: pageOf.get(scored.chunk)! }));
 }
 
-/** Groups a reranker's logits into pages. They can be negative, so each counts from the lowest. */
-export function rankByLogits(candidates: readonly Candidate[], logits: readonly number[]): Ranking {
+function fuseChunks(lists: readonly List[], sources: readonly ScoredChunk[][]): ScoredChunk[] {
+  const numbers = sources.map((chunks) => chunks.map(({ chunk }) => chunk));
+  const fused = reciprocalRankFusion(numbers, { k: DEFAULT_K, weights: lists.map(({ weight }) => weight) });
+  return fused.map(({ id, score }) => ({ chunk: id, score }));
+}
+
+/** Groups a reranker's logits into pages. They can be negative, so a page's further chunks count from the lowest. */
+export function rankByLogits(
+  candidates: readonly Omit<Candidate, "score">[],
+  logits: readonly number[],
+  scoreOf = pageScore,
+): Ranking {
   const lowest = Math.min(...logits);
   const pages = new Map<number, ScoredChunk[]>();
   for (const [at, { page, chunk }] of candidates.entries()) {
-    pages.set(page, [...(pages.get(page) ?? []), { chunk, score: logits[at]! - lowest }].sort(byScore));
+    pages.set(page, [...(pages.get(page) ?? []), { chunk, score: logits[at]! }].sort(byScore));
   }
-  return Array.from(pages, ([page, chunks]) => ({ page, score: pageScore(chunks), chunks })).sort(byScore);
+  const shifted = (chunks: ScoredChunk[]) =>
+    chunks.map(({ chunk, score }) => ({ chunk, score: score - lowest }));
+  return Array.from(pages, ([page, chunks]) => ({
+    page,
+    score: lowest + scoreOf(shifted(chunks)),
+    chunks,
+  })).sort(byScore);
+}
+
+/** From 0 to 1. A cross-encoder that finds nothing relevant gives nearly equal logits, whose order is noise. */
+export function conviction(logits: readonly number[]): number {
+  return logits.length > 1
+    ? Math.min(1, (Math.max(...logits) - Math.min(...logits)) / TELLING_LOGIT_SPREAD)
+    : 1;
+}
+
+/** The reranked pages in the reranker's order, and below them the rest as they were. */
+export function replaceOrder(fused: Ranking, reranked: Ranking): Ranking {
+  const taken = new Set(reranked.map(({ page }) => page));
+  const floor = reranked.at(-1)?.score ?? 0;
+  return [
+    ...reranked,
+    ...fused.filter(({ page }) => !taken.has(page)).map((entry, at) => ({ ...entry, score: floor - at - 1 })),
+  ];
+}
+
+/** A page that has no vector yet takes its keyword rank in the meaning list too, or it would sink for being new. */
+export function withUnembedded(near: Ranking, keyword: Ranking, haveVectors: readonly boolean[]): Ranking {
+  const ranking = [...near];
+  for (const [rank, { page, chunks }] of keyword.entries()) {
+    if (haveVectors[rank] || near.some((entry) => entry.page === page)) continue;
+    const score = (ranking[rank] ?? ranking.at(-1))?.score ?? 1;
+    ranking.splice(rank, 0, { page, score, chunks: chunks.map(({ chunk }) => ({ chunk, score })) });
+  }
+  return ranking;
 }

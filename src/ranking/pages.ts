@@ -31,26 +31,51 @@ export function bestChunkScore([best]: readonly ScoredChunk[]): number {
   return best!.score;
 }
 
+/** No page scores more than this many times its best chunk. */
+const MAX_GAIN = 1 + SECOND_CHUNK_SHARE / (1 - FADING);
+
 /**
- * Ranks the pages that have a chunk with a positive score.
+ * The `depth` best of the pages that have a chunk with a positive score.
  * Page `n` has the chunks from `pageStarts[n]` up to `pageStarts[n + 1]`.
  */
-export function rankPages(scores: Float32Array, pageStarts: readonly number[], scoreOf = pageScore): Ranking {
-  const ranking: Ranking = [];
+export function rankPages(
+  scores: Float32Array,
+  pageStarts: ArrayLike<number>,
+  depth: number,
+  scoreOf = pageScore,
+): Ranking {
+  let ranking: Ranking = [];
+  // What a page must beat, once there are enough. Most then cost a comparison a chunk.
+  let floor = 0;
+  const gain = scoreOf === pageScore ? MAX_GAIN : 1;
   for (let page = 0; page < pageStarts.length - 1; page++) {
-    const chunks: ScoredChunk[] = [];
-    let floor = 0;
-    for (let chunk = pageStarts[page]!, end = pageStarts[page + 1]!; chunk < end; chunk++) {
-      const score = scores[chunk]!;
-      if (!(score > floor)) continue;
-      let at = Math.min(chunks.length, CHUNKS_A_PAGE - 1);
-      for (; at > 0 && chunks[at - 1]!.score < score; at--) chunks[at] = chunks[at - 1]!;
-      chunks[at] = { chunk, score };
-      floor = chunks[CHUNKS_A_PAGE - 1]?.score ?? 0;
+    const start = pageStarts[page]!;
+    const end = pageStarts[page + 1]!;
+    let best = 0;
+    for (let chunk = start; chunk < end; chunk++) if (scores[chunk]! > best) best = scores[chunk]!;
+    if ((end - start > 1 ? best * gain : best) <= floor) continue;
+    const chunks = bestChunks(scores, start, end);
+    const score = scoreOf(chunks);
+    if (score > floor && ranking.push({ page, score, chunks }) >= 2 * depth) {
+      ranking = ranking.sort(byScore).slice(0, depth);
+      floor = ranking.at(-1)!.score;
     }
-    if (chunks.length > 0) ranking.push({ page, score: scoreOf(chunks), chunks });
   }
-  return ranking.sort(byScore);
+  return ranking.sort(byScore).slice(0, depth);
+}
+
+function bestChunks(scores: Float32Array, start: number, end: number): ScoredChunk[] {
+  const chunks: ScoredChunk[] = [];
+  let floor = 0;
+  for (let chunk = start; chunk < end; chunk++) {
+    const score = scores[chunk]!;
+    if (!(score > floor)) continue;
+    let at = Math.min(chunks.length, CHUNKS_A_PAGE - 1);
+    for (; at > 0 && chunks[at - 1]!.score < score; at--) chunks[at] = chunks[at - 1]!;
+    chunks[at] = { chunk, score };
+    floor = chunks[CHUNKS_A_PAGE - 1]?.score ?? 0;
+  }
+  return chunks;
 }
 
 export function byScore(a: { score: number }, b: { score: number }): number {

@@ -1,174 +1,238 @@
-import { lazy } from "../async/memoize.ts";
-import { type Chunk, passageOf } from "../documents/chunks.ts";
+import type { Chunk } from "../documents/chunks.ts";
+import { InklingError } from "../errors.ts";
 import { addScores, idf } from "../keyword/postings.ts";
-import { type Lexicon, type Query, readQuery } from "../keyword/query.ts";
+import { type Clause, type Lexicon, type Query, readQuery } from "../keyword/query.ts";
 import type { Vector } from "../meaning/vectors.ts";
-import { bestChunkScore, type RankedPage, type Ranking, rankPages } from "../ranking/pages.ts";
-import type { ReadBlob } from "../store/blobs.ts";
-import type { IndexInfo } from "../store/manifest.ts";
-import { Analyser } from "../words/analyser.ts";
-import { excerptOf, type TermWeights } from "./excerpt.ts";
-import { MeaningReader } from "./meaning-reader.ts";
-import type { Hit, HitSection } from "./results.ts";
-import { Segment } from "./segment.ts";
+import { bestChunkScore, type Ranking, rankPages } from "../ranking/pages.ts";
+import type { Analyser } from "../words/analyser.ts";
+import { excerptOf, type WordWeights } from "./excerpt.ts";
+import { countFacets, type Facets, type Filter, type Sort, sortBy } from "./filter.ts";
+import { readHit } from "./hits.ts";
+import type { Meaning } from "./meaning.ts";
+import type { Hit } from "./results.ts";
+import { type Segments, stretchOf } from "./segments.ts";
 
 /** An identifier on more pages than this is the site's everyday language. */
 const RARE_IDENTIFIER_PAGES = 8;
-const EXCERPT_TOKENS = 30;
-/** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
-const WINDOW_TOKENS = 32;
-const DEFAULT_SECTIONS = 3;
+/** Meaning is asked for this many chunks a page, since the nearest chunks crowd into few pages. */
+const CHUNKS_A_PAGE = 10;
+/** How many of a page's own words stand for it when its likes are sought. */
+const TELLING_WORDS = 12;
+
+/** Which pages a list may hold, and how many. */
+export interface Scope {
+  depth: number;
+  filter?: Filter;
+}
 
 export interface KeywordAnswer {
   query: Query;
-  weights: TermWeights;
+  weights: WordWeights;
   ranking: Ranking;
 }
 
-/** Answers one index's questions from its blobs. In a browser it lives in the search worker. */
+/** Answers one index's questions. In a browser it lives in a worker. */
 export class Engine {
-  private readonly analyser: Analyser;
-  private readonly segments: Segment[] = [];
-  private readonly meaning: MeaningReader | undefined;
-  private chunkCount = 0;
-
   constructor(
-    index: IndexInfo,
-    private readonly read: ReadBlob,
-  ) {
-    this.analyser = new Analyser(index.language);
-    for (const info of index.segments) {
-      this.segments.push(new Segment(info, this.chunkCount, read));
-      this.chunkCount += info.chunkCount;
-    }
-    this.meaning = index.meaning && new MeaningReader(index.meaning, this.segments, read);
+    private readonly segments: Segments,
+    private readonly analyser: Analyser,
+    private readonly meaning: Meaning | undefined,
+    private readonly isRealWord: Lexicon["isRealWord"],
+  ) {}
+
+  async byKeyword(typed: string, scope: Scope): Promise<KeywordAnswer> {
+    const [query] = await Promise.all([
+      readQuery(typed, this.analyser, this.lexicon),
+      this.segments.pageStarts(),
+    ]);
+    return { query, ...(await this.byClauses(query.clauses, scope)) };
   }
 
-  /** The `depth` best pages by BM25. */
-  async byKeyword(typed: string, depth: number): Promise<KeywordAnswer> {
-    const [query, pageStarts] = await Promise.all([
-      readQuery(typed, this.analyser, this.lexicon),
-      this.pageStarts(),
-    ]);
-    const terms = await Promise.all(
-      Array.from(query.terms, async ([term, weight]) => {
-        const [lists, holders] = await Promise.all([this.postings(term), this.lexicon.count(term)]);
-        return { term, lists, weight: holders && weight * idf(holders, this.chunkCount) };
+  /** The pages nearest to these words, and to the model's vector for them if it is given. */
+  byMeaning(words: readonly string[], embedding: Vector | undefined, scope: Scope): Promise<Ranking> {
+    return this.nearest(scope, (scores, wanted) =>
+      this.meaning?.addScores(scores, { words, embedding }, wanted),
+    );
+  }
+
+  /** Fetches what `byMeaning` is about to need. */
+  async loadMeaning(typed: string, withModel: boolean): Promise<void> {
+    await this.meaning?.load(this.wordsOf(typed), withModel);
+  }
+
+  /** For each chunk, whether `byMeaning` could have found it. */
+  haveVectors(chunks: readonly number[]): Promise<boolean[]> {
+    return Promise.all(
+      chunks.map(async (chunk) => {
+        const part = this.segments.partOf(chunk);
+        return !!(await this.meaning?.has(part, chunk - part.firstChunk));
       }),
     );
-    const scoresOf = (chosen: typeof terms) => {
-      const scores = new Float32Array(this.chunkCount);
-      for (const { lists, weight } of chosen) {
-        for (const [at, segment] of this.segments.entries())
-          addScores(segment.partOf(scores), lists[at]!, weight);
+  }
+
+  /** A caller's own list as a ranking, less the pages that are unknown or out of scope. */
+  async byIds(entries: readonly { id: string; score: number }[], { depth, filter }: Scope): Promise<Ranking> {
+    const [blank, starts] = await Promise.all([
+      this.segments.blankScores(filter),
+      this.segments.pageStarts(),
+    ]);
+    const pages = new Map<number, number>();
+    for (const [at, found] of (
+      await Promise.all(entries.map(({ id }) => this.segments.find(id)))
+    ).entries()) {
+      const page = found && found.part.firstPage + found.record.page;
+      if (page !== undefined && blank[starts[page]!] === 0 && !pages.has(page))
+        pages.set(page, entries[at]!.score);
+    }
+    return Array.from(pages, ([page, score]) => ({
+      page,
+      score,
+      chunks: [{ chunk: starts[page]!, score }],
+    })).slice(0, depth);
+  }
+
+  /** The other pages that share this one's telling words, and those that lie near it. */
+  async like(id: string, { depth, filter }: Scope): Promise<Record<"keyword" | "meaning", Ranking>> {
+    const found = await this.segments.find(id);
+    if (!found)
+      throw new InklingError("bad-input", `There is no document with the id ${JSON.stringify(id)}.`);
+    const { part, record } = found;
+    const { first, chunks } = await part.segment.page(record.page);
+    const counts = new Map<string, number>();
+    for (const word of chunks.flatMap(({ page, text }) => this.wordsOf(`${page.title}\n${text}`))) {
+      // Length stands in for rarity, which would cost a download a word.
+      if (word.length > 1 && !this.analyser.isStopWord(word))
+        counts.set(word, (counts.get(word) ?? 0) + Math.min(word.length, 8));
+    }
+    const telling = [...counts].sort((a, b) => b[1] - a[1]).slice(0, TELLING_WORDS);
+    const scope = { depth: depth + 1, filter };
+    const [{ ranking }, near] = await Promise.all([
+      this.byClauses(
+        telling.map(([word]) => ({ word, weight: 1, kind: "plain" })),
+        scope,
+      ),
+      this.nearest(scope, (scores, wanted) =>
+        this.meaning?.addLikeness(
+          scores,
+          part,
+          chunks.map((_, at) => first + at),
+          wanted,
+        ),
+      ),
+    ]);
+    const others = (ranking: Ranking) => ranking.filter(({ page }) => page !== part.firstPage + record.page);
+    return { keyword: others(ranking), meaning: others(near) };
+  }
+
+  /** Sorts and counts all that matches: the `leading` pages, and every page that has a word of the query. */
+  async survey(
+    leading: Ranking,
+    clauses: readonly Clause[],
+    { depth, filter, sort, facets = [] }: Scope & { sort?: Sort; facets?: readonly string[] },
+  ): Promise<{ pages: Ranking; facets: Facets }> {
+    const [{ ranking }, records] = await Promise.all([
+      this.byClauses(clauses, { depth: Infinity, filter }),
+      this.segments.records(),
+    ]);
+    const known = new Set(leading.map(({ page }) => page));
+    const all = [
+      ...leading,
+      ...ranking.filter(({ page }) => !known.has(page)).map((entry) => ({ ...entry, score: 0 })),
+    ];
+    const metadataOf = ({ page }: { page: number }) => records[page]!.metadata;
+    return {
+      pages: sort ? sortBy(all, sort, metadataOf).slice(0, depth) : leading,
+      facets: countFacets(all.map(metadataOf), facets),
+    };
+  }
+
+  /** The chunks, each cut down to its `window` tokens that are richest in the query's words, if that is given. */
+  passages(numbers: readonly number[], weights: WordWeights, window?: number): Promise<Chunk[]> {
+    return Promise.all(
+      numbers.map(async (number) => {
+        const { segment, firstChunk } = this.segments.partOf(number);
+        const { page, headings, anchor, text } = await segment.chunk(number - firstChunk);
+        const cut =
+          window && excerptOf(text, weights, window, segment.analyser).excerpt.replace(/^… | …$/g, "");
+        return { page, headings, anchor, text: cut || text };
+      }),
+    );
+  }
+
+  hits(pages: Ranking, weights: WordWeights, maxSections?: number): Promise<Hit[]> {
+    return Promise.all(
+      pages.map((page) => readHit(this.segments.partOf(page.chunks[0]!.chunk), page, weights, maxSections)),
+    );
+  }
+
+  private async byClauses(clauses: readonly Clause[], { depth, filter }: Scope) {
+    const [blank, starts, terms] = await Promise.all([
+      this.segments.blankScores(filter),
+      this.segments.pageStarts(),
+      Promise.all(
+        clauses.map(async (clause) => {
+          const lists = await this.postings(clause.word);
+          const holders = lists.reduce((sum, { chunks }) => sum + chunks.length, 0);
+          return {
+            ...clause,
+            lists,
+            weight: holders && clause.weight * idf(holders, this.segments.chunkCount),
+          };
+        }),
+      ),
+    ]);
+    const add = (scores: Float32Array, chosen: typeof terms) => {
+      for (const { lists, weight, kind } of chosen) {
+        for (const [at, part] of this.segments.parts.entries())
+          addScores(stretchOf(scores, part), lists[at]!, weight, kind === "filler");
       }
       return scores;
     };
 
     const exactPages = new Set<number>();
-    for (const identifier of terms.filter(
-      ({ term }) => term === query.title || query.identifiers.includes(term),
-    )) {
-      const holders = rankPages(scoresOf([identifier]), pageStarts);
+    for (const term of terms.filter(({ kind, weight }) => kind === "exact" && weight > 0)) {
+      const holders = rankPages(add(blank.slice(), [term]), starts, RARE_IDENTIFIER_PAGES + 1);
       if (holders.length <= RARE_IDENTIFIER_PAGES) for (const { page } of holders) exactPages.add(page);
     }
-    const substance = scoresOf(terms.filter(({ term }) => !query.fillers.includes(term)));
-    const fillers = scoresOf(terms.filter(({ term }) => query.fillers.includes(term)));
-    const ranking = rankPages(
-      substance.map((score, chunk) => score && score + fillers[chunk]!),
-      pageStarts,
-    )
-      .filter(({ page }, at) => at < depth || exactPages.has(page))
-      .map((entry) => ({ ...entry, exact: exactPages.has(entry.page) }));
-    return { query, ranking, weights: new Map(terms.map(({ term, weight }) => [term, weight])) };
-  }
-
-  /** The `depth` pages nearest to these terms, and to the model's vector for them if it is given. */
-  async byMeaning(terms: readonly string[], embedding: Vector | undefined, depth: number): Promise<Ranking> {
-    const scores = new Float32Array(this.chunkCount);
-    await this.meaning?.addScores(scores, terms, embedding);
-    return rankPages(scores, await this.pageStarts(), bestChunkScore).slice(0, depth);
-  }
-
-  /** Fetches what `byMeaning` is about to need. */
-  async loadMeaning(typed: string, withModel: boolean): Promise<void> {
-    const terms = this.analyser.tokens(typed).flatMap(({ pieces }) => pieces.map(({ term }) => term));
-    await this.meaning?.load(terms, withModel);
-  }
-
-  /** What a reranker reads of each chunk. */
-  windows(chunks: readonly number[], weights: TermWeights): Promise<string[]> {
-    return Promise.all(
-      chunks.map(async (number) => {
-        const chunk = await this.chunk(number);
-        const { excerpt } = excerptOf(chunk.text, weights, WINDOW_TOKENS, this.analyser);
-        return passageOf({ ...chunk, text: excerpt.replace(/^… | …$/g, "") });
-      }),
+    const scores = add(
+      blank,
+      terms.toSorted((a, b) => Number(a.kind === "filler") - Number(b.kind === "filler")),
     );
-  }
-
-  /** Addresses are relative to the site's root. */
-  hits(pages: Ranking, weights: TermWeights, maxSections?: number): Promise<Hit[]> {
-    return Promise.all(pages.map((page) => this.hit(page, weights, maxSections)));
-  }
-
-  /** A part of a model, in the form that passes between workers without being copied. */
-  async blob(name: string): Promise<Blob> {
-    return new Blob([await this.read(name)]);
-  }
-
-  private async hit({ score, chunks }: RankedPage, weights: TermWeights, maxSections?: number): Promise<Hit> {
-    const segment = this.segmentOf(chunks[0]!.chunk);
-    const numbers = chunks.map(({ chunk }) => chunk - segment.base);
-    const isAtHand = (number: number) => segment.textBlobOf(number) === segment.textBlobOf(numbers[0]!);
-    const wanted =
-      maxSections === undefined ? numbers.filter(isAtHand) : maxSections > 1 ? numbers : numbers.slice(0, 1);
-    const texts = await Promise.all(wanted.map((number) => segment.chunk(number)));
-
-    const sections = new Map<string, HitSection>();
-    for (const { page, headings, anchor, text } of texts) {
-      const key = [anchor, ...headings].join("\n");
-      if (sections.has(key) || sections.size === (maxSections ?? DEFAULT_SECTIONS)) continue;
-      const url = anchor ? `${page.url}#${encodeURIComponent(anchor)}` : page.url;
-      const title = headings.at(-1) ?? page.title;
-      sections.set(key, { title, headings, url, ...excerptOf(text, weights, EXCERPT_TOKENS, this.analyser) });
+    const ranking = rankPages(scores, starts, depth);
+    for (const page of exactPages) {
+      const entry = ranking.find((entry) => entry.page === page);
+      if (entry) entry.exact = true;
+      else ranking.push({ ...rankPages(scores, starts.subarray(page, page + 2), 1)[0]!, page, exact: true });
     }
-    const [best, ...others] = sections.values();
-    return {
-      ...texts[0]!.page,
-      excerpt: best!.excerpt,
-      marks: best!.marks,
-      score,
-      sections: [best!, ...others],
-    };
+    return { ranking, weights: new Map(terms.map(({ word, weight }) => [word, weight])) };
   }
 
-  private readonly pageStarts = lazy(async () => {
-    const starts = [0];
-    for (const counts of await Promise.all(this.segments.map((segment) => segment.chunksByPage()))) {
-      for (const count of counts) starts.push(starts.at(-1)! + count);
-    }
-    return starts;
-  });
+  private async nearest(
+    { depth, filter }: Scope,
+    score: (scores: Float32Array, wanted: number) => unknown,
+  ): Promise<Ranking> {
+    const scores = await this.segments.blankScores(filter);
+    await score(scores, depth * CHUNKS_A_PAGE);
+    return rankPages(scores, await this.segments.pageStarts(), depth, bestChunkScore);
+  }
 
   private readonly lexicon: Lexicon = {
-    count: async (term) => (await this.postings(term)).reduce((sum, { chunks }) => sum + chunks.length, 0),
-    spellings: async (prefix) =>
-      (await Promise.all(this.segments.map((segment) => segment.spellings(prefix)))).flat(),
-    // The word table also has the model's vocabulary. Keyword search must outlive its failure.
-    isRealWord: async (term) => !!(await this.meaning?.words.get(term).catch(() => undefined)),
+    count: async (word) => (await this.postings(word)).reduce((sum, { chunks }) => sum + chunks.length, 0),
+    spellings: async (prefix) => {
+      const counts = new Map<string, number>();
+      for (const spellings of await this.segments.each(({ segment }) => segment.spellings(prefix))) {
+        for (const { word, count } of spellings) counts.set(word, (counts.get(word) ?? 0) + count);
+      }
+      return Array.from(counts, ([word, count]) => ({ word, count }));
+    },
+    isRealWord: (word) => this.isRealWord(word),
   };
 
-  private postings(term: string) {
-    return Promise.all(this.segments.map((segment) => segment.postings(term)));
+  private postings(word: string) {
+    return this.segments.each(({ segment }) => segment.postings(word));
   }
 
-  private segmentOf(chunk: number): Segment {
-    return this.segments.findLast(({ base }) => base <= chunk)!;
-  }
-
-  private chunk(chunk: number): Promise<Chunk> {
-    const segment = this.segmentOf(chunk);
-    return segment.chunk(chunk - segment.base);
+  private wordsOf(text: string): string[] {
+    return this.analyser.tokens(text).flatMap(({ pieces }) => pieces.map(({ word }) => word));
   }
 }

@@ -1,8 +1,8 @@
 import type { Analyser } from "../words/analyser.ts";
-import type { Excerpt } from "./results.ts";
+import type { Excerpt, Span } from "./results.ts";
 
-/** Each term of a query with its weight, idf included. */
-export type TermWeights = ReadonlyMap<string, number>;
+/** Each word of a query with its weight, idf included. */
+export type WordWeights = ReadonlyMap<string, number>;
 
 /** Words shown before the first match, where no sentence starts nearby. */
 const LEAD_IN = 4;
@@ -12,14 +12,8 @@ const MIN_MARKED_SHARE = 0.1;
 const MAX_TOKEN_WIDTH = 20;
 
 /** The run of `length` tokens that is richest in the query's terms, or the start of the text if it has none. */
-export function excerptOf(text: string, weights: TermWeights, length: number, analyser: Analyser): Excerpt {
-  const tokens = analyser.tokens(text);
-  const matches = tokens.flatMap((token, at) =>
-    token.pieces
-      .filter(({ term }) => weights.has(term))
-      .map(({ term, start, end }) => ({ at, term, start: token.start + start, end: token.start + end })),
-  );
-
+export function excerptOf(text: string, words: WordWeights, length: number, analyser: Analyser): Excerpt {
+  const { tokens, matches, weights } = findMatches(text, words, analyser);
   const startsSentence = (at: number) =>
     at === 0 || /[.!?]\s|[。！？\n]/.test(text.slice(tokens[at - 1]!.end, tokens[at]!.start));
   let first = 0;
@@ -46,14 +40,50 @@ export function excerptOf(text: string, weights: TermWeights, length: number, an
   const to = from + body.length;
   const opening = startsSentence(first) ? "" : "… ";
 
-  const faintest = MIN_MARKED_SHARE * Math.max(...weights.values());
-  const marks: Excerpt["marks"] = [];
-  for (const { term, start, end } of matches) {
-    if (start < from || end > to || weights.get(term)! < faintest) continue;
-    const mark: [number, number] = [start - from + opening.length, end - from + opening.length];
-    const previous = marks.at(-1);
-    if (previous && mark[0] <= previous[1]) previous[1] = Math.max(previous[1], mark[1]);
-    else marks.push(mark);
-  }
+  const shift = opening.length - from;
+  const marks = marksOf(matches, weights)
+    .filter(([start, end]) => start >= from && end <= to)
+    .map(([start, end]): Span => [start + shift, end + shift]);
   return { excerpt: opening + body.replaceAll("\n", " ") + (to < text.length ? " …" : ""), marks };
+}
+
+/** Where the query's words are in the whole of a text. */
+export function spansOf(text: string, words: WordWeights, analyser: Analyser): Span[] {
+  const { matches, weights } = findMatches(text, words, analyser);
+  return marksOf(matches, weights);
+}
+
+interface Match {
+  /** The token's number. */
+  at: number;
+  term: string;
+  start: number;
+  end: number;
+}
+
+function findMatches(text: string, words: WordWeights, analyser: Analyser) {
+  const weights = new Map(Array.from(words, ([word, weight]) => [analyser.termOf(word), weight]));
+  const tokens = analyser.tokens(text);
+  const matches: Match[] = [];
+  for (const [at, token] of tokens.entries()) {
+    for (const { term, start, end } of token.pieces) {
+      if (weights.has(term)) matches.push({ at, term, start: token.start + start, end: token.start + end });
+    }
+  }
+  return { tokens, matches, weights };
+}
+
+function marksOf(matches: readonly Match[], weights: ReadonlyMap<string, number>): Span[] {
+  // A title's term, which ends in a space, is never in the text.
+  const faintest =
+    MIN_MARKED_SHARE *
+    Math.max(...Array.from(weights, ([term, weight]) => (term.endsWith(" ") ? 0 : weight)));
+  const marks: Span[] = [];
+  for (const { term, start, end } of matches) {
+    if (weights.get(term)! < faintest) continue;
+    const previous = marks.at(-1);
+    if (previous && start <= previous[1]) previous[1] = Math.max(previous[1], end);
+    else marks.push([start, end]);
+  }
+  return marks;
 }

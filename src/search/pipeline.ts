@@ -1,113 +1,221 @@
-import { codeOf, InklingError, messageOf } from "../errors.ts";
-import type { Vector } from "../meaning/vectors.ts";
+import { passageOf } from "../documents/chunks.ts";
+import { check, codeOf, messageOf } from "../errors.ts";
+import type { Query } from "../keyword/query.ts";
+import { unit, type Vector } from "../meaning/vectors.ts";
 import {
-  DEFAULT_K,
+  conviction,
   fusePages,
+  type List,
   leadingChunks,
   meaningShare,
   rankByLogits,
-  type WeightedRanking,
+  replaceOrder,
+  withUnembedded,
 } from "../ranking/fusion.ts";
+import { bestChunkScore, pageScore, type Ranking } from "../ranking/pages.ts";
 import type { Engine } from "./engine.ts";
-import { type Results, type SearchOptions, STAGES, type Stage } from "./results.ts";
+import type { WordWeights } from "./excerpt.ts";
+import type { Settings } from "./options.ts";
+import { type Outcome, STAGES, type Stage } from "./results.ts";
 
-/** How many pages each list brings to the fusion. */
-const LIST_DEPTH = 100;
-const RERANK_DEPTH = 30;
+/** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
+const WINDOW_TOKENS = 32;
 /** No query needs more, and a pasted document should not stall the workers. */
 const MAX_QUERY_LENGTH = 1000;
+/** As much as keywords or meaning have when they share alike. */
+const OWN_RETRIEVER_WEIGHT = 0.5;
 
-/** What the pipeline asks. Each may be in a worker. */
+/** What the pipeline asks: one unchanging state of a site or collection, and its models. */
 export interface Sources {
   engine<Value>(ask: (engine: Pick<Engine, keyof Engine>) => Promise<Value>): Promise<Value>;
-  /** Why this index cannot reach the stage, if it cannot. */
-  lacks(stage: Stage): string | undefined;
-  loadModel(stage: ModelStage): Promise<void>;
+  /** Whether there is a word table. A collection has none, and so no `instant` stage. */
+  hasInstant: boolean;
+  /** A collection's. */
+  version?: number;
+  unembedded?: number;
+  /** Rejects, with the reason, if the stage's data or model cannot be had. */
+  prepare(stage: Exclude<Stage, "keyword">, needsModel: boolean): Promise<void>;
   embed(query: string): Promise<Vector>;
   rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]>;
+  /** Turns a stored address into one that the caller can follow. */
+  resolve(url: string): string;
 }
 
-export type ModelStage = "model" | "rerank";
+/** What one stage found. */
+export interface Step {
+  stage: Stage;
+  lists: List[];
+  /** The lists as one order. */
+  pages(limit?: number): Ranking;
+}
 
-export interface Plan extends SearchOptions {
+/** A query's course so far, from which its answer is made. */
+export interface Run {
+  sources: Sources;
+  settings: Settings;
+  query: Query;
+  weights: WordWeights;
+  steps: readonly Step[];
+}
+
+export interface Plan<Answer> {
+  settings: Settings;
   upTo: Stage;
-  /** Whether to give the results of every stage, or only of the last. */
+  /** Whether to answer at every stage, or only at the last. */
   everyStage: boolean;
+  answer(run: Run): Promise<Answer>;
 }
 
 /**
- * Runs a query through the stages. A failure of `keyword` is thrown; a later one ends the run with the results
+ * Runs a query through the stages. A failure of `keyword` is thrown; a later one ends the run with the answer
  * of the stage before and a shortfall.
  */
-export async function* runStages(sources: Sources, typed: string, plan: Plan): AsyncGenerator<Results> {
-  const { upTo, everyStage, limit = 10, k = DEFAULT_K, signal } = plan;
-  const depth = Math.max(LIST_DEPTH, limit);
+export async function* runStages<Answer>(
+  sources: Sources,
+  typed: string,
+  plan: Plan<Answer>,
+): AsyncGenerator<Answer & Outcome> {
+  const { settings, upTo, everyStage } = plan;
+  const { signal, retrievers, fusion, reranker } = settings;
+  const scope = { depth: Math.max(settings.candidates, settings.limit), filter: settings.filter };
   const text = typed.slice(0, MAX_QUERY_LENGTH);
-  const stages = STAGES.slice(0, STAGES.indexOf(upTo) + 1);
-  const willRun = (stage: Stage) => stages.includes(stage) && !sources.lacks(stage) && text.trim() !== "";
-  // Downloads start early. Their failures are met, and reported, when their stage comes.
-  const ignore = () => {};
-  const prefetchMeaning = (withModel: boolean) =>
-    sources.engine((engine) => engine.loadMeaning(text, withModel)).catch(ignore);
-  if (!everyStage && willRun("instant")) prefetchMeaning(willRun("model"));
-
-  const { query, weights, ranking } = await sources.engine((engine) => engine.byKeyword(text, depth));
-  const withMeaning = async (embedding?: Vector): Promise<WeightedRanking[]> => {
-    const near = await sources.engine((engine) => engine.byMeaning(query.words, embedding, depth));
-    const share = meaningShare(query, embedding !== undefined);
-    return [
-      { ranking, weight: 1 - share },
-      { ranking: near, weight: share },
-    ];
+  const usesMeaning = retrievers.includes("meaning") && (settings.weights?.meaning ?? settings.alpha) !== 0;
+  const applies = {
+    keyword: true,
+    instant: usesMeaning && sources.hasInstant,
+    model: usesMeaning,
+    rerank: true,
   };
-  const steps: Record<Stage, (before: WeightedRanking[]) => Promise<WeightedRanking[]>> = {
-    keyword: async () => [{ ranking, weight: 1 }],
-    instant: () => withMeaning(),
-    model: async () =>
-      withMeaning((await Promise.all([sources.embed(query.text), prefetchMeaning(true)]))[0]),
+  const stages = STAGES.slice(0, STAGES.indexOf(upTo) + 1).filter((stage) => applies[stage]);
+
+  // Downloads start early. Their failures are met, and reported, when their stage comes.
+  const prefetch = (withModel: boolean) =>
+    sources.engine((engine) => engine.loadMeaning(text, withModel)).catch(() => {});
+  if (!everyStage && stages.includes("instant") && text.trim()) prefetch(stages.includes("model"));
+
+  const [{ query, weights, ranking }, ...own] = await Promise.all([
+    sources.engine((engine) => engine.byKeyword(text, scope)),
+    ...retrievers
+      .filter((retriever) => typeof retriever !== "string")
+      .map(async (retriever): Promise<List> => {
+        const entries = await retriever.retrieve(text, { limit: scope.depth, signal });
+        const ranking = await sources.engine((engine) => engine.byIds(entries, scope));
+        return { name: retriever.name, ranking, weight: OWN_RETRIEVER_WEIGHT };
+      }),
+  ]);
+  const keyword = settings.holdExact ? ranking : ranking.map((entry) => ({ ...entry, exact: false }));
+
+  const stepOf = (stage: Stage, all: List[]): Step => {
+    const lists = all
+      .map((list) => ({ ...list, weight: settings.weights?.[list.name] ?? list.weight }))
+      .filter(({ weight }) => weight > 0);
+    return { stage, lists, pages: (limit) => fusePages(lists, fusion, limit) };
+  };
+  const retrieved = (stage: Stage, near?: Ranking): Step => {
+    const share = retrievers.includes("keyword")
+      ? (settings.alpha ?? meaningShare(query, stage !== "instant"))
+      : 1;
+    const lists = [
+      ...(retrievers.includes("keyword")
+        ? [{ name: "keyword", ranking: keyword, weight: usesMeaning ? 1 - share : 1 }]
+        : []),
+      ...(near ? [{ name: "meaning", ranking: near, weight: share }] : []),
+    ];
+    return stepOf(stage, [...lists, ...own]);
+  };
+  const byMeaning = async (embedding?: Vector) => {
+    const near = await sources.engine((engine) => engine.byMeaning(query.words, embedding, scope));
+    if (!sources.unembedded || !retrievers.includes("keyword")) return near;
+    return withUnembedded(
+      near,
+      keyword,
+      await sources.engine((engine) => engine.haveVectors(keyword.map(({ chunks }) => chunks[0]!.chunk))),
+    );
+  };
+
+  const isBlank = query.tokenCount === 0 && !settings.vector;
+  const take: Record<Stage, (before: Step) => Promise<Step>> = {
+    keyword: async () => retrieved("keyword"),
+    async instant() {
+      await sources.prepare("instant", false);
+      return retrieved("instant", await byMeaning());
+    },
+    async model() {
+      await Promise.all([sources.prepare("model", !settings.vector && !isBlank), !isBlank && prefetch(true)]);
+      if (isBlank) return retrieved("model");
+      return retrieved(
+        "model",
+        await byMeaning(settings.vector ? unit(settings.vector) : await sources.embed(query.text)),
+      );
+    },
     async rerank(before) {
-      const candidates = leadingChunks(before, k, RERANK_DEPTH);
-      const chunks = candidates.map(({ chunk }) => chunk);
-      const [passages] = await Promise.all([
-        sources.engine((engine) => engine.windows(chunks, weights)),
-        sources.loadModel("rerank"),
+      const candidates = leadingChunks(before.lists, settings.rerankDepth);
+      const window = settings.rerankPassages === "windows" ? WINDOW_TOKENS : undefined;
+      const [chunks] = await Promise.all([
+        sources.engine((engine) =>
+          engine.passages(
+            candidates.map(({ chunk }) => chunk),
+            weights,
+            window,
+          ),
+        ),
+        !reranker && sources.prepare("rerank", candidates.length > 0),
       ]);
-      // A third list, not a new order: alone, the logits rank documentation worse than the first two lists do.
-      return [
-        ...before,
-        {
-          ranking: rankByLogits(candidates, await sources.rerank(query.text, passages, signal)),
-          weight: 1,
-        },
-      ];
+      if (chunks.length === 0) return { ...before, stage: "rerank" };
+      const passages = chunks.map(passageOf);
+      const logits = Array.from(
+        await (reranker?.score(query.text, passages, { signal }) ??
+          sources.rerank(query.text, passages, signal)),
+      );
+      check(
+        "The reranker's answer",
+        logits,
+        logits.length === passages.length && logits.every(Number.isFinite),
+        "a number for each passage",
+      );
+
+      const replaces = settings.rerankOrder === "replace";
+      const ranking = rankByLogits(candidates, logits, replaces ? bestChunkScore : pageScore);
+      // By default a third list, not a new order: alone, the logits rank documentation worse than the first two do.
+      const weight =
+        before.lists.reduce((sum, list) => sum + list.weight, 0) *
+        (reranker || replaces ? 1 : conviction(logits));
+      const step = stepOf("rerank", [...before.lists, { name: "rerank", ranking, weight }]);
+      return replaces
+        ? { ...step, pages: (limit) => replaceOrder(before.pages(), ranking).slice(0, limit) }
+        : step;
     },
   };
 
-  const resultsOf = async (stage: Stage, lists: WeightedRanking[]): Promise<Results> => {
+  const answerAfter = async (steps: Step[]): Promise<Answer & Outcome> => {
     signal?.throwIfAborted();
-    const pages = fusePages(lists, k).slice(0, limit);
-    const hits = await sources.engine((engine) => engine.hits(pages, weights, plan.sections));
-    return { query: typed, ...(query.mended && { mendedQuery: query.text }), stage, hits };
+    return {
+      query: typed,
+      ...(query.mended && { mendedQuery: query.text }),
+      stage: steps.at(-1)!.stage,
+      ...(sources.unembedded !== undefined && { unembedded: sources.unembedded }),
+      ...(await plan.answer({ sources, settings, query, weights, steps })),
+    };
   };
 
-  let lists: WeightedRanking[] = [];
-  let reached: (() => Promise<Results>) | undefined;
+  const steps: Step[] = [];
   for (const stage of stages) {
     signal?.throwIfAborted();
-    let results: Results | undefined;
+    let answer: (Answer & Outcome) | undefined;
     try {
-      const lack = sources.lacks(stage);
-      if (lack) throw new InklingError("not-built", lack);
-      const next = query.tokenCount > 0 ? await steps[stage](lists) : [];
-      if (everyStage || stage === upTo) results = await resultsOf(stage, next);
-      lists = next;
-      reached = () => resultsOf(stage, next);
+      const step = await take[stage](steps.at(-1)!);
+      if (stage === stages.at(-1) || (everyStage && step.lists.length > 0))
+        answer = await answerAfter([...steps, step]);
+      steps.push(step);
     } catch (error) {
       signal?.throwIfAborted();
-      if (!reached) throw error;
-      yield { ...(await reached()), shortfall: { stage, code: codeOf(error), message: messageOf(error) } };
+      if (steps.length === 0) throw error;
+      yield {
+        ...(await answerAfter(steps)),
+        shortfall: { stage, code: codeOf(error), message: messageOf(error) },
+      };
       return;
     }
-    if (results) yield results;
+    if (answer) yield answer;
   }
 }

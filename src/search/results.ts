@@ -1,34 +1,43 @@
+import type { Metadata } from "../documents/metadata.ts";
 import type { ErrorCode } from "../errors.ts";
+import type { Facets } from "./filter.ts";
 
 /** Each stage improves on the one before. */
 export const STAGES = ["keyword", "instant", "model", "rerank"] as const;
 export type Stage = (typeof STAGES)[number];
 
-export interface SearchOptions {
-  /** The most hits to return. 10 by default. */
-  limit?: number;
-  /** The stage to load and reach. By default, the best one that needs no model to load. */
-  upTo?: Stage;
-  /** The most sections of a hit. By default up to three, of those that come with the best one's download. */
-  sections?: number;
-  /** The `k` of reciprocal rank fusion. 10 by default. */
-  k?: number;
-  signal?: AbortSignal;
-}
-
-export interface Results {
+/** What every answer says of itself. */
+export interface Outcome {
   query: string;
   /** What was searched for instead, where a word was completed or corrected. */
   mendedQuery?: string;
-  /** The stage that these hits come from. */
+  /** The stage that the answer comes from. */
   stage: Stage;
   /** Why a later stage that was asked for is missing. */
   shortfall?: { stage: Stage; code: ErrorCode; message: string };
-  hits: Hit[];
+  /** In a collection, how many chunks have no vector yet, and so are found only by keyword. */
+  unembedded?: number;
 }
 
+export interface Results<Meta = Metadata> extends Outcome {
+  hits: Hit<Meta>[];
+  /** If asked for. */
+  facets?: Facets;
+}
+
+/** Ranks count from 1. */
+export interface Explanation {
+  /** The lists that hold the hit, by name: `keyword`, `meaning`, `rerank` or a retriever's own. */
+  lists: Record<string, { rank: number; score: number; weight: number }>;
+  /** The fused order after each stage that held it. */
+  steps: { stage: Stage; rank: number; score: number }[];
+}
+
+/** Arguments for a string's `slice`. */
+export type Span = [start: number, end: number];
+
 /** A page. Its excerpt is that of its best section. All strings are plain text, never HTML. */
-export interface Hit extends Excerpt {
+export interface Hit<Meta = Metadata> extends Excerpt {
   id: string;
   url: string;
   title: string;
@@ -36,6 +45,11 @@ export interface Hit extends Excerpt {
   score: number;
   /** Best first, and never empty. */
   sections: HitSection[];
+  /** In a collection, where the query's words are in the text as it was put, within the best chunks. */
+  matches?: Span[];
+  metadata?: Meta;
+  /** If asked for. */
+  explanation?: Explanation;
 }
 
 export interface HitSection extends Excerpt {
@@ -49,6 +63,6 @@ export interface HitSection extends Excerpt {
 
 export interface Excerpt {
   excerpt: string;
-  /** Where the query's words are in the excerpt, as arguments for `slice`. */
-  marks: [start: number, end: number][];
+  /** Where the query's words are in the excerpt. */
+  marks: Span[];
 }

@@ -6,33 +6,44 @@ import type { ReadBlob } from "../store/blobs.ts";
 import { type Bytes, decodeVarints } from "../store/bytes.ts";
 import { Dictionary } from "../store/dictionary.ts";
 import { blobName, type SegmentInfo } from "../store/manifest.ts";
+import { decodeRecord, type PageRecord } from "../store/records.ts";
 import { parseText } from "../store/text.ts";
+import { type Analyser, analyserFor } from "../words/analyser.ts";
 
 const TERMS_IN_MEMORY = 256;
-const TEXT_BLOBS_IN_MEMORY = 512;
+const TEXT_BLOBS_IN_MEMORY = 256;
 
 /** Reads one segment's blobs as they are needed. Chunk numbers are the segment's own. */
 export class Segment {
-  readonly postings: (term: string) => Promise<Postings>;
-  readonly chunksByPage: () => Promise<Uint32Array>;
+  readonly analyser: Analyser;
+  readonly postings: (word: string) => Promise<Postings>;
+  /** Each page's first chunk, and then the number of chunks. */
+  readonly pageStarts: () => Promise<Uint32Array>;
   readonly vectors: (part: "head" | "tail") => Promise<Bytes | undefined>;
   private readonly words: Dictionary;
+  private readonly records: Dictionary;
   private readonly text: (blob: number) => Promise<Chunk[]>;
 
   constructor(
     readonly info: SegmentInfo,
-    /** The number of its first chunk within the whole index. */
-    readonly base: number,
+
     read: ReadBlob,
   ) {
     const blob = (number: number) => read(blobName(info.folder, number));
     const terms = new Dictionary(info.terms, blob);
+    this.analyser = analyserFor(info.language);
+    this.records = new Dictionary(info.records, blob);
     this.words = new Dictionary(info.spellings, blob);
     this.postings = memoize(
-      async (term) => decodePostings((await terms.get(term)) ?? new Uint8Array()),
+      async (word) => decodePostings((await terms.get(this.analyser.termOf(word))) ?? new Uint8Array()),
       TERMS_IN_MEMORY,
     );
-    this.chunksByPage = lazy(async () => decodeVarints(await blob(info.pages)));
+    this.pageStarts = lazy(async () => {
+      const starts = new Uint32Array(info.pageCount + 1);
+      for (const [page, count] of decodeVarints(await blob(info.pages)).entries())
+        starts[page + 1] = starts[page]! + count;
+      return starts;
+    });
     this.text = memoize(async (number) => parseText(await blob(number)), TEXT_BLOBS_IN_MEMORY);
     this.vectors = memoize(async (part) => {
       const number = info.vectors?.[part];
@@ -55,8 +66,24 @@ export class Segment {
     return (await this.text(this.textBlobOf(chunk)))[chunk % this.info.text.chunksPerBlob]!;
   }
 
-  /** Its stretch of an array that has a score for each chunk of the index. */
-  partOf(scores: Float32Array): Float32Array {
-    return scores.subarray(this.base, this.base + this.info.chunkCount);
+  /** A page's chunks, and the number of the first. */
+  async page(page: number): Promise<{ first: number; chunks: Chunk[] }> {
+    const starts = await this.pageStarts();
+    const [first, end] = [starts[page]!, starts[page + 1]!];
+    return {
+      first,
+      chunks: await Promise.all(Array.from({ length: end - first }, (_, at) => this.chunk(first + at))),
+    };
   }
+
+  async record(id: string): Promise<PageRecord | undefined> {
+    const bytes = await this.records.get(id);
+    return bytes && decodeRecord(id, bytes);
+  }
+
+  /** In the order of the pages. */
+  readonly allRecords = lazy(async () => {
+    const entries = await this.records.startingWith("");
+    return entries.map(([id, bytes]) => decodeRecord(id, bytes)).sort((a, b) => a.page - b.page);
+  });
 }

@@ -1,6 +1,7 @@
-import { Engine } from "../search/engine.ts";
+import type { Engine } from "../search/engine.ts";
 import { type CachedStore, openCachedStore } from "../store/cached-http.ts";
-import { foldersOf, type Manifest } from "../store/manifest.ts";
+import { foldersOf, type Manifest, siteIndexOf } from "../store/manifest.ts";
+import { siteEngine } from "./site-engine.ts";
 
 /** What the search worker offers the main thread. The store opens while the manifest is still on its way. */
 export class SearchWorker {
@@ -12,7 +13,11 @@ export class SearchWorker {
   }
 
   openIndex(manifest: Manifest): void {
-    this.engine = new Engine(manifest.indexes[0]!, this.store.read);
+    this.engine = siteEngine(siteIndexOf(manifest), this.store.read);
     this.store.keepOnly(foldersOf(manifest));
+  }
+
+  async blob(name: string): Promise<Blob> {
+    return new Blob([await this.store.read(name)]);
   }
 }

@@ -1,7 +1,9 @@
 import { type IDBPDatabase, openDB } from "idb";
+import { codeOf } from "../errors.ts";
 import { type ReadBlob, unpack } from "./blobs.ts";
 import type { Bytes } from "./bytes.ts";
-import { fetchBytes } from "./http.ts";
+import { fetchBytes, fetchManifest } from "./http.ts";
+import { MANIFEST_FILE, type Manifest } from "./manifest.ts";
 
 const STORE = "blobs";
 /** A database that is slower to open than the network is to answer is not waited for. */
@@ -9,6 +11,8 @@ const OPEN_PATIENCE_MS = 300;
 
 export interface CachedStore {
   read: ReadBlob;
+  /** The manifest, or the last one seen if the network cannot be reached. */
+  manifest(): Promise<Manifest>;
   /** Forgets every blob outside these folders. */
   keepOnly(folders: ReadonlySet<string>): Promise<void>;
 }
@@ -52,6 +56,20 @@ export function openCachedStore(bundleUrl: string): CachedStore {
       }
       // A bad answer may sit in the HTTP cache, so the second try goes around it.
       return download(name, "force-cache").catch(() => download(name, "reload"));
+    },
+
+    async manifest() {
+      try {
+        const manifest = await fetchManifest(bundleUrl);
+        await opening.then((database) => database.put(STORE, manifest, MANIFEST_FILE)).catch(ignore);
+        return manifest;
+      } catch (error) {
+        const kept =
+          codeOf(error) === "network" &&
+          (await opening.then((database) => database.get(STORE, MANIFEST_FILE)).catch(ignore));
+        if (kept) return kept;
+        throw error;
+      }
     },
 
     async keepOnly(folders) {

@@ -8,14 +8,16 @@ import { type Bytes, concat, decodeJson, encodeJson } from "./bytes.ts";
 import type { DictionaryInfo } from "./manifest.ts";
 
 const NEWLINE = 10;
+/** Before compression. Smaller shards would save less than their headers cost. */
+const SHARD_BYTES = 5000;
 /** Shards grow rather than multiply past this, since hosts limit the number of files. */
 const MAX_SHARDS = 2500;
 const SHARDS_IN_MEMORY = 256;
 
 export function writeDictionary(
   entries: ReadonlyMap<string, Bytes>,
-  shardBytes: number,
   list: BlobList,
+  shardBytes = SHARD_BYTES,
 ): DictionaryInfo {
   const sizeOf = (key: string) => key.length + entries.get(key)!.length;
   const keys = [...entries.keys()].sort();
@@ -63,7 +65,8 @@ export class Dictionary {
 
   async startingWith(prefix: string): Promise<[string, Bytes][]> {
     const first = this.shardOf(prefix);
-    const length = this.shardOf(`${prefix}\uffff`) - first + 1;
+    const length =
+      this.info.bounds.findLastIndex((bound) => bound <= prefix || bound.startsWith(prefix)) - first + 1;
     const shards = await Promise.all(Array.from({ length }, (_, offset) => this.shard(first + offset)));
     return shards.flatMap((shard) => [...shard].filter(([key]) => key.startsWith(prefix)));
   }

@@ -27,3 +27,10 @@ export async function fetchBytes(url: string, cache: RequestCache): Promise<Byte
   }
   throw new InklingError("network", `${url} could not be fetched (${cause}). Try again.`);
 }
+
+/** A folder's whole address, ending in a slash. By default, the folder of this script. */
+export function folderUrl(url: string | URL | undefined): string {
+  if (url === undefined) return import.meta.url.replace(/[^/]*([?#].*)?$/, "");
+  const { origin, pathname } = new URL(url, globalThis.document?.baseURI ?? location.href);
+  return origin + pathname.replace(/\/?$/, "/");
+}

@@ -12,15 +12,18 @@ export interface Manifest {
   root: string;
   /** One for each language. */
   indexes: IndexInfo[];
-  /** ONNX Runtime, where an index has a model. */
+  /** For collections, from `inkling models`. Without them, a collection uses the first index's. */
+  models?: { embedder: ModelInfo; reranker?: ModelInfo };
+  /** ONNX Runtime, where there is a model. */
   runtimes?: Record<Device, Asset>;
 }
 
 export interface IndexInfo {
   language: string;
-  /** In terms. Every segment is weighed against the same lengths. */
-  averageLengths: FieldLengths;
+
   segments: SegmentInfo[];
+  /** The language's common words, as keys. Such a word is never taken for a slip. */
+  realWords?: DictionaryInfo & { folder: string };
   meaning?: MeaningInfo;
   reranker?: ModelInfo;
 }
@@ -30,7 +33,16 @@ export type FieldLengths = Record<"title" | "heading" | "text", number>;
 /** Numbers other than the counts are blob numbers in `folder`. */
 export interface SegmentInfo {
   folder: string;
+  /** Says how its words became terms. */
+  language: string;
+  pageCount: number;
   chunkCount: number;
+  /** Each field's terms, over all chunks. New segments are weighed against the average of all. */
+  lengths: FieldLengths;
+  /** Pages that no search may return. */
+  deleted?: number[];
+  /** From a page's id to its number and metadata. */
+  records: DictionaryInfo;
   /** How many chunks each page has. */
   pages: number;
   terms: DictionaryInfo;
@@ -60,6 +72,8 @@ export type Device = "wasm" | "webgpu";
 /** The ONNX file for a device is `weights` followed by its graph: protobuf merges concatenated messages. */
 export interface ModelInfo {
   name: string;
+  /** The same wherever the model is converted, and different for any model that gives other vectors. */
+  id: string;
   /** A `ModelCard`, as JSON. */
   card: Asset;
   weights: Asset;
@@ -86,17 +100,27 @@ export function assetsIn({ card, weights, graphs }: ModelInfo): Asset[] {
   return [card, weights, graphs.wasm, graphs.webgpu].filter((asset) => asset !== undefined);
 }
 
-export function allAssets({ indexes, runtimes }: Manifest): Asset[] {
-  const models = indexes.flatMap(({ meaning, reranker }) => [meaning?.embedder, reranker]);
-  return [...models.flatMap((model) => (model ? assetsIn(model) : [])), ...Object.values(runtimes ?? {})];
+export function allAssets({ indexes, models, runtimes }: Manifest): Asset[] {
+  const all = [
+    ...indexes.flatMap(({ meaning, reranker }) => [meaning?.embedder, reranker]),
+    models?.embedder,
+    models?.reranker,
+  ];
+  return [...all.flatMap((model) => (model ? assetsIn(model) : [])), ...Object.values(runtimes ?? {})];
 }
 
 /** Every folder that the manifest needs; any other belongs to an older build. */
 export function foldersOf(manifest: Manifest): Set<string> {
-  const data = manifest.indexes.flatMap(({ segments, meaning }) =>
-    meaning ? [...segments, meaning] : segments,
+  const data = manifest.indexes.flatMap(({ segments, realWords, meaning }) =>
+    [...segments, realWords ?? [], meaning ?? []].flat(),
   );
   return new Set([...data, ...allAssets(manifest)].map(({ folder }) => folder));
+}
+
+export function siteIndexOf({ indexes: [index] }: Manifest): IndexInfo {
+  if (!index)
+    throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
+  return index;
 }
 
 export function parseManifest(text: string, source: string): Manifest {
@@ -112,7 +136,7 @@ export function parseManifest(text: string, source: string): Manifest {
       `${source} has format ${manifest?.inkling}, and this Inkling reads up to ${FORMAT_VERSION}. Update Inkling.`,
     );
   }
-  if (manifest?.inkling !== FORMAT_VERSION || !manifest.indexes?.[0]) {
+  if (manifest?.inkling !== FORMAT_VERSION || !Array.isArray(manifest.indexes)) {
     throw new InklingError(
       "no-index",
       `${source} is not an Inkling manifest. Run "inkling index" on the site.`,

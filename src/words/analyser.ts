@@ -44,6 +44,15 @@ const IGNORED = new RegExp(String.raw`[\s\u0300-\u036f\u0591-\u05c7\u064b-\u065f
 /** Between digits a separator matters: 1.23 is not 12.3. */
 const SEPARATOR = /(?<!\d)[-_./:@>\u2010]|[-_./:@>\u2010](?!\d)/g;
 
+const analysers = new Map<boolean, Analyser>();
+
+/** Shared, so that many segments remember each token once. */
+export function analyserFor(language: string): Analyser {
+  const english = isEnglish(language);
+  if (!analysers.has(english)) analysers.set(english, new Analyser(language));
+  return analysers.get(english)!;
+}
+
 /** Turns text into terms. The indexer and the browser must use the same one. */
 export class Analyser {
   readonly english: boolean;
@@ -73,8 +82,9 @@ export class Analyser {
     return tokens;
   }
 
-  /** The term of a word that is already without case or accents. */
+  /** The term of a word that is already without case or accents, or of a title's words. */
   termOf(word: string): string {
+    if (word.includes(" ")) return word.replace(/\S+/g, (each) => this.termOf(each));
     const flag = /^--?/.exec(word)?.[0] ?? "";
     const joined = word.replace(SEPARATOR, "");
     if (flag || !this.english || !/^[a-z]+$/.test(joined)) return flag + joined;

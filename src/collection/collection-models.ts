@@ -1,0 +1,104 @@
+import { lazy } from "../async/memoize.ts";
+import type { RevivedWorker } from "../async/revived.ts";
+import type { RightOfWay } from "../async/right-of-way.ts";
+import { codeOf, InklingError } from "../errors.ts";
+import type { Vector } from "../meaning/vectors.ts";
+import { embedWith, type Machine, Models } from "../models/models.ts";
+import type { ModelPool } from "../models/pool.ts";
+import type { Embedder } from "../search/options.ts";
+import type { Events } from "./events.ts";
+import type { ReaderWorker } from "./reader-worker.ts";
+
+/** Below this many chunks, starting more workers costs more than they save. */
+const WORTH_A_CREW = 48;
+const CHUNKS_A_WORKER = 16;
+
+/** A collection's models: those of a bundle, with the caller's own embedder in place of the bundle's if there is one. */
+export class CollectionModels {
+  /** Once the manifest has been read. */
+  loaded: Models | undefined;
+  /** Extra workers for a long job. Queries keep a worker of their own. */
+  private crew: ModelPool | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly url: string | undefined,
+    private readonly own: Embedder | undefined,
+    private readonly machine: Machine,
+    private readonly reader: RevivedWorker<ReaderWorker>,
+    private readonly events: Events,
+  ) {}
+
+  get batchSize(): number {
+    return CHUNKS_A_WORKER * (this.crew ? this.machine.cores : 1);
+  }
+
+  get isEmbedderReady(): boolean {
+    return !!(this.own ?? this.loaded?.devices.model);
+  }
+
+  readonly bundle = lazy(async () => {
+    const { url, reader } = this;
+    const missing = (cause: string) =>
+      new InklingError("no-models", `There are no models, so search is by keyword. ${cause}`);
+    if (url === undefined) throw missing("The collection was opened with models: false.");
+    const advice = `Run "inkling models" to put them at ${url}.`;
+    const { models, indexes, runtimes } = await reader
+      .call((api) => api.manifest(url))
+      .catch((error) => {
+        throw codeOf(error) === "no-index" ? missing(advice) : error;
+      });
+    const { embedder, reranker } = models ?? {
+      embedder: indexes[0]?.meaning?.embedder,
+      reranker: indexes[0]?.reranker,
+    };
+    if (!embedder) throw missing(advice);
+    const read = (name: string) => reader.call((api) => api.blob(url, name));
+    const loaded = new Models(
+      { model: this.own ? undefined : embedder, rerank: reranker },
+      runtimes,
+      read,
+      this.machine,
+    );
+    loaded.listeners.add(async (stage) => this.events.emit("download", await loaded.progress(stage)));
+    if (this.closed) loaded.close();
+    this.loaded = loaded;
+    return loaded;
+  });
+
+  async embedderId(): Promise<string> {
+    return this.own?.id ?? (await this.bundle()).infos.model!.id;
+  }
+
+  async loadEmbedder(): Promise<void> {
+    if (!this.own) await (await this.bundle()).pool("model").load();
+  }
+
+  async embedQuery(query: string): Promise<Vector> {
+    return this.own ? (await embedWith(this.own, [query], "query"))[0]! : (await this.bundle()).embed(query);
+  }
+
+  /** `backlog` is how many chunks are waiting in all. */
+  async embedPassages(passages: string[], backlog: number, queries: RightOfWay): Promise<Vector[]> {
+    await queries.give();
+    if (this.own) return embedWith(this.own, passages, "passage");
+    const models = await this.bundle();
+    const isWorthIt = backlog >= WORTH_A_CREW && this.machine.cores > 1 && models.devices.model !== "webgpu";
+    if (isWorthIt && !this.closed) this.crew ??= models.newPool("model", this.machine.cores);
+    return (this.crew ?? models.pool("model")).map(passages, async (model, passage) => {
+      await queries.give();
+      return model.embed(passage, "passage");
+    });
+  }
+
+  dismissCrew(): void {
+    this.crew?.close();
+    this.crew = undefined;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.dismissCrew();
+    this.loaded?.close();
+  }
+}

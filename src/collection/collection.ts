@@ -1,0 +1,377 @@
+import { startWorker } from "../async/browser-workers.ts";
+import { chore } from "../async/chore.ts";
+import { RevivedWorker } from "../async/revived.ts";
+import { RightOfWay } from "../async/right-of-way.ts";
+import type { Metadata, MetadataShape } from "../documents/metadata.ts";
+import { check, codeOf, type ErrorCode, InklingError, messageOf } from "../errors.ts";
+import { browserMachine, type DeviceOption } from "../models/browser-machine.ts";
+import type { LoadOptions } from "../models/models.ts";
+import { checkFilter, type Filter } from "../search/filter.ts";
+import type { Embedder, PipelineOptions, Settings } from "../search/options.ts";
+import type { Sources } from "../search/pipeline.ts";
+import type { Outcome, Stage } from "../search/results.ts";
+import { Searcher } from "../search/searcher.ts";
+import { folderUrl } from "../store/http.ts";
+import { type Batch, exportStream, readBackup } from "./backup.ts";
+import { CollectionModels } from "./collection-models.ts";
+import {
+  type CollectionDocument,
+  checkedDocument,
+  checkId,
+  checkLanguage,
+  type ListedDocument,
+  type StoredDocument,
+} from "./document.ts";
+import { Embedding } from "./embedding.ts";
+import { type CollectionEvents, Events } from "./events.ts";
+import type { ReaderWorker } from "./reader-worker.ts";
+import { sourcesOf } from "./sources.ts";
+import { databaseName } from "./storage/name.ts";
+import type { ListOptions, Snapshot } from "./storage/reader.ts";
+import type { Counts } from "./storage/state.ts";
+import type { Writer } from "./storage/writer.ts";
+
+/** Gathers a burst of writes into one merge. */
+const MERGE_DELAY_MS = 1500;
+/** A search starts the embedder in the background, but not at every keystroke if that keeps failing. */
+const RETRY_DELAY_MS = 10_000;
+
+export interface CollectionOptions extends PipelineOptions, DeviceOption {
+  /** The folder that `inkling models` wrote, or `false` for none. By default, the folder of this script. */
+  models?: string | URL | false;
+  /** In place of the folder's embedder. */
+  embedder?: Embedder;
+  /** For documents that name none. By default, the one that the collection has, or else English. */
+  language?: string;
+}
+
+/** Opens the collection of this name in IndexedDB, and creates it if there is none. */
+export async function openCollection<Meta extends MetadataShape<Meta> = Metadata>(
+  name: string,
+  options: CollectionOptions = {},
+): Promise<Collection<Meta>> {
+  check("A collection's name", name, typeof name === "string" && name !== "", "a string that is not empty");
+  checkLanguage("language", options.language);
+  const { embedder } = options;
+  const isEmbedder = typeof embedder?.id === "string" && typeof embedder.embed === "function";
+  check("embedder", embedder, embedder === undefined || isEmbedder, "{ id, embed }");
+  if (typeof Worker === "undefined" || typeof indexedDB === "undefined") {
+    throw new InklingError(
+      "storage",
+      "A collection needs a browser's IndexedDB. Under server rendering, open it in an effect.",
+    );
+  }
+  return Collection.open(name, options);
+}
+
+/** Documents kept in IndexedDB, open for writing and searching. */
+export class Collection<Meta = Metadata> extends Searcher<Meta> {
+  private readonly reader: RevivedWorker<ReaderWorker>;
+  private readonly writer: RevivedWorker<Writer>;
+  /** A writer of its own, so that no `put` waits for a merge. */
+  private readonly merger: RevivedWorker<Writer>;
+  private readonly events: Events;
+  private readonly models: CollectionModels;
+  private readonly queries = new RightOfWay();
+  private readonly closing = new AbortController();
+  private readonly embed: () => Promise<void>;
+  private readonly merge: () => Promise<void>;
+  private writes: Promise<unknown> = Promise.resolve();
+  private mergeTimer: ReturnType<typeof setTimeout> | undefined;
+  private modelFailure: { error: unknown; time: number } | undefined;
+  private persistence: Promise<boolean> | undefined;
+  private isOpen = false;
+  private isWarming = false;
+
+  private constructor(
+    readonly name: string,
+    options: CollectionOptions,
+  ) {
+    super(options);
+    const machine = browserMachine(options);
+    const url = options.models === false ? undefined : folderUrl(options.models);
+    const id = databaseName(name);
+    const newWriter = () =>
+      new RevivedWorker<Writer>(
+        () => startWorker("writer"),
+        (api) => api.open(name),
+      );
+    this.reader = new RevivedWorker(
+      () => startWorker("reader"),
+      (api) => api.open(name, { create: !this.isOpen }),
+    );
+    [this.writer, this.merger] = [newWriter(), newWriter()];
+    this.events = new Events(id);
+    this.models = new CollectionModels(url, options.embedder, machine, this.reader, this.events);
+    const embedding = new Embedding(
+      this.models,
+      this.writer,
+      () => this.snapshot(),
+      this.queries,
+      this.events,
+    );
+    this.embed = chore(`embed ${id}`, () => embedding.run(), this.closing.signal);
+    this.merge = chore(`merge ${id}`, () => this.mergeAll(), this.closing.signal);
+    // Other tabs' writes too, since such a tab may close before its background work is done.
+    this.events.on("change", () => this.workInBackground());
+  }
+
+  /** @internal */
+  static async open<Meta>(name: string, options: CollectionOptions): Promise<Collection<Meta>> {
+    const collection = new Collection<Meta>(name, options);
+    try {
+      const { language } = options;
+      const snapshot = await collection.snapshot();
+      collection.isOpen = true;
+      const isNewLanguage = language !== undefined && language !== snapshot.language;
+      if (isNewLanguage) await collection.writer.call((api) => api.setLanguage(language));
+      // Without room to rebuild, the collection must still open, so that documents can be deleted or exported.
+      if (isNewLanguage || snapshot.needsRebuild) await collection.merge().catch(() => {});
+      collection.workInBackground();
+      return collection;
+    } catch (error) {
+      await collection.close();
+      throw error;
+    }
+  }
+
+  /** Adds or replaces documents, all or none. Resolves once they are on disk and searchable by keyword. */
+  async put(documents: CollectionDocument<Meta> | readonly CollectionDocument<Meta>[]): Promise<void> {
+    return this.putBatch({ documents: [documents].flat().map(checkedDocument) });
+  }
+
+  /** Ids that are not there are ignored. */
+  async delete(ids: string | readonly string[]): Promise<void> {
+    const distinct = [...new Set([ids].flat())];
+    for (const id of distinct) checkId(id);
+    return this.write(async (api) => ({ deleted: await api.delete(distinct) }));
+  }
+
+  clear(): Promise<void> {
+    return this.write((api) => api.clear().then(() => ({ cleared: true })));
+  }
+
+  async get(id: string): Promise<StoredDocument<Meta> | undefined> {
+    checkId(id);
+    return this.reader.call((api) => api.get(id)) as Promise<StoredDocument<Meta> | undefined>;
+  }
+
+  /** The documents without their text. */
+  async list(options: ListOptions<Meta> = {}): Promise<ListedDocument<Meta>[]> {
+    const { filter, sort, offset = 0, limit = Infinity } = options as ListOptions;
+    checkFilter(filter, sort);
+    for (const [name, count] of Object.entries({ offset, limit })) {
+      check(
+        name,
+        count,
+        count === Infinity || (Number.isInteger(count) && count >= 0),
+        "a whole number from 0 up",
+      );
+    }
+    return this.reader.call((api) => api.list({ filter, sort, offset, limit })) as Promise<
+      ListedDocument<Meta>[]
+    >;
+  }
+
+  /** How many documents there are, or how many pass a filter. */
+  async count(filter?: Filter<Meta>): Promise<number> {
+    checkFilter(filter as Filter, undefined);
+    return filter
+      ? this.reader.call((api) => api.count(filter as Filter))
+      : (await this.snapshot()).counts.documents;
+  }
+
+  /** `persistent` says whether the browser has agreed not to evict it. Bytes are those of the whole origin. */
+  async status(): Promise<Counts & { persistent: boolean; usedBytes?: number; quotaBytes?: number }> {
+    const [{ counts }, persistent, estimate] = await Promise.all([
+      this.snapshot(),
+      navigator.storage?.persisted(),
+      navigator.storage?.estimate(),
+    ]);
+    return { ...counts, persistent: !!persistent, usedBytes: estimate?.usage, quotaBytes: estimate?.quota };
+  }
+
+  /** Asks the browser not to evict this origin's storage, as the first `put` does. */
+  async persist(): Promise<boolean> {
+    return !!(await navigator.storage?.persist().catch(() => false));
+  }
+
+  /** Resolves once every stored chunk has its vector. Rejects if there is no model to make them. */
+  async embedded(): Promise<void> {
+    await this.writes;
+    return this.embed();
+  }
+
+  /** Merges small segments and erases what was deleted now, rather than in a moment. */
+  async compact(): Promise<void> {
+    await this.writes;
+    return this.merge();
+  }
+
+  /** Downloads and starts the models ahead of the first query that needs them. */
+  async load(upTo: Stage = "rerank", options: LoadOptions = {}): Promise<void> {
+    return (await this.models.bundle()).load(upTo, options);
+  }
+
+  /** Returns the function that stops the listening. */
+  on<Type extends keyof CollectionEvents>(
+    type: Type,
+    listener: (detail: CollectionEvents[Type]) => void,
+  ): () => void {
+    return this.events.on(type, listener);
+  }
+
+  /** The documents and their vectors as one file, read from storage as the stream is. */
+  export(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    return exportStream((id, limit) =>
+      this.writes.then(() => this.writer.call((api) => api.documentsAfter(id, limit))),
+    );
+  }
+
+  /** Adds or replaces the documents of an export, and returns their number. A faulty file changes nothing. */
+  async import(source: Blob | ReadableStream<Uint8Array>): Promise<number> {
+    check(
+      "The source",
+      source,
+      source instanceof Blob || source instanceof ReadableStream,
+      "a Blob, a File or a ReadableStream",
+    );
+    // A browser keeps a large Blob on disk, and it can be read twice.
+    const file = source instanceof Blob ? source : await new Response(source).blob();
+    for await (const _checked of readBackup(file));
+    let count = 0;
+    for await (const batch of readBackup(file)) {
+      await this.putBatch(batch).catch((error) => {
+        throw new InklingError(
+          codeOf(error),
+          `The import stopped after ${count} documents, and can be run again. ${messageOf(error)}`,
+        );
+      });
+      count += batch.documents.length;
+    }
+    return count;
+  }
+
+  /** Lets the writes that have begun finish, and stops the workers. */
+  async close(): Promise<void> {
+    this.closing.abort(
+      new InklingError("closed", "This collection has been closed. Open it again to use it."),
+    );
+    clearTimeout(this.mergeTimer);
+    this.models.close();
+    await this.writes;
+    for (const part of [this.reader, this.writer, this.merger, this.events]) part.close();
+  }
+
+  /** Closes the collection and removes it from storage, for every tab. */
+  async destroy(): Promise<void> {
+    await this.close();
+    await new Promise((resolve, reject) => {
+      const request = indexedDB.deleteDatabase(databaseName(this.name));
+      request.onsuccess = resolve;
+      request.onerror = () =>
+        reject(new InklingError("storage", `The collection could not be removed: ${request.error?.message}`));
+    });
+    const events = new Events(databaseName(this.name));
+    events.share("change", { put: [], deleted: [], cleared: true });
+    events.close();
+  }
+
+  /** @internal */
+  protected async pin(): Promise<Sources> {
+    const snapshot = await this.queries.take(this.snapshot());
+    return sourcesOf(snapshot, this.reader, this.models, this.queries);
+  }
+
+  /** @internal */
+  protected async isOutdated(sources: Sources, code: ErrorCode): Promise<boolean> {
+    return code === "blob-missing" && (await this.snapshot()).version !== sources.version;
+  }
+
+  /** @internal */
+  protected defaultStage({ vector, reranker, retrievers, alpha }: Settings): {
+    upTo: Stage;
+    shortfall?: Outcome["shortfall"];
+  } {
+    const canRerank = reranker ?? this.models.loaded?.devices.rerank;
+    const wantsMeaning = retrievers.includes("meaning") && alpha !== 0;
+    if (!wantsMeaning || vector || this.models.isEmbedderReady)
+      return { upTo: canRerank ? "rerank" : "model" };
+    const {
+      error = new InklingError("model-loading", "The model is not ready yet, so search is by keyword."),
+    } = this.modelFailure ?? {};
+    this.warmUp();
+    return { upTo: "keyword", shortfall: { stage: "model", code: codeOf(error), message: messageOf(error) } };
+  }
+
+  private snapshot(): Promise<Snapshot> {
+    return this.reader.call((api) => api.snapshot());
+  }
+
+  private putBatch({ documents, carried }: Batch): Promise<void> {
+    const latest = new Map(documents.map((document) => [document.id, document]));
+    this.persistence ??= this.persist();
+    return this.write((api) =>
+      api.put([...latest.values()], carried).then(() => ({ put: [...latest.keys()] })),
+    );
+  }
+
+  /** Writes take effect in the order of their calls. */
+  private write(
+    change: (api: Pick<Writer, keyof Writer>) => Promise<Partial<CollectionEvents["change"]>>,
+  ): Promise<void> {
+    if (this.closing.signal.aborted) return Promise.reject(this.closing.signal.reason);
+    const written = this.writes.then(async () => {
+      const {
+        put = [],
+        deleted = [],
+        cleared = false,
+      } = await this.writer.call((api) => change(api as unknown as Writer));
+      if (cleared || put.length + deleted.length > 0) this.events.share("change", { put, deleted, cleared });
+    });
+    this.writes = written.catch(() => {});
+    return written;
+  }
+
+  private workInBackground(): void {
+    if (this.closing.signal.aborted) return;
+    this.embed().catch((error) => this.report(error));
+    this.mergeTimer ??= setTimeout(() => {
+      this.mergeTimer = undefined;
+      this.merge().catch((error) => this.report(error));
+    }, MERGE_DELAY_MS);
+  }
+
+  private async mergeAll(): Promise<void> {
+    if (!(await this.snapshot()).needsMerge) return;
+    try {
+      while (await this.merger.call((api) => api.merge()));
+    } finally {
+      this.merger.rest();
+    }
+  }
+
+  /** Starts the embedder for the searches to come, and tells open results when it is ready. */
+  private async warmUp(): Promise<void> {
+    if (this.isWarming || Date.now() < (this.modelFailure?.time ?? 0) + RETRY_DELAY_MS) return;
+    this.isWarming = true;
+    try {
+      await this.models.loadEmbedder();
+      const { chunks, unembedded } = (await this.snapshot()).counts;
+      this.events.emit("progress", { embedded: chunks - unembedded, total: chunks });
+      this.workInBackground();
+    } catch (error) {
+      this.report(error);
+    }
+    this.isWarming = false;
+  }
+
+  private report(error: unknown): void {
+    const code = codeOf(error);
+    if (code === "closed") return;
+    if (!this.models.isEmbedderReady && !["quota", "storage"].includes(code))
+      this.modelFailure = { error, time: Date.now() };
+    // Going without models is a choice, which results mention.
+    if (code !== "no-models") this.events.emit("error", new InklingError(code, messageOf(error)));
+  }
+}

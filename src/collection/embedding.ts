@@ -1,0 +1,68 @@
+import type { RevivedWorker } from "../async/revived.ts";
+import type { RightOfWay } from "../async/right-of-way.ts";
+import { InklingError } from "../errors.ts";
+import { toInt8 } from "../meaning/vectors.ts";
+import type { CollectionModels } from "./collection-models.ts";
+import type { Events } from "./events.ts";
+import type { Snapshot } from "./storage/reader.ts";
+import type { Writer } from "./storage/writer.ts";
+
+/** Gives a collection's chunks their vectors. What is left to do is in storage, so any tab can take it up. */
+export class Embedding {
+  /** A tab claims the collection for its model once. Otherwise two versions of an app would take turns for ever. */
+  private hasClaimed = false;
+
+  constructor(
+    private readonly models: CollectionModels,
+    private readonly writer: RevivedWorker<Writer>,
+    private readonly snapshot: () => Promise<Snapshot>,
+    private readonly queries: RightOfWay,
+    private readonly events: Events,
+  ) {}
+
+  /** Resolves once nothing is left. */
+  async run(): Promise<void> {
+    const { counts, embedder } = await this.snapshot();
+    if (counts.chunks === 0) return;
+    const id = await this.models.embedderId();
+    const isOwn = embedder?.id === id;
+    if (!isOwn && this.hasClaimed) throw modelChanged();
+    this.hasClaimed = isOwn;
+    if (isOwn && counts.unembedded === 0) return;
+    // Old vectors are dropped only for a model that works.
+    await this.models.loadEmbedder();
+    if (!isOwn) await this.writer.call((api) => api.setEmbedder(id));
+    this.hasClaimed = true;
+    await this.embedAll(id).finally(() => this.models.dismissCrew());
+  }
+
+  private async embedAll(id: string): Promise<void> {
+    // Those whose chunk was moved by a merge or a put while the model read it. They turn up again.
+    const unsaved = new Map<string, Int8Array>();
+    let backlog = (await this.snapshot()).counts.unembedded;
+    for (;;) {
+      const { embedder, chunks } = await this.writer.call((api) => api.waiting(this.models.batchSize));
+      if (embedder !== id) throw modelChanged();
+      if (chunks.length === 0) return;
+      const passages = [...new Set(chunks.map(({ passage }) => passage))].filter(
+        (passage) => !unsaved.has(passage),
+      );
+      const vectors =
+        passages.length > 0 ? await this.models.embedPassages(passages, backlog, this.queries) : [];
+      for (const [at, passage] of passages.entries()) unsaved.set(passage, toInt8(vectors[at]!));
+
+      const embedded = chunks.map((chunk) => ({ ...chunk, vector: unsaved.get(chunk.passage)! }));
+      const { saved, counts } = await this.writer.call((api) => api.saveVectors(id, embedded));
+      for (const [at, { passage }] of chunks.entries()) if (saved[at]) unsaved.delete(passage);
+      backlog = counts.unembedded;
+      this.events.share("progress", { embedded: counts.chunks - backlog, total: counts.chunks });
+    }
+  }
+}
+
+function modelChanged(): InklingError {
+  return new InklingError(
+    "model-changed",
+    "Another tab has moved this collection to another model. Reload to follow it.",
+  );
+}

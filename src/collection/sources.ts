@@ -1,0 +1,44 @@
+import type { RevivedWorker } from "../async/revived.ts";
+import type { RightOfWay } from "../async/right-of-way.ts";
+import { InklingError } from "../errors.ts";
+import type { Engine } from "../search/engine.ts";
+import type { Sources } from "../search/pipeline.ts";
+import type { CollectionModels } from "./collection-models.ts";
+import type { ReaderWorker } from "./reader-worker.ts";
+import type { Snapshot } from "./storage/reader.ts";
+
+/** One state of a collection, for the pipeline. Background embedding waits for whatever is asked of it. */
+export function sourcesOf(
+  { version, counts, embedder }: Snapshot,
+  reader: RevivedWorker<ReaderWorker>,
+  models: CollectionModels,
+  queries: RightOfWay,
+): Sources {
+  const engine = new Proxy({} as Engine, {
+    get:
+      (_, method: keyof Engine) =>
+      (...args: unknown[]) =>
+        reader.call((api) => api.ask(version, method, args)),
+  });
+  return {
+    version,
+    hasInstant: false,
+    unembedded: counts.unembedded,
+    engine: (ask) => queries.take(ask(engine)),
+    resolve: (url) => url,
+    async prepare(stage, needsModel) {
+      if (!needsModel) return;
+      if (stage === "rerank") return (await models.bundle()).pool(stage).load();
+      await models.loadEmbedder();
+      if (embedder && embedder.id !== (await models.embedderId())) {
+        throw new InklingError(
+          "model-changed",
+          "The stored vectors are another model's, so search is by keyword until they are made again.",
+        );
+      }
+    },
+    embed: (query) => queries.take(models.embedQuery(query)),
+    rerank: async (query, passages, signal) =>
+      queries.take((await models.bundle()).rerank(query, passages, signal)),
+  };
+}

@@ -1,0 +1,74 @@
+import { passageOf } from "../../documents/chunks.ts";
+import { tracedChunks } from "../../documents/formats.ts";
+import { InklingError, messageOf } from "../../errors.ts";
+import { weigh } from "../../keyword/weigh.ts";
+import { BlobList } from "../../store/blobs.ts";
+import type { Bytes } from "../../store/bytes.ts";
+import type { SegmentInfo } from "../../store/manifest.ts";
+import { type Page, writeSegment } from "../../store/write-segment.ts";
+import { analyserFor } from "../../words/analyser.ts";
+import type { CollectionDocument } from "../document.ts";
+import { MAX_SEGMENT_CHUNKS } from "./merge-policy.ts";
+import { analyserOf, type State } from "./state.ts";
+
+/** Larger than a site's: a read costs little here, and every write rewrites the shards' bounds. */
+const SHARD_BYTES = 12_000;
+
+/** A segment that is ready to be stored. Making one is the slow part of a write, and needs no transaction. */
+export interface Draft {
+  info: SegmentInfo & { analyser: string };
+  blobs: Bytes[];
+  /** What the embedder reads of each chunk, by page. */
+  pages: { id: string; passages: string[] }[];
+}
+
+/** A segment for each language, and more where one would grow too large. */
+export function draftsOf(documents: readonly CollectionDocument[], state: State): Draft[] {
+  const drafts: Draft[] = [];
+  const open = new Map<string, { pages: Page[]; chunkCount: number }>();
+  const finish = (language: string) => {
+    const { pages } = open.get(language)!;
+    open.delete(language);
+    const others = [...state.segments, ...drafts.map(({ info }) => info)];
+    const weighing = weigh(
+      pages.flatMap(({ chunks }) => chunks),
+      analyserFor(language),
+      others,
+    );
+    const list = new BlobList();
+    const folder = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
+    drafts.push({
+      info: {
+        folder,
+        analyser: analyserOf(state),
+        ...writeSegment(pages, language, weighing, list, SHARD_BYTES),
+      },
+      blobs: list.blobs,
+      pages: pages.map(({ chunks }) => ({ id: chunks[0]!.page.id, passages: chunks.map(passageOf) })),
+    });
+  };
+
+  for (const document of documents) {
+    const language = (document.language ?? state.language).toLowerCase().split(/[-_]/)[0]!;
+    const page = { chunks: chunksOf(document), metadata: document.metadata };
+    if (open.has(language) && open.get(language)!.chunkCount + page.chunks.length > MAX_SEGMENT_CHUNKS)
+      finish(language);
+    const segment = open.get(language) ?? { pages: [], chunkCount: 0 };
+    segment.pages.push(page);
+    segment.chunkCount += page.chunks.length;
+    open.set(language, segment);
+  }
+  for (const language of [...open.keys()]) finish(language);
+  return drafts;
+}
+
+function chunksOf(document: CollectionDocument) {
+  try {
+    return tracedChunks(document);
+  } catch (error) {
+    throw new InklingError(
+      "bad-input",
+      `${JSON.stringify(document.id)} cannot be read, so nothing was written. ${messageOf(error)}`,
+    );
+  }
+}

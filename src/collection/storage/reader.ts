@@ -1,0 +1,107 @@
+import { lazy } from "../../async/memoize.ts";
+import { Engine } from "../../search/engine.ts";
+import { type Filter, matcher, type Sort, sortBy } from "../../search/filter.ts";
+import { Segment } from "../../search/segment.ts";
+import { Segments } from "../../search/segments.ts";
+import { analyserFor } from "../../words/analyser.ts";
+import { hashOf } from "../../words/hash.ts";
+import type { ListedDocument, StoredDocument } from "../document.ts";
+import { attempt, type Database, openDatabase, transact } from "./database.ts";
+import { isStale, nextMerge } from "./merge-policy.ts";
+import { type Counts, countsOf, EMPTY_STATE, type State } from "./state.ts";
+import { StoredVectors, VectorStore } from "./stored-vectors.ts";
+import { readDocument, required } from "./view.ts";
+
+/** A query whose state is older than this many starts again. */
+const STATES_IN_MEMORY = 8;
+
+/** A state, as far as the main thread needs to know it. */
+export interface Snapshot extends Pick<State, "version" | "language" | "embedder"> {
+  counts: Counts;
+  needsMerge: boolean;
+  needsRebuild: boolean;
+}
+
+export interface ListOptions<Meta = ListedDocument["metadata"]> {
+  filter?: Filter<NonNullable<Meta>>;
+  /** By default, in the order of the ids. */
+  sort?: Sort<NonNullable<Meta>>;
+  offset?: number;
+  limit?: number;
+}
+
+/** Everything that reads a collection. Each query starts from the stored state, so it sees other tabs' writes. */
+export class Reader {
+  private database!: Database;
+  private segments = new Map<string, Segment>();
+  private vectors: VectorStore | undefined;
+  private readonly engines = new Map<number, Engine>();
+
+  private readonly realWords = lazy(
+    async () => (await attempt(() => this.database.get("words", "en"))) ?? new Uint32Array(),
+  );
+
+  async open(name: string, options: { create: boolean }): Promise<void> {
+    this.database = await openDatabase(name, options);
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const state = (await attempt(() => this.database.get("state", "state"))) ?? EMPTY_STATE;
+    const { version, language, embedder } = state;
+    if (!this.vectors || this.vectors.embedderId !== embedder?.id) {
+      this.vectors = new VectorStore(this.database, embedder?.id);
+      this.engines.clear();
+    }
+    this.vectors.follow(state);
+    if (!this.engines.has(version)) this.engines.set(version, this.engineOf(state, this.vectors));
+    if (this.engines.size > STATES_IN_MEMORY) this.engines.delete(this.engines.keys().next().value!);
+    const needsRebuild = state.segments.some((segment) => isStale(segment, state));
+    return {
+      version,
+      language,
+      embedder,
+      counts: countsOf(state),
+      needsMerge: !!nextMerge(state),
+      needsRebuild,
+    };
+  }
+
+  /** Calls a method of the engine of a snapshot. */
+  async ask(version: number, method: keyof Engine, args: unknown[]): Promise<unknown> {
+    const engine = required(this.engines.get(version));
+    return Reflect.apply(engine[method], engine, args);
+  }
+
+  get(id: string): Promise<StoredDocument | undefined> {
+    return transact(this.database, "readonly", (transaction) => readDocument(transaction, id));
+  }
+
+  async list({ filter, sort, offset = 0, limit = Infinity }: ListOptions): Promise<ListedDocument[]> {
+    const needed = filter || sort || offset + limit >= 2 ** 32 ? undefined : offset + limit;
+    const entries = await attempt(() => this.database.getAll("documents", null, needed));
+    const matches = matcher(filter);
+    const documents = entries.map(({ document }) => document).filter(({ metadata }) => matches(metadata));
+    return (sort ? sortBy(documents, sort, ({ metadata }) => metadata) : documents).slice(
+      offset,
+      offset + limit,
+    );
+  }
+
+  async count(filter: Filter): Promise<number> {
+    return (await this.list({ filter })).length;
+  }
+
+  private engineOf(state: State, vectors: VectorStore): Engine {
+    const read = async (name: string) => required(await attempt(() => this.database.get("blobs", name)));
+    this.segments = new Map(
+      state.segments.map((info) => [info.folder, this.segments.get(info.folder) ?? new Segment(info, read)]),
+    );
+    const segments = new Segments(
+      state.segments.map(({ folder, deleted }) => ({ segment: this.segments.get(folder)!, deleted })),
+    );
+    const analyser = analyserFor(state.language);
+    const isRealWord = async (word: string) =>
+      state.segments.length > 0 && (await this.realWords()).includes(hashOf(word));
+    return new Engine(segments, analyser, new StoredVectors(vectors, segments), isRealWord);
+  }
+}

@@ -1,0 +1,201 @@
+import { ANALYSER_VERSION } from "../../words/version.ts";
+import type { CollectionDocument, StoredDocument } from "../document.ts";
+import { blockOf, rowsIn } from "./blocks.ts";
+import { type Database, openDatabase, type Transaction, transact } from "./database.ts";
+import { draftsOf } from "./draft.ts";
+import { edit, type KnownVectors } from "./edit.ts";
+import { nextMerge } from "./merge-policy.ts";
+import { type Counts, countsOf, type StoredSegment } from "./state.ts";
+import { readDocument, readState, required, View } from "./view.ts";
+
+/** A chunk that waits for its vector. */
+export interface Waiting {
+  folder: string;
+  page: number;
+  chunk: number;
+  passage: string;
+}
+
+/** Documents' vectors, as an export carries them: by id, one for each chunk. */
+export interface CarriedVectors {
+  embedder: string;
+  analyser: number;
+  vectors: Map<string, (Int8Array | undefined)[]>;
+}
+
+/** Everything that changes a collection. It lives in a worker, apart from searches. */
+export class Writer {
+  private database!: Database;
+
+  async open(name: string): Promise<void> {
+    this.database = await openDatabase(name, { create: false });
+  }
+
+  /** Ids must be distinct. */
+  async put(documents: readonly CollectionDocument[], carried?: CarriedVectors): Promise<void> {
+    const drafts = draftsOf(documents, await this.view(async ({ state }) => state));
+    await edit(this.database, async (edit) => {
+      const { state } = edit;
+      const known: KnownVectors = new Map();
+      if (carried) state.embedder ??= { id: carried.embedder };
+      if (carried?.analyser === ANALYSER_VERSION && carried.embedder === state.embedder?.id) {
+        for (const { id, passages } of drafts.flatMap(({ pages }) => pages)) {
+          const vectors = carried.vectors.get(id);
+          if (vectors?.length === passages.length)
+            for (const [at, vector] of vectors.entries()) if (vector) known.set(passages[at]!, vector);
+        }
+      }
+      const places = await Promise.all(documents.map(({ id }) => edit.placeOf(id)));
+      await edit.hide(
+        places.filter((place) => place !== undefined),
+        known,
+      );
+      state.version++;
+      await edit.ensureRealWords();
+      for (const document of documents) edit.store(document);
+      for (const draft of drafts) await edit.add(draft, [state.version, state.version], known);
+    });
+  }
+
+  /** Returns those of the ids, which must be distinct, that were there. */
+  delete(ids: readonly string[]): Promise<string[]> {
+    return edit(this.database, async (edit) => {
+      const places = await Promise.all(ids.map((id) => edit.placeOf(id)));
+      await edit.hide(places.filter((place) => place !== undefined));
+      edit.state.version++;
+      for (const id of ids) edit.erase(id);
+      return ids.filter((_, at) => places[at]);
+    });
+  }
+
+  clear(): Promise<void> {
+    return edit(this.database, async (edit) => {
+      edit.clear();
+      edit.state.version++;
+    });
+  }
+
+  setLanguage(language: string): Promise<void> {
+    return edit(this.database, async ({ state }) => {
+      state.language = language;
+      state.version++;
+    });
+  }
+
+  /** Makes one merge, if any is due, and says whether there was one. Writes may go on meanwhile. */
+  async merge(): Promise<boolean> {
+    const job = await this.view(async (view, transaction) => {
+      const sources = nextMerge(view.state);
+      if (!sources) return undefined;
+      const pages = (await Promise.all(sources.map((segment) => view.living(segment)))).flat();
+      return {
+        sources,
+        state: view.state,
+        documents: await Promise.all(pages.map(({ id }) => readDocument(transaction, id).then(required))),
+      };
+    });
+    if (!job) return false;
+    const folders = job.sources.map(({ folder }) => folder);
+    const drafts = draftsOf(job.documents, job.state);
+    const versions = job.sources.flatMap(({ versions }) => versions);
+
+    await edit(this.database, async (edit) => {
+      // What has been deleted since, replaced, or merged by another tab, is no longer among the sources' living pages.
+      const sources = edit.state.segments.filter(({ folder }) => folders.includes(folder));
+      const places = (await Promise.all(sources.map((segment) => edit.living(segment)))).flat();
+      const living = new Set(places.map(({ id }) => id));
+      const known: KnownVectors = new Map();
+      await edit.hide(places, known);
+      for (const draft of drafts)
+        await edit.add(draft, [Math.min(...versions), Math.max(...versions)], known, (id) => !living.has(id));
+      edit.state.version++;
+    });
+    return true;
+  }
+
+  setEmbedder(id: string): Promise<void> {
+    return edit(this.database, async (edit) => edit.setEmbedder(id));
+  }
+
+  /** Up to `limit` chunks without vectors, newest first, and the embedder that the collection expects. */
+  waiting(limit: number): Promise<{ embedder?: string; chunks: Waiting[] }> {
+    return this.view(async (view) => {
+      const chunks: Waiting[] = [];
+      for (const segment of view.state.segments.toReversed().filter(({ pending }) => pending > 0)) {
+        const starts = await view.reader(segment).pageStarts();
+        for (let chunk = 0, page = 0; chunk < segment.chunkCount && chunks.length < limit; chunk++) {
+          while (starts[page + 1]! <= chunk) page++;
+          const isFull = segment.blocks[blockOf(chunk)] === rowsIn(blockOf(chunk), segment.chunkCount);
+          if (isFull || view.deletedIn(segment).has(page) || (await view.vector(segment, chunk))) continue;
+          chunks.push({ folder: segment.folder, page, chunk, passage: await view.passage(segment, chunk) });
+        }
+        if (chunks.length === limit) break;
+      }
+      return { embedder: view.state.embedder?.id, chunks };
+    });
+  }
+
+  /** `saved` is false for a chunk that has been moved or deleted since it was handed out. */
+  saveVectors(
+    embedder: string,
+    embedded: readonly (Waiting & { vector: Int8Array })[],
+  ): Promise<{ saved: boolean[]; counts: Counts }> {
+    return edit(
+      this.database,
+      async (edit) => {
+        const { segments } = edit.state;
+        const homes = embedded.map(({ folder, page }): StoredSegment | undefined => {
+          const segment =
+            edit.state.embedder?.id === embedder
+              ? segments.find((segment) => segment.folder === folder)
+              : undefined;
+          return segment && !edit.deletedIn(segment).has(page) ? segment : undefined;
+        });
+        for (const segment of segments)
+          await edit.setVectors(
+            segment,
+            embedded.filter((_, at) => homes[at] === segment),
+          );
+        return { saved: homes.map(Boolean), counts: countsOf(edit.state) };
+      },
+      // They can be made again.
+      "relaxed",
+    );
+  }
+
+  /** The next documents in the order of their ids, each with the vectors that it has. */
+  documentsAfter(
+    id: string,
+    limit: number,
+  ): Promise<{ documents: StoredDocument[]; carried?: CarriedVectors }> {
+    return this.view(async (view, transaction) => {
+      const ids = await transaction
+        .objectStore("documents")
+        .getAllKeys(IDBKeyRange.lowerBound(id, true), limit);
+      const documents = await Promise.all(ids.map((id) => readDocument(transaction, id).then(required)));
+      const vectors = await Promise.all(
+        ids.map(
+          async (id) =>
+            [
+              id,
+              (await view.vectorsOf((await view.placeOf(id))!)).map(({ vector }) => vector?.slice()),
+            ] as const,
+        ),
+      );
+      const embedder = view.state.embedder?.id;
+      return {
+        documents,
+        carried:
+          embedder === undefined
+            ? undefined
+            : { embedder, analyser: ANALYSER_VERSION, vectors: new Map(vectors) },
+      };
+    });
+  }
+
+  private view<Value>(read: (view: View, transaction: Transaction) => Promise<Value>): Promise<Value> {
+    return transact(this.database, "readonly", async (transaction) =>
+      read(new View(transaction, await readState(transaction)), transaction),
+    );
+  }
+}

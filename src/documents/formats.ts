@@ -1,0 +1,50 @@
+import { type Chunk, chunksOf } from "./chunks.ts";
+import { DROPPED_KINDS, htmlReader, parseHtml } from "./html.ts";
+import { parseMarkdown } from "./markdown.ts";
+import { MAX_HEADING_LENGTH, squeeze } from "./outline.ts";
+import { type SourceText, withOrigins } from "./trace.ts";
+
+export type Format = "text" | "markdown" | "html";
+
+export interface Original {
+  id: string;
+  text: string;
+  format?: Format;
+  title?: string;
+  url?: string;
+}
+
+const readHtml = htmlReader({ keep: DROPPED_KINDS });
+
+/** Cuts a document into chunks that know their place in its text. Without a title, it takes the text's own. */
+export function tracedChunks({ id, text, format = "text", url = "", ...given }: Original): Chunk[] {
+  const texts: SourceText[] = [];
+  const { sections, ...found } = format === "text" ? readPlain(text, texts) : readMarkup(text, format, texts);
+  const title = squeeze(given.title ?? found.title).slice(0, MAX_HEADING_LENGTH);
+  // A first heading that does not become the title is still text that must be found.
+  if (found.heading && found.heading !== title) {
+    const intro = sections[0]?.headings.length === 0 ? sections.shift()!.text : "";
+    sections.unshift({ headings: [found.heading], anchor: "", text: intro });
+  }
+  return withOrigins(chunksOf({ id, url, title, sections }), text, texts);
+}
+
+function readPlain(text: string, texts: SourceText[]) {
+  texts.push({ text, start: 0, end: text.length });
+  const lines = text
+    .split(/[\r\n]+/)
+    .map(squeeze)
+    .filter(Boolean);
+  return {
+    title: "",
+    heading: "",
+    sections: [{ headings: [] as string[], anchor: "", text: lines.join("\n") }],
+  };
+}
+
+function readMarkup(text: string, format: Format, texts: SourceText[]) {
+  const reading = readHtml(format === "html" ? parseHtml(text) : parseMarkdown(text), "", (node) =>
+    texts.push({ text: node.data, start: node.startIndex!, end: node.endIndex! + 1 }),
+  );
+  return "dropped" in reading ? { title: "", heading: "", sections: [] } : reading;
+}

@@ -1,0 +1,26 @@
+/** Leads from the text of a chunk back to the Markdown, HTML or plain text that it came from. */
+import type { Chunk } from "./chunks.ts";
+
+/** `length` units of a chunk's `mappedText`, from `at`, were the source from `start` to `end`. */
+type Run = [at: number, length: number, start: number, end: number];
+export type Origin = Run[];
+
+export function mappedText({ headings, text }: Pick<Chunk, "headings" | "text">): string {
+  return `${headings.at(-1) ?? ""}\n${text}`;
+}
+
+/** Where a stretch of `mappedText` is in the source. A heading is mapped only in its first chunk. */
+export function inSource(
+  origin: Origin,
+  [from, to]: readonly [number, number],
+): [number, number] | undefined {
+  const [first, last] = [from, to - 1].map((offset) =>
+    origin.find(([at, length]) => offset >= at && offset < at + length),
+  );
+  if (!first || !last) return undefined;
+  const isVerbatim = ([, length, start, end]: Run) => length === end - start;
+  return [
+    isVerbatim(first) ? first[2] + from - first[0] : first[2],
+    isVerbatim(last) ? last[2] + to - last[0] : last[3],
+  ];
+}

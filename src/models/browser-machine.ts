@@ -1,0 +1,31 @@
+import { startWorker } from "../async/browser-workers.ts";
+import { lazy } from "../async/memoize.ts";
+import { check } from "../errors.ts";
+import type { Device } from "../store/manifest.ts";
+import type { Machine } from "./models.ts";
+
+/** Each worker holds its own copy of the model and the runtime. */
+const MAX_WORKERS = 4;
+
+export interface DeviceOption {
+  /**
+   * Where the models run. `auto` takes a hardware GPU where there is one, and `webgpu` also a software one.
+   * Both fall back to `wasm` if the GPU fails or gives wrong numbers.
+   */
+  device?: "auto" | Device;
+}
+
+export function browserMachine({ device = "auto" }: DeviceOption): Machine {
+  check("device", device, ["auto", "wasm", "webgpu"].includes(device), "auto, wasm or webgpu");
+  return {
+    devices: lazy(async (): Promise<Device[]> => {
+      const adapter = device === "wasm" ? null : await navigator.gpu?.requestAdapter().catch(() => null);
+      return adapter && (device === "webgpu" || !adapter.info?.isFallbackAdapter)
+        ? ["webgpu", "wasm"]
+        : ["wasm"];
+    }),
+    start: startWorker,
+    needsRuntime: true,
+    cores: Math.min(navigator.hardwareConcurrency || 1, MAX_WORKERS),
+  };
+}

@@ -1,0 +1,142 @@
+import { abortable } from "../async/abortable.ts";
+import type { Thread } from "../async/remote.ts";
+import { check, InklingError } from "../errors.ts";
+import { unit, type Vector } from "../meaning/vectors.ts";
+import type { Embedder } from "../search/options.ts";
+import { STAGES, type Stage } from "../search/results.ts";
+import type { Device, Manifest, ModelInfo } from "../store/manifest.ts";
+import type { Role } from "./card.ts";
+import { assetsOf, downloadBytes, readModelFiles } from "./files.ts";
+import { ModelPool } from "./pool.ts";
+
+export type ModelStage = "model" | "rerank";
+
+/** Where models run: in a browser's workers, or in Node's threads. */
+export interface Machine {
+  /** The devices worth trying, best first. */
+  devices(): Promise<Device[]>;
+  start(device: Device): Thread;
+  /** Whether its workers need the bundle's copy of ONNX Runtime. */
+  needsRuntime: boolean;
+  /** How many workers may share a job. */
+  cores: number;
+}
+
+export interface Download {
+  loadedBytes: number;
+  totalBytes: number;
+}
+
+export interface LoadOptions {
+  onProgress?(progress: Download): void;
+  /** Stops the waiting. The download goes on until `close`. */
+  signal?: AbortSignal;
+}
+
+/** A bundle's embedder and reranker, each loaded when first needed. */
+export class Models {
+  /** Told whenever a part of a model has been read. */
+  readonly listeners = new Set<(stage: ModelStage) => void>();
+  private readonly pools: Record<ModelStage, ModelPool>;
+  /** The blobs that have been read, with their sizes. */
+  private readonly loaded = new Map<string, number>();
+
+  constructor(
+    readonly infos: Partial<Record<ModelStage, ModelInfo>>,
+    private readonly runtimes: Manifest["runtimes"],
+    private readonly read: (name: string) => Promise<Blob>,
+    private readonly machine: Machine,
+  ) {
+    this.pools = { model: this.newPool("model", 1), rerank: this.newPool("rerank", machine.cores) };
+  }
+
+  /** Where each model runs, once it is loaded. */
+  get devices(): Record<ModelStage, Device | undefined> {
+    return { model: this.pools.model.device, rerank: this.pools.rerank.device };
+  }
+
+  pool(stage: ModelStage): ModelPool {
+    if (!this.infos[stage])
+      throw new InklingError(
+        "not-built",
+        `This bundle has no ${stage === "model" ? "embedder" : "reranker"}.`,
+      );
+    return this.pools[stage];
+  }
+
+  embed(query: string): Promise<Vector> {
+    return this.pool("model").call((model) => model.embed(query, "query"));
+  }
+
+  rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]> {
+    return this.pool("rerank").map(passages, (model, passage) => model.score(query, passage), signal);
+  }
+
+  async progress(upTo: Stage): Promise<Download> {
+    const assets = this.stagesTo(upTo).map(async (stage) =>
+      this.assets(stage, this.devices[stage] ?? (await this.candidates(stage))[0]!),
+    );
+    const totalBytes = downloadBytes(await Promise.all(assets));
+    const loadedBytes = Math.round([...this.loaded.values()].reduce((sum, bytes) => sum + bytes, 0));
+    return { loadedBytes: Math.min(loadedBytes, totalBytes), totalBytes };
+  }
+
+  async load(upTo: Stage, { onProgress, signal }: LoadOptions): Promise<void> {
+    const report = () => void this.progress(upTo).then(onProgress);
+    this.listeners.add(report);
+    try {
+      for (const stage of this.stagesTo(upTo)) await abortable(this.pools[stage].load(), signal);
+    } finally {
+      this.listeners.delete(report);
+    }
+  }
+
+  newPool(stage: ModelStage, size: number): ModelPool {
+    const onPart = (name: string, bytes: number) => {
+      const isNew = !this.loaded.has(name);
+      this.loaded.set(name, bytes);
+      if (isNew) for (const listener of this.listeners) listener(stage);
+    };
+    return new ModelPool({
+      size,
+      start: this.machine.start,
+      devices: () => this.candidates(stage),
+      files: (device) => readModelFiles(this.assets(stage, device), this.read, onPart),
+    });
+  }
+
+  close(): void {
+    for (const pool of Object.values(this.pools)) pool.close();
+  }
+
+  private stagesTo(upTo: Stage): ModelStage[] {
+    check("upTo", upTo, STAGES.includes(upTo), `one of ${STAGES.join(", ")}`);
+    return (STAGES.slice(2, STAGES.indexOf(upTo) + 1) as ModelStage[]).filter((stage) => this.infos[stage]);
+  }
+
+  private async candidates(stage: ModelStage): Promise<Device[]> {
+    return (await this.machine.devices()).filter((device) => this.infos[stage]!.graphs[device]);
+  }
+
+  private assets(stage: ModelStage, device: Device) {
+    return assetsOf(
+      this.infos[stage]!,
+      device,
+      this.machine.needsRuntime ? this.runtimes?.[device] : undefined,
+    );
+  }
+}
+
+/** Calls a caller's own embedder, and refuses what would spoil the stored vectors. */
+export async function embedWith(embedder: Embedder, texts: string[], role: Role): Promise<Vector[]> {
+  const vectors = Array.from((await embedder.embed(texts, role)) ?? [], (vector) => unit(vector ?? []));
+  const isFine =
+    vectors.length === texts.length &&
+    vectors.every((vector) => vector.length > 0 && vector.every(Number.isFinite));
+  if (!isFine)
+    throw new InklingError(
+      "model-wrong",
+      `The embedder "${embedder.id}" must give a vector of numbers for each text.`,
+    );
+  return vectors;
+}

@@ -1,0 +1,146 @@
+import { abortable } from "../async/abortable.ts";
+import type { Metadata } from "../documents/metadata.ts";
+import { check, codeOf, type ErrorCode } from "../errors.ts";
+import { fusePages } from "../ranking/fusion.ts";
+import { answerContext, type Context } from "./answer-context.ts";
+import { answerHits, readHits } from "./answer-hits.ts";
+import {
+  type ContextOptions,
+  type PipelineOptions,
+  type SearchOptions,
+  type Settings,
+  settle,
+} from "./options.ts";
+import { type Run, runStages, type Sources } from "./pipeline.ts";
+import type { Hit, Outcome, Results, Stage } from "./results.ts";
+
+/** A page's vector says more of it than a dozen of its words do. */
+const SIMILAR_ALPHA = 0.7;
+/** How often a query starts again because what it was reading has been replaced. */
+const MAX_RESTARTS = 20;
+
+/** The questions that a site and a collection both answer. */
+export abstract class Searcher<Meta = Metadata> {
+  private latestStream: AbortController | undefined;
+
+  protected constructor(private readonly pipeline: PipelineOptions) {
+    settle(pipeline, {});
+  }
+
+  /** Resolves with the last stage's results. Searches do not cancel each other; pass a signal for that. */
+  search(query: string, options: SearchOptions<Meta> = {}): Promise<Results<Meta>> {
+    return lastOf(this.run(query, options, false, answerHits)) as Promise<Results<Meta>>;
+  }
+
+  /** Gives each stage's results as they come. A newer stream ends an older one, which then gives no more. */
+  stream(query: string, options: SearchOptions<Meta> = {}): AsyncGenerator<Results<Meta>> {
+    this.latestStream?.abort();
+    this.latestStream = new AbortController();
+    const superseded = this.latestStream.signal;
+    const signal = options.signal ? AbortSignal.any([options.signal, superseded]) : superseded;
+    const results = this.run(query, { ...options, signal }, true, answerHits) as AsyncGenerator<
+      Results<Meta>
+    >;
+    return endingQuietly(results, superseded);
+  }
+
+  /** The best passages for a query, with their sources, within a budget of tokens. */
+  context(query: string, options: ContextOptions<Meta> = {}): Promise<Context> {
+    return lastOf(this.run(query, options, false, answerContext));
+  }
+
+  /** The documents most like this one. It needs no model. */
+  async similar(
+    id: string,
+    options: Pick<SearchOptions<Meta>, "limit" | "filter" | "alpha" | "signal"> = {},
+  ): Promise<Hit<Meta>[]> {
+    check("The id", id, typeof id === "string", "a string");
+    const { limit, candidates, filter, fusion, alpha = SIMILAR_ALPHA, signal } = this.settle(options);
+    const find = async function* (sources: Sources) {
+      const { keyword, meaning } = await sources.engine((engine) =>
+        engine.like(id, { depth: Math.max(candidates, limit), filter }),
+      );
+      const lists = [
+        { name: "keyword", ranking: keyword, weight: 1 - alpha },
+        { name: "meaning", ranking: meaning, weight: alpha },
+      ];
+      const pages = fusePages(
+        lists.filter(({ weight }) => weight > 0),
+        fusion,
+        limit,
+      );
+      yield { shortfall: undefined, hits: await readHits(sources, pages, new Map(), 1) };
+    };
+    return (await lastOf(this.pinned(find, signal))).hits as Hit<Meta>[];
+  }
+
+  /** @internal The present state, for one query to read from start to end. */
+  protected abstract pin(): Promise<Sources>;
+
+  /** @internal Whether this failure came from reading a state that has since been replaced. */
+  protected abstract isOutdated(sources: Sources, code: ErrorCode): Promise<boolean>;
+
+  /** @internal The stage of a query that names none. */
+  protected abstract defaultStage(settings: Settings): { upTo: Stage; shortfall?: Outcome["shortfall"] };
+
+  private settle(options: object): Settings {
+    return settle(this.pipeline, options);
+  }
+
+  private async *run<Answer>(
+    query: string,
+    options: object,
+    everyStage: boolean,
+    answer: (run: Run) => Promise<Answer>,
+  ) {
+    check("The query", query, typeof query === "string", "a string");
+    const settings = this.settle(options);
+    const stageOf = () => (settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings));
+    yield* this.pinned(async function* (sources) {
+      const { upTo, shortfall } = stageOf();
+      for await (const outcome of runStages(sources, query, { settings, upTo, everyStage, answer })) {
+        yield shortfall && !outcome.shortfall ? { ...outcome, shortfall } : outcome;
+      }
+    }, settings.signal);
+  }
+
+  private async *pinned<Item extends Pick<Outcome, "shortfall">>(
+    read: (sources: Sources) => AsyncGenerator<Item>,
+    signal?: AbortSignal,
+  ) {
+    for (let restarts = 0; ; restarts++) {
+      const sources = await abortable(this.pin(), signal);
+      const mustRestart = async (code?: ErrorCode) =>
+        code && restarts < MAX_RESTARTS && (await abortable(this.isOutdated(sources, code), signal));
+      try {
+        const items = read(sources);
+        for (;;) {
+          const { done, value } = await abortable(items.next(), signal);
+          if (done) return;
+          if (await mustRestart(value.shortfall?.code)) break;
+          signal?.throwIfAborted();
+          yield value;
+        }
+      } catch (error) {
+        if (!(await mustRestart(codeOf(error)))) throw error;
+      }
+    }
+  }
+}
+
+async function lastOf<Item>(items: AsyncIterable<Item>): Promise<Item> {
+  let last!: Item;
+  for await (last of items);
+  return last;
+}
+
+async function* endingQuietly<Item>(
+  items: AsyncGenerator<Item>,
+  superseded: AbortSignal,
+): AsyncGenerator<Item> {
+  try {
+    yield* items;
+  } catch (error) {
+    if (error !== superseded.reason) throw error;
+  }
+}

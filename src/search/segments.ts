@@ -1,0 +1,82 @@
+import { lazy } from "../async/memoize.ts";
+import type { PageRecord } from "../store/records.ts";
+import { type Filter, matcher } from "./filter.ts";
+import type { Segment } from "./segment.ts";
+
+/** A segment's place in an index. */
+export interface Part {
+  segment: Segment;
+  firstChunk: number;
+  firstPage: number;
+  deleted: ReadonlySet<number>;
+}
+
+/** Segments end to end, so that chunks and pages are numbered over the whole index. */
+export class Segments {
+  readonly parts: Part[] = [];
+  readonly chunkCount: number = 0;
+  readonly pageCount: number = 0;
+
+  constructor(segments: readonly { segment: Segment; deleted?: readonly number[] }[]) {
+    for (const { segment, deleted } of segments) {
+      this.parts.push({
+        segment,
+        firstChunk: this.chunkCount,
+        firstPage: this.pageCount,
+        deleted: new Set(deleted),
+      });
+      this.chunkCount += segment.info.chunkCount;
+      this.pageCount += segment.info.pageCount;
+    }
+  }
+
+  /** Each page's first chunk, and then the number of chunks. */
+  readonly pageStarts = lazy(async () => {
+    const starts = new Uint32Array(this.pageCount + 1);
+    await this.each(async ({ segment, firstChunk, firstPage }) => {
+      const own = await segment.pageStarts();
+      for (let page = 0; page < own.length; page++) starts[firstPage + page] = firstChunk + own[page]!;
+    });
+    return starts;
+  });
+
+  /** By page number. */
+  readonly records = lazy(async () => (await this.each(({ segment }) => segment.allRecords())).flat());
+
+  each<Value>(run: (part: Part) => Promise<Value>): Promise<Value[]> {
+    return Promise.all(this.parts.map(run));
+  }
+
+  partOf(chunk: number): Part {
+    return this.parts.findLast(({ firstChunk }) => firstChunk <= chunk)!;
+  }
+
+  /**
+   * A score for each chunk to add to: 0, or minus infinity where the page is deleted or filtered out.
+   * Every list starts from this, so no list can return such a page and none is cut before it is filtered.
+   */
+  async blankScores(filter: Filter | undefined): Promise<Float32Array<ArrayBuffer>> {
+    const isFiltered = Object.keys(filter ?? {}).length > 0;
+    const [starts, records] = await Promise.all([this.pageStarts(), isFiltered ? this.records() : []]);
+    const scores = new Float32Array(this.chunkCount);
+    const exclude = (page: number) => scores.fill(-Infinity, starts[page], starts[page + 1]);
+    for (const { firstPage, deleted } of this.parts) for (const page of deleted) exclude(firstPage + page);
+    const matches = matcher(filter);
+    for (let page = 0; page < records.length; page++) if (!matches(records[page]!.metadata)) exclude(page);
+    return scores;
+  }
+
+  /** The record of the living page with this id, and the part that it is in. */
+  async find(id: string): Promise<{ part: Part; record: PageRecord } | undefined> {
+    const found = await this.each(async (part) => {
+      const record = await part.segment.record(id);
+      return record && !part.deleted.has(record.page) ? { part, record } : undefined;
+    });
+    return found.find(Boolean);
+  }
+}
+
+/** A part's stretch of an array that has a score for each chunk of the index. */
+export function stretchOf(scores: Float32Array, { segment, firstChunk }: Part): Float32Array {
+  return scores.subarray(firstChunk, firstChunk + segment.info.chunkCount);
+}
