@@ -21,6 +21,10 @@ export interface Contender {
   replace(note: Note): Promise<void>;
 }
 
+// Loaded before the clock starts, as the peers are. Its workers are not.
+const LIBRARY = "/inkling/inkling.js";
+const open: typeof openCollection = (await import(/* @vite-ignore */ LIBRARY)).openCollection;
+
 const DIMENSIONS = 384;
 const TOPICS = 200;
 
@@ -51,8 +55,6 @@ async function set(index: unknown): Promise<void> {
 function inkling(): Contender {
   let notes: Awaited<ReturnType<typeof openCollection>>;
   const reopen = async () => {
-    const library = "/inkling/inkling.js";
-    const open: typeof openCollection = (await import(/* @vite-ignore */ library)).openCollection;
     notes = await open("bench", {
       models: false,
       embedder: { id: "made up", embed: async (texts) => texts.map(vectorOf) },

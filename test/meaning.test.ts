@@ -16,7 +16,7 @@ const vectorOf = (length) =>
 
 test("scoring codes by table equals the dot product with their signs", () => {
   holds(
-    fc.property(vectorOf(24), fc.array(vectorOf(24)), (query, vectors) => {
+    fc.property(vectorOf(56), fc.array(vectorOf(56)), (query, vectors) => {
       const scores = new Float32Array(vectors.length);
       addCodeScores(scores, concat(vectors.map(signBits)), codeTable(query));
       for (const [at, vector] of vectors.entries()) {

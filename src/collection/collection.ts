@@ -33,6 +33,7 @@ import type { Writer } from "./storage/writer.ts";
 
 /** Gathers a burst of writes into one merge. */
 const MERGE_DELAY_MS = 1500;
+const SETTLING_MS = 200;
 /** A search starts the embedder in the background, but not at every keystroke if that keeps failing. */
 const RETRY_DELAY_MS = 10_000;
 
@@ -127,7 +128,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
       if (isNewLanguage) await collection.writer.call((api) => api.setLanguage(language));
       // Without room to rebuild, the collection must still open, so that documents can be deleted or exported.
       if (isNewLanguage || snapshot.needsRebuild) await collection.merge().catch(() => {});
-      collection.workInBackground();
+      // Not at once, so that a first query goes ahead of it.
+      setTimeout(() => collection.workInBackground(), SETTLING_MS);
       return collection;
     } catch (error) {
       await collection.close();

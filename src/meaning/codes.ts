@@ -25,10 +25,22 @@ export function codeTable(query: Float32Array): Float32Array {
 
 /** Adds to each score the dot product of the table's query with that chunk's signs, a byte a look-up. */
 export function addCodeScores(scores: Float32Array, codes: Uint8Array, table: Float32Array): void {
+  const size = table.length;
   for (let chunk = 0, at = 0; chunk < scores.length; chunk++) {
-    let sum = 0;
-    for (let base = 0; base < table.length; base += 256) sum += table[base + codes[at++]!]!;
-    scores[chunk]! += sum;
+    // Separate sums do not wait for each other.
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    let base = 0;
+    for (; base + 1024 <= size; base += 1024, at += 4) {
+      a += table[base + codes[at]!]!;
+      b += table[base + 256 + codes[at + 1]!]!;
+      c += table[base + 512 + codes[at + 2]!]!;
+      d += table[base + 768 + codes[at + 3]!]!;
+    }
+    for (; base < size; base += 256) a += table[base + codes[at++]!]!;
+    scores[chunk]! += a + b + c + d;
   }
 }
 

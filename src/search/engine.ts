@@ -5,7 +5,7 @@ import { type Clause, type Lexicon, type Query, readQuery } from "../keyword/que
 import type { Vector } from "../meaning/vectors.ts";
 import { bestChunkScore, type Ranking, rankPages } from "../ranking/pages.ts";
 import type { Analyser } from "../words/analyser.ts";
-import { excerptOf, type WordWeights } from "./excerpt.ts";
+import { MatchedText, type WordWeights } from "./excerpt.ts";
 import { countFacets, type Facets, type Filter, type Sort, sortBy } from "./filter.ts";
 import { readHit } from "./hits.ts";
 import type { Meaning } from "./meaning.ts";
@@ -14,8 +14,8 @@ import { type Segments, stretchOf } from "./segments.ts";
 
 /** An identifier on more pages than this is the site's everyday language. */
 const RARE_IDENTIFIER_PAGES = 8;
-/** Meaning is asked for this many chunks a page, since the nearest chunks crowd into few pages. */
-const CHUNKS_A_PAGE = 10;
+/** Meaning is asked for this many pages' worth of chunks for each page, since its first choice is rough. */
+const SURPLUS = 3;
 /** How many of a page's own words stand for it when its likes are sought. */
 const TELLING_WORDS = 12;
 
@@ -153,7 +153,8 @@ export class Engine {
         const { segment, firstChunk } = this.segments.partOf(number);
         const { page, headings, anchor, text } = await segment.chunk(number - firstChunk);
         const cut =
-          window && excerptOf(text, weights, window, segment.analyser).excerpt.replace(/^… | …$/g, "");
+          window &&
+          new MatchedText(text, weights, segment.analyser).excerpt(window).excerpt.replace(/^… | …$/g, "");
         return { page, headings, anchor, text: cut || text };
       }),
     );
@@ -212,7 +213,8 @@ export class Engine {
     score: (scores: Float32Array, wanted: number) => unknown,
   ): Promise<Ranking> {
     const scores = await this.segments.blankScores(filter);
-    await score(scores, depth * CHUNKS_A_PAGE);
+    const { chunkCount, pageCount } = this.segments;
+    await score(scores, depth * SURPLUS * Math.min(chunkCount / pageCount, 10));
     return rankPages(scores, await this.segments.pageStarts(), depth, bestChunkScore);
   }
 

@@ -1,8 +1,7 @@
 import type { Chunk } from "../documents/chunks.ts";
-import { inSource, mappedText } from "../documents/origin.ts";
+import { inSource } from "../documents/origin.ts";
 import type { RankedPage } from "../ranking/pages.ts";
-import type { Analyser } from "../words/analyser.ts";
-import { excerptOf, spansOf, type WordWeights } from "./excerpt.ts";
+import { MatchedText, type WordWeights } from "./excerpt.ts";
 import { linkTo } from "./links.ts";
 import type { Hit, HitSection, Span } from "./results.ts";
 import type { Part } from "./segments.ts";
@@ -22,14 +21,24 @@ export async function readHit(
   const wanted =
     maxSections === undefined ? numbers.filter(isAtHand) : maxSections > 1 ? numbers : numbers.slice(0, 1);
   const texts = await Promise.all(wanted.map((number) => segment.chunk(number)));
+  const match = (text: string) => new MatchedText(text, weights, segment.analyser);
 
   const sections = new Map<string, HitSection>();
+  const matches: Span[] = [];
   for (const chunk of texts) {
-    const { page, headings, anchor, text } = chunk;
+    const { page, headings, anchor, text, origin } = chunk;
     const key = [anchor, ...headings].join("\n");
-    if (sections.has(key) || sections.size === (maxSections ?? DEFAULT_SECTIONS)) continue;
-    const excerpt = excerptOf(text, weights, EXCERPT_TOKENS, segment.analyser);
-    sections.set(key, { title: headings.at(-1) ?? page.title, headings, url: linkTo(chunk), ...excerpt });
+    const isShown = !sections.has(key) && sections.size < (maxSections ?? DEFAULT_SECTIONS);
+    if (!isShown && !origin) continue;
+    const matched = match(text);
+    if (origin) matches.push(...inOriginal(chunk, match(headings.at(-1) ?? "").spans, matched.spans));
+    if (isShown)
+      sections.set(key, {
+        title: headings.at(-1) ?? page.title,
+        headings,
+        url: linkTo(chunk),
+        ...matched.excerpt(EXCERPT_TOKENS),
+      });
   }
   const [best, ...others] = sections.values();
   const { page, origin } = texts[0]!;
@@ -42,14 +51,20 @@ export async function readHit(
   };
   // Only a collection keeps originals and metadata.
   if (!origin) return hit;
-  const matches = texts
-    .flatMap((chunk) => matchesIn(chunk, weights, segment.analyser))
-    .sort((a, b) => a[0] - b[0]);
-  return { ...hit, matches, metadata: (await segment.record(page.id))!.metadata };
+  return {
+    ...hit,
+    matches: matches.sort((a, b) => a[0] - b[0]),
+    metadata: (await segment.record(page.id))!.metadata,
+  };
 }
 
-function matchesIn(chunk: Chunk, weights: WordWeights, analyser: Analyser): Span[] {
-  return spansOf(mappedText(chunk), weights, analyser)
-    .map((span) => inSource(chunk.origin!, span))
+function inOriginal(
+  { headings, origin }: Chunk,
+  inHeading: readonly Span[],
+  inText: readonly Span[],
+): Span[] {
+  const shift = (headings.at(-1)?.length ?? 0) + 1;
+  return [...inHeading, ...inText.map(([start, end]): Span => [start + shift, end + shift])]
+    .map((span) => inSource(origin!, span))
     .filter((span) => span !== undefined);
 }

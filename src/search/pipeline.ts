@@ -141,7 +141,10 @@ export async function* runStages<Answer>(
       return retrieved("instant", await byMeaning());
     },
     async model() {
-      await Promise.all([sources.prepare("model", !settings.vector && !isBlank), !isBlank && prefetch(true)]);
+      await Promise.all([
+        sources.prepare("model", !settings.vector && !isBlank),
+        !isBlank && !settings.vector && prefetch(true),
+      ]);
       if (isBlank) return retrieved("model");
       return retrieved(
         "model",

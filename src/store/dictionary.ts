@@ -50,17 +50,19 @@ function shortestPrefixAfter(previous: string, key: string): string {
 }
 
 export class Dictionary {
-  private readonly shard: (number: number) => Promise<Map<string, Bytes>>;
+  private readonly shard: (number: number) => Promise<Shard>;
 
   constructor(
     private readonly info: DictionaryInfo,
     read: (blob: number) => Promise<Bytes>,
   ) {
-    this.shard = memoize(async (number) => parseShard(await read(info.first + number)), SHARDS_IN_MEMORY);
+    this.shard = memoize(async (number) => new Shard(await read(info.first + number)), SHARDS_IN_MEMORY);
   }
 
   async get(key: string): Promise<Bytes | undefined> {
-    return (await this.shard(this.shardOf(key))).get(key);
+    const shard = await this.shard(this.shardOf(key));
+    const at = shard.keys.indexOf(key);
+    return at < 0 ? undefined : shard.value(at);
   }
 
   async startingWith(prefix: string): Promise<[string, Bytes][]> {
@@ -68,7 +70,12 @@ export class Dictionary {
     const length =
       this.info.bounds.findLastIndex((bound) => bound <= prefix || bound.startsWith(prefix)) - first + 1;
     const shards = await Promise.all(Array.from({ length }, (_, offset) => this.shard(first + offset)));
-    return shards.flatMap((shard) => [...shard].filter(([key]) => key.startsWith(prefix)));
+    const entries: [string, Bytes][] = [];
+    for (const shard of shards) {
+      for (const [at, key] of shard.keys.entries())
+        if (key.startsWith(prefix)) entries.push([key, shard.value(at)]);
+    }
+    return entries;
   }
 
   private shardOf(key: string): number {
@@ -76,13 +83,20 @@ export class Dictionary {
   }
 }
 
-function parseShard(blob: Bytes): Map<string, Bytes> {
-  let offset = blob.indexOf(NEWLINE) + 1;
-  const [keys, lengths] = decodeJson<[string[], number[]]>(blob.subarray(0, offset));
-  const shard = new Map<string, Bytes>();
-  for (const [at, key] of keys.entries()) {
-    shard.set(key, blob.subarray(offset, offset + lengths[at]!));
-    offset += lengths[at]!;
+/** A shard is searched where it lies, since most are opened for a single key. */
+class Shard {
+  readonly keys: string[];
+  private readonly offsets: Uint32Array;
+
+  constructor(private readonly blob: Bytes) {
+    const start = blob.indexOf(NEWLINE) + 1;
+    const [keys, lengths] = decodeJson<[string[], number[]]>(blob.subarray(0, start));
+    this.keys = keys;
+    this.offsets = new Uint32Array(keys.length + 1).fill(start);
+    for (let at = 0; at < keys.length; at++) this.offsets[at + 1] = this.offsets[at]! + lengths[at]!;
   }
-  return shard;
+
+  value(at: number): Bytes {
+    return this.blob.subarray(this.offsets[at], this.offsets[at + 1]);
+  }
 }

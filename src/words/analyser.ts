@@ -26,14 +26,16 @@ const MAX_REMEMBERED_TOKENS = 100_000;
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\u30fc`;
 const INVISIBLE = String.raw`\u00ad\u200c\u200d\u2060`;
-const LETTER = String.raw`[^\P{L}${UNSPACED}]|\p{N}`;
-const ATOM = String.raw`(?:${LETTER})(?:${LETTER}|[\p{M}${INVISIBLE}])*(?:['’](?:[stdm]|re|ve|ll)\b)?`;
-const JOINT = String.raw`(?:_+|::|->|[-\u2010\u2011./:@])`;
-const FLAG = String.raw`(?<![\p{L}\p{N}-])--?(?=\p{L})`;
-const SHARP = String.raw`(?<=\p{L})(?:\+\+|#)(?![\p{L}\p{N}])`;
+// Each run of letters is one character class, which a regular expression engine scans fastest.
+const LETTER = String.raw`[[\p{L}\p{N}]--[${UNSPACED}]]`;
+const ATOM = String.raw`${LETTER}[${LETTER}\p{M}${INVISIBLE}]*`;
+const CONTRACTION = String.raw`['’](?:[stdm]|re|ve|ll)\b`;
+const JOINT = String.raw`(?:_+|::|->|[\-\u2010\u2011.\/:@])`;
+const FLAG = String.raw`-(?<![\p{L}\p{N}\-]-)-?(?=\p{L})`;
+const SHARP = String.raw`(?:\+\+|#)(?<=\p{L}[+#]+)(?![\p{L}\p{N}])`;
 const TOKEN = new RegExp(
-  String.raw`([${UNSPACED}][${UNSPACED}\p{M}]*)|(?:${FLAG})?${ATOM}(?:${JOINT}${ATOM})*(?:${SHARP})?`,
-  "gu",
+  String.raw`(?:${FLAG})?${ATOM}(?:${JOINT}${ATOM}|${CONTRACTION})*(?:${SHARP})?|([${UNSPACED}][${UNSPACED}\p{M}]*)`,
+  "gv",
 );
 /** The words of a token: `a.b_c` holds the names `a` and `b_c`. */
 const NAME = /[^-.:/@>+#](?:[^-.:/@>+#]|-(?!>))*/gu;
@@ -68,7 +70,9 @@ export class Analyser {
       const pieces = this.piecesOf(text.slice(start, end));
       if (pieces.length > 0) tokens.push({ start, end, pieces });
     };
-    for (const { 0: token, 1: unspaced, index } of text.matchAll(TOKEN)) {
+    // Not `matchAll`, which copies the expression at every call.
+    for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+      const { 0: token, 1: unspaced, index } = match;
       if (!unspaced) {
         add(index, index + token.length);
         continue;
@@ -99,7 +103,7 @@ export class Analyser {
     let pieces = this.known.get(token);
     if (!pieces) {
       if (this.known.size >= MAX_REMEMBERED_TOKENS) this.known.clear();
-      pieces = this.split(token, 0, [/[^-].*/gu, NAME, PART]);
+      pieces = this.split(token, 0, /^[A-Z]?[a-z]+$/.test(token) ? [] : [/[^-].*/gu, NAME, PART]);
       this.known.set(token, pieces);
     }
     return pieces;
@@ -110,7 +114,9 @@ export class Analyser {
     if (inner[0]?.[0] === text) return this.split(text, start, finer);
     const parts = inner.flatMap((match) => this.split(match[0], start + match.index, finer));
     if (text.length > MAX_WORD_LENGTH) return parts;
-    const word = text.normalize("NFKD").toLowerCase().replace(IGNORED, "").normalize("NFC");
+    const word = /^\w+$/.test(text)
+      ? text.toLowerCase()
+      : text.normalize("NFKD").toLowerCase().replace(IGNORED, "").normalize("NFC");
     const term = this.termOf(word);
     if (!term) return parts;
     return [{ start, end: start + text.length, word, term, compound: parts.length > 0 }, ...parts];

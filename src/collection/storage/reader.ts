@@ -3,6 +3,7 @@ import { Engine } from "../../search/engine.ts";
 import { type Filter, matcher, type Sort, sortBy } from "../../search/filter.ts";
 import { Segment } from "../../search/segment.ts";
 import { Segments } from "../../search/segments.ts";
+import type { Bytes } from "../../store/bytes.ts";
 import { analyserFor } from "../../words/analyser.ts";
 import { hashOf } from "../../words/hash.ts";
 import type { ListedDocument, StoredDocument } from "../document.ts";
@@ -34,6 +35,7 @@ export interface ListOptions<Meta = ListedDocument["metadata"]> {
 export class Reader {
   private database!: Database;
   private segments = new Map<string, Segment>();
+  private blobs: { get(name: string): Promise<Bytes | undefined> } | undefined;
   private vectors: VectorStore | undefined;
   private readonly engines = new Map<number, Engine>();
 
@@ -42,7 +44,10 @@ export class Reader {
   );
 
   async open(name: string, options: { create: boolean }): Promise<void> {
-    this.database = await openDatabase(name, options);
+    const opening = openDatabase(name, options);
+    // The tokenizer's expressions take a while to compile, and the database is opened by another process.
+    for (const text of ["a", "a", "a_b"]) analyserFor("en").tokens(text);
+    this.database = await opening;
   }
 
   async snapshot(): Promise<Snapshot> {
@@ -91,8 +96,21 @@ export class Reader {
     return (await this.list({ filter })).length;
   }
 
+  /** Reads that are asked for together share a transaction, which costs more than a read does. */
+  private blobStore() {
+    if (!this.blobs) {
+      const { store, done } = this.database.transaction("blobs");
+      done.catch(() => {});
+      this.blobs = store;
+      queueMicrotask(() => {
+        this.blobs = undefined;
+      });
+    }
+    return this.blobs;
+  }
+
   private engineOf(state: State, vectors: VectorStore): Engine {
-    const read = async (name: string) => required(await attempt(() => this.database.get("blobs", name)));
+    const read = async (name: string) => required(await attempt(() => this.blobStore().get(name)));
     this.segments = new Map(
       state.segments.map((info) => [info.folder, this.segments.get(info.folder) ?? new Segment(info, read)]),
     );
