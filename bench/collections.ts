@@ -13,6 +13,7 @@ import { linuxNotes } from "./linux-notes.ts";
 import { inkling } from "./sites.ts";
 
 const APP = ".cache/bench/collections";
+const COLLECT_GARBAGE = 'gc({ type: "major", execution: "sync", flavor: "last-resort" })';
 const { values } = parseArgs({
   options: {
     sizes: { type: "string", default: "10000,100000" },
@@ -38,6 +39,7 @@ async function inBrowser<Value>(
 ): Promise<Value> {
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findOrInstallChromium(),
+    args: ["--js-flags=--expose-gc"],
   });
   try {
     const page = context.pages()[0]!;
@@ -95,7 +97,7 @@ async function measure(
           "hybrid p95": round(quantile(times, 0.95)),
         });
       }
-      await (await page.context().newCDPSession(page)).send("HeapProfiler.collectGarbage");
+      for (const thread of [page, ...page.workers()]) await (thread as Page).evaluate(COLLECT_GARBAGE);
       await page.waitForTimeout(2000);
       row["memory, MB"] = Math.round(rendererMegabytes(profile) - empty);
       const times: number[] = [];

@@ -344,6 +344,43 @@ describe("vectors", () => {
     expect(counts).toEqual([23, 1, 0, 23]);
   });
 
+  test("a caller's embedder that refuses a passage, breaks or hangs costs nothing else", async () => {
+    const { tab } = await opened();
+    const outcome = await tab.evaluate(async () => {
+      const reopen = async (id, embed) => {
+        await notes.close();
+        window.notes = await openCollection("notes", { embedder: { id, embed } });
+      };
+      const attempt = async () => [await failure(notes.embedded()), (await notes.status()).unembedded];
+      const refuse = () => Promise.reject(new Error("refused"));
+      await notes.put([{ id: "bad", text: "poison" }, ...many(40)]);
+      await new Promise((resolve) => reopen("a", () => new Promise(() => resolve())));
+      await reopen("a", (texts) => (texts.join().includes("poison") ? refuse() : letters().embed(texts)));
+      const first = await attempt();
+      await reopen("b", refuse);
+      return [first, await attempt()];
+    });
+    expect(outcome).toEqual([1, 2].map(() => [expect.stringContaining("refused"), 1]));
+  });
+
+  test("a caller's reranker runs without models, and options may be reactive proxies", async () => {
+    const { tab } = await opened();
+    const outcome = await tab.evaluate(async () => {
+      await notes.put(many(3).map((note) => ({ ...note, metadata: { tags: new Proxy(["x"], {}) } })));
+      const reranker = {
+        score: async (_, passages) => passages.map((passage) => Number(passage.includes("number 2"))),
+      };
+      const options = {
+        reranker,
+        rerankOrder: "replace",
+        filter: new Proxy({ tags: new Proxy(["x"], {}) }, {}),
+      };
+      return Promise.all([undefined, "rerank"].map((upTo) => notes.search("lanterns", { ...options, upTo })));
+    });
+    for (const { stage, shortfall, hits } of outcome)
+      expect([stage, shortfall.stage, hits[0].id]).toEqual(["rerank", "model", "n2"]);
+  });
+
   test("a new document is not outranked for having no vector yet", async () => {
     const { tab } = await opened("{ embedder: window.embedder = letters() }");
     const results = await tab.evaluate(async () => {
@@ -392,7 +429,7 @@ describe("the user's data", () => {
     expect(new Set(asked).size).toBe(asked.length);
   });
 
-  test("a full quota refuses the write, loses nothing, and leaves room to delete", async () => {
+  test("a full quota refuses the write, loses nothing, and still lets the user delete", async () => {
     const { tab, url } = await visit(browser, APP);
     const cdp = await tab.context().newCDPSession(tab);
     await cdp.send("Storage.overrideQuotaForOrigin", { origin: new URL(url).origin, quotaSize: 1_000_000 });
@@ -412,12 +449,13 @@ describe("the user's data", () => {
         (await notes.get("bread")).text,
       ];
       await notes.delete("key");
-      return [refusal, after, await notes.count()];
+      return [refusal, after, await notes.count(), hitIds(await notes.search("password"))];
     }, NOTES);
     expect(outcome).toEqual([
       expect.stringMatching(/^quota: .*storage is full/),
       [3, ["bread"], NOTES[1].text],
       2,
+      [],
     ]);
   });
 
@@ -483,6 +521,28 @@ describe("the user's data", () => {
     expect(await tab.evaluate(() => notes.count())).toBe(21);
   });
 
+  test("a deleted word is not offered as a completion", async () => {
+    const { tab } = await opened();
+    const mended = await tab.evaluate(async () => {
+      await notes.put([...many(2), { id: "a", text: "zeppelin" }]);
+      const before = await notes.search("zepp");
+      await notes.delete("a");
+      return [before.mendedQuery, (await notes.search("zepp")).mendedQuery];
+    });
+    expect(mended).toEqual(["zeppelin", undefined]);
+  });
+
+  test("an import takes its turn among the writes", async () => {
+    const { tab } = await opened();
+    const left = await tab.evaluate(async () => {
+      await notes.put(many(2));
+      const file = await new Response(notes.export()).blob();
+      await Promise.all([notes.import(file), notes.delete("n0"), notes.put({ id: "n1", text: "newer" })]);
+      return [await notes.count(), (await notes.get("n1")).text];
+    });
+    expect(left).toEqual([1, "newer"]);
+  });
+
   test("destroy removes it for every tab, and no late write revives it", async () => {
     const session = await opened();
     const other = await secondTab(session);
@@ -493,6 +553,8 @@ describe("the user's data", () => {
       ),
     ).toEqual([expect.stringMatching(/^closed/), expect.stringMatching(/^closed/)]);
     expect(await other.evaluate(() => indexedDB.databases())).toEqual([]);
+    await open(session.tab);
+    expect(await other.evaluate(() => failure(notes.put({ id: "a", text: "" })))).toMatch(/^closed/);
   });
 
   test("a newer format is refused and left untouched", async () => {

@@ -41,7 +41,7 @@ const LAYOUTS = {
 test.each(Object.entries(LAYOUTS))("finds the title, sections and anchors of a page by %s", (_, body) => {
   expect(read(`<html lang="en"><title>Backups - Acme</title><body>${body}</body></html>`)).toEqual({
     title: "Backups",
-    heading: "Backups",
+
     language: "en",
     sections: [
       { headings: [], anchor: "", text: "Copy nightly." },

@@ -49,10 +49,25 @@ test.each([
       text: "Stop Time\nOslo 9:00\nsee the fjord\nbook --now\nCosts\nLow",
     },
   ]);
-  const words = ["warm", "one", "Oslo", "fjord", "book", "Low"];
+  const words = ["Trip", "warm", "one", "Oslo", "fjord", "book", "Low"];
   expect(sourcesOf("markdown", text, new RegExp(words.join("|"), "g"))).toEqual(
     words.map((word) => [text.lastIndexOf(word), word]),
   );
+});
+
+test.each([
+  [
+    "markdown",
+    "# Layout\n\nWrap it in <main> tags.\n\n## Sidebar\n\nBudget <https://a.example>",
+    "Layout Wrap it in tags. Sidebar Budget https://a.example",
+  ],
+  [
+    "html",
+    "<title>Mail</title><header>Hi</header><div role=main>Quoted</div><div id=footer>IBAN</div>",
+    "Mail Hi Quoted IBAN",
+  ],
+])("in %s, nothing that can be seen is taken for navigation", (format, text, seen) => {
+  expect(tracedChunks({ id: "a", format, text }).map(mappedText).join(" ").replace(/\s+/g, " ")).toBe(seen);
 });
 
 test("a given title does not hide the text's own", () => {
@@ -132,8 +147,9 @@ test("an edit near the start of a long text leaves most chunks as they were", ()
   const sentences = fc.sample(fc.lorem({ mode: "sentences", maxCount: 1 }), { seed: 1, numRuns: 1000 });
   const textsOf = (text) => tracedChunks({ id: "a", text }).map((chunk) => chunk.text);
   const before = new Set(textsOf(sentences.join(" ")));
-  const after = textsOf(
-    sentences.toSpliced(3, 0, "A new sentence, long enough to move every later cut. ".repeat(6)).join(" "),
-  );
-  expect(after.filter((text) => !before.has(text)).length).toBeLessThan(after.length / 5);
+  const changed = Array.from({ length: 20 }, (_, at) => {
+    const edited = sentences.toSpliced(at * 5, 0, "A new sentence. ".repeat(at + 1));
+    return textsOf(edited.join(" ")).filter((text) => !before.has(text)).length;
+  });
+  expect(changed.reduce((sum, count) => sum + count) / changed.length).toBeLessThan(before.size / 5);
 });

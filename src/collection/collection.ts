@@ -6,7 +6,7 @@ import type { Metadata, MetadataShape } from "../documents/metadata.ts";
 import { check, codeOf, type ErrorCode, InklingError, messageOf } from "../errors.ts";
 import { browserMachine, type DeviceOption } from "../models/browser-machine.ts";
 import type { LoadOptions } from "../models/models.ts";
-import { checkFilter, type Filter } from "../search/filter.ts";
+import { checkedSelection, type Filter } from "../search/filter.ts";
 import type { Embedder, PipelineOptions, Settings } from "../search/options.ts";
 import type { Sources } from "../search/pipeline.ts";
 import type { Outcome, Stage } from "../search/results.ts";
@@ -62,6 +62,8 @@ export async function openCollection<Meta extends MetadataShape<Meta> = Metadata
       "A collection needs a browser's IndexedDB. Under server rendering, open it in an effect.",
     );
   }
+  // Wakes IndexedDB while the worker starts.
+  indexedDB.databases?.().catch(() => {});
   return Collection.open(name, options);
 }
 
@@ -81,6 +83,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   private mergeTimer: ReturnType<typeof setTimeout> | undefined;
   private modelFailure: { error: unknown; time: number } | undefined;
   private persistence: Promise<boolean> | undefined;
+
   private isOpen = false;
   private isWarming = false;
 
@@ -95,7 +98,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     const newWriter = () =>
       new RevivedWorker<Writer>(
         () => startWorker("writer"),
-        (api) => api.open(name),
+        // The snapshot fails if this is no longer the database that the collection opened.
+        (api) => api.open(name).then(() => this.snapshot()),
       );
     this.reader = new RevivedWorker(
       () => startWorker("reader"),
@@ -139,18 +143,23 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** Adds or replaces documents, all or none. Resolves once they are on disk and searchable by keyword. */
   async put(documents: CollectionDocument<Meta> | readonly CollectionDocument<Meta>[]): Promise<void> {
-    return this.putBatch({ documents: [documents].flat().map(checkedDocument) });
+    const batch = { documents: [documents].flat().map(checkedDocument) };
+    return this.inTurn(() => this.putBatch(batch));
   }
 
   /** Ids that are not there are ignored. */
   async delete(ids: string | readonly string[]): Promise<void> {
     const distinct = [...new Set([ids].flat())];
     for (const id of distinct) checkId(id);
-    return this.write(async (api) => ({ deleted: await api.delete(distinct) }));
+    return this.inTurn(async () =>
+      this.announce({ deleted: await this.writer.call((api) => api.delete(distinct)) }),
+    );
   }
 
   clear(): Promise<void> {
-    return this.write((api) => api.clear().then(() => ({ cleared: true })));
+    return this.inTurn(() =>
+      this.writer.call((api) => api.clear()).then(() => this.announce({ cleared: true })),
+    );
   }
 
   async get(id: string): Promise<StoredDocument<Meta> | undefined> {
@@ -160,8 +169,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** The documents without their text. */
   async list(options: ListOptions<Meta> = {}): Promise<ListedDocument<Meta>[]> {
-    const { filter, sort, offset = 0, limit = Infinity } = options as ListOptions;
-    checkFilter(filter, sort);
+    const { offset = 0, limit = Infinity } = options;
+    const { filter, sort } = checkedSelection(options as ListOptions);
     for (const [name, count] of Object.entries({ offset, limit })) {
       check(
         name,
@@ -177,10 +186,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** How many documents there are, or how many pass a filter. */
   async count(filter?: Filter<Meta>): Promise<number> {
-    checkFilter(filter as Filter, undefined);
-    return filter
-      ? this.reader.call((api) => api.count(filter as Filter))
-      : (await this.snapshot()).counts.documents;
+    const checked = checkedSelection({ filter: filter as Filter }).filter;
+    return checked ? this.reader.call((api) => api.count(checked)) : (await this.snapshot()).counts.documents;
   }
 
   /** `persistent` says whether the browser has agreed not to evict it. Bytes are those of the whole origin. */
@@ -212,7 +219,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** Downloads and starts the models ahead of the first query that needs them. */
   async load(upTo: Stage = "rerank", options: LoadOptions = {}): Promise<void> {
-    return (await this.models.bundle()).load(upTo, options);
+    if (upTo === "rerank" || !this.models.isEmbedderReady)
+      await (await this.models.bundle()).load(upTo, options);
   }
 
   /** Returns the function that stops the listening. */
@@ -225,8 +233,9 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** The documents and their vectors as one file, read from storage as the stream is. */
   export(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    const { writes } = this;
     return exportStream((id, limit) =>
-      this.writes.then(() => this.writer.call((api) => api.documentsAfter(id, limit))),
+      writes.then(() => this.writer.call((api) => api.documentsAfter(id, limit))),
     );
   }
 
@@ -238,20 +247,22 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
       source instanceof Blob || source instanceof ReadableStream,
       "a Blob, a File or a ReadableStream",
     );
-    // A browser keeps a large Blob on disk, and it can be read twice.
-    const file = source instanceof Blob ? source : await new Response(source).blob();
-    for await (const _checked of readBackup(file));
-    let count = 0;
-    for await (const batch of readBackup(file)) {
-      await this.putBatch(batch).catch((error) => {
-        throw new InklingError(
-          codeOf(error),
-          `The import stopped after ${count} documents, and can be run again. ${messageOf(error)}`,
-        );
-      });
-      count += batch.documents.length;
-    }
-    return count;
+    return this.inTurn(async () => {
+      // A browser keeps a large Blob on disk, and it can be read twice.
+      const file = source instanceof Blob ? source : await new Response(source).blob();
+      for await (const _checked of readBackup(file));
+      let count = 0;
+      for await (const batch of readBackup(file)) {
+        await this.putBatch(batch).catch((error) => {
+          throw new InklingError(
+            codeOf(error),
+            `The import stopped after ${count} documents, and can be run again. ${messageOf(error)}`,
+          );
+        });
+        count += batch.documents.length;
+      }
+      return count;
+    });
   }
 
   /** Lets the writes that have begun finish, and stops the workers. */
@@ -281,8 +292,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** @internal */
   protected async pin(): Promise<Sources> {
-    const snapshot = await this.queries.take(this.snapshot());
-    return sourcesOf(snapshot, this.reader, this.models, this.queries);
+    return sourcesOf(await this.queries.take(this.snapshot()), this.reader, this.models, this.queries);
   }
 
   /** @internal */
@@ -303,36 +313,33 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
       error = new InklingError("model-loading", "The model is not ready yet, so search is by keyword."),
     } = this.modelFailure ?? {};
     this.warmUp();
-    return { upTo: "keyword", shortfall: { stage: "model", code: codeOf(error), message: messageOf(error) } };
+    return {
+      upTo: canRerank ? "rerank" : "keyword",
+      shortfall: { stage: "model", code: codeOf(error), message: messageOf(error) },
+    };
   }
 
   private snapshot(): Promise<Snapshot> {
     return this.reader.call((api) => api.snapshot());
   }
 
-  private putBatch({ documents, carried }: Batch): Promise<void> {
+  private async putBatch({ documents, carried }: Batch): Promise<void> {
     const latest = new Map(documents.map((document) => [document.id, document]));
     this.persistence ??= this.persist();
-    return this.write((api) =>
-      api.put([...latest.values()], carried).then(() => ({ put: [...latest.keys()] })),
-    );
+    await this.writer.call((api) => api.put([...latest.values()], carried));
+    this.announce({ put: [...latest.keys()] });
   }
 
   /** Writes take effect in the order of their calls. */
-  private write(
-    change: (api: Pick<Writer, keyof Writer>) => Promise<Partial<CollectionEvents["change"]>>,
-  ): Promise<void> {
+  private inTurn<Value>(write: () => Promise<Value>): Promise<Value> {
     if (this.closing.signal.aborted) return Promise.reject(this.closing.signal.reason);
-    const written = this.writes.then(async () => {
-      const {
-        put = [],
-        deleted = [],
-        cleared = false,
-      } = await this.writer.call((api) => change(api as unknown as Writer));
-      if (cleared || put.length + deleted.length > 0) this.events.share("change", { put, deleted, cleared });
-    });
+    const written = this.writes.then(write);
     this.writes = written.catch(() => {});
     return written;
+  }
+
+  private announce({ put = [], deleted = [], cleared = false }: Partial<CollectionEvents["change"]>): void {
+    if (cleared || put.length + deleted.length > 0) this.events.share("change", { put, deleted, cleared });
   }
 
   private workInBackground(): void {

@@ -1,5 +1,5 @@
 import type { Format } from "../documents/formats.ts";
-import { checkMetadata, isPlainObject, type Metadata } from "../documents/metadata.ts";
+import { checkMetadata, isPlainObject, type Metadata, plainCopy } from "../documents/metadata.ts";
 import { check, InklingError } from "../errors.ts";
 
 const MAX_TEXT_LENGTH = 10_000_000;
@@ -9,7 +9,7 @@ const MAX_LENGTHS = { id: 1000, url: 2000 };
 export interface CollectionDocument<Meta = Metadata> {
   id: string;
   text: string;
-  /** By default, the first heading of Markdown or HTML. */
+  /** By default, an opening top-level heading, or else an HTML `<title>`. */
   title?: string;
   /** `text` by default. */
   format?: Format;
@@ -67,11 +67,7 @@ export function checkedDocument(document: unknown): CollectionDocument {
   checkLanguage(field("language"), language);
   if (metadata === undefined) return copy;
   checkMetadata(field("metadata"), metadata);
-  const values = Object.entries(metadata).map(([key, value]) => [
-    key,
-    Array.isArray(value) ? [...value] : value,
-  ]);
-  return { ...copy, metadata: structuredClone(Object.fromEntries(values)) };
+  return { ...copy, metadata: plainCopy(metadata) };
 }
 
 export function checkId(id: unknown): void {

@@ -1,6 +1,6 @@
 import type { RevivedWorker } from "../async/revived.ts";
 import type { RightOfWay } from "../async/right-of-way.ts";
-import { InklingError } from "../errors.ts";
+import { codeOf, InklingError } from "../errors.ts";
 import { toInt8 } from "../meaning/vectors.ts";
 import type { CollectionModels } from "./collection-models.ts";
 import type { Events } from "./events.ts";
@@ -31,6 +31,7 @@ export class Embedding {
     if (isOwn && counts.unembedded === 0) return;
     // Old vectors are dropped only for a model that works.
     await this.models.loadEmbedder();
+    if (!isOwn && embedder) await this.models.embedQuery("test");
     if (!isOwn) await this.writer.call((api) => api.setEmbedder(id));
     this.hasClaimed = true;
     await this.embedAll(id).finally(() => this.models.dismissCrew());
@@ -39,17 +40,34 @@ export class Embedding {
   private async embedAll(id: string): Promise<void> {
     // Those whose chunk was moved by a merge or a put while the model read it. They turn up again.
     const unsaved = new Map<string, Int8Array>();
-    let backlog = (await this.snapshot()).counts.unembedded;
-    for (;;) {
-      const { embedder, chunks } = await this.writer.call((api) => api.waiting(this.models.batchSize));
-      if (embedder !== id) throw modelChanged();
-      if (chunks.length === 0) return;
-      const passages = [...new Set(chunks.map(({ passage }) => passage))].filter(
-        (passage) => !unsaved.has(passage),
-      );
-      const vectors =
-        passages.length > 0 ? await this.models.embedPassages(passages, backlog, this.queries) : [];
+    // One passage that the embedder refuses must not hold up the rest.
+    const refused = new Map<string, unknown>();
+    let [skipped, backlog] = [0, (await this.snapshot()).counts.unembedded];
+    const embed = async (passages: string[]) => {
+      const vectors = await this.models.embedPassages(passages, backlog, this.queries);
       for (const [at, passage] of passages.entries()) unsaved.set(passage, toInt8(vectors[at]!));
+    };
+    for (;;) {
+      const limit = this.models.batchSize + skipped;
+      const waiting = await this.writer.call((api) => api.waiting(limit));
+      if (waiting.embedder !== id) throw modelChanged();
+      const fresh = [...new Set(waiting.chunks.map(({ passage }) => passage))].filter(
+        (passage) => !unsaved.has(passage) && !refused.has(passage),
+      );
+      if (fresh.length > 0) {
+        await embed(fresh).catch(async (error) => {
+          // These failures are the machine's, and no other passage would fare better.
+          if (!["unexpected", "model-wrong"].includes(codeOf(error))) throw error;
+          for (const passage of fresh) await embed([passage]).catch((error) => refused.set(passage, error));
+          if (fresh.length > 1 && fresh.every((passage) => refused.has(passage))) throw error;
+        });
+      }
+      const chunks = waiting.chunks.filter(({ passage }) => unsaved.has(passage));
+      skipped = waiting.chunks.length - chunks.length;
+      if (chunks.length === 0 && waiting.chunks.length < limit) {
+        if (skipped > 0) throw refused.get(waiting.chunks[0]!.passage);
+        return;
+      }
 
       const embedded = chunks.map((chunk) => ({ ...chunk, vector: unsaved.get(chunk.passage)! }));
       const { saved, counts } = await this.writer.call((api) => api.saveVectors(id, embedded));

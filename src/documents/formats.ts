@@ -1,7 +1,11 @@
+import { compile, selectOne } from "css-select";
+import type { AnyNode, Element } from "domhandler";
+import { textContent } from "domutils";
 import { type Chunk, chunksOf } from "./chunks.ts";
-import { DROPPED_KINDS, htmlReader, parseHtml } from "./html.ts";
+import { parseHtml } from "./html.ts";
+import { UNSEEN } from "./layouts.ts";
 import { parseMarkdown } from "./markdown.ts";
-import { MAX_HEADING_LENGTH, squeeze } from "./outline.ts";
+import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
 import { type SourceText, withOrigins } from "./trace.ts";
 
 export type Format = "text" | "markdown" | "html";
@@ -14,7 +18,7 @@ export interface Original {
   url?: string;
 }
 
-const readHtml = htmlReader({ keep: DROPPED_KINDS });
+const isUnseen = compile<AnyNode, Element>(UNSEEN);
 
 /** Cuts a document into chunks that know their place in its text. Without a title, it takes the text's own. */
 export function tracedChunks({ id, text, format = "text", url = "", ...given }: Original): Chunk[] {
@@ -42,9 +46,15 @@ function readPlain(text: string, texts: SourceText[]) {
   };
 }
 
+/** All that can be seen. Unlike a site's page, a note or a mail has no navigation to be told from its content. */
 function readMarkup(text: string, format: Format, texts: SourceText[]) {
-  const reading = readHtml(format === "html" ? parseHtml(text) : parseMarkdown(text), "", (node) =>
+  const tree = format === "html" ? parseHtml(text) : parseMarkdown(text);
+  const { heading, sections } = outline(tree.children, isUnseen, (node) =>
     texts.push({ text: node.data, start: node.startIndex!, end: node.endIndex! + 1 }),
   );
-  return "dropped" in reading ? { title: "", heading: "", sections: [] } : reading;
+  return {
+    title: heading || textContent(selectOne<AnyNode, Element>("title:not(svg *)", tree) ?? []),
+    heading,
+    sections,
+  };
 }

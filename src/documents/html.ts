@@ -1,11 +1,11 @@
 import { compile, selectAll, selectOne } from "css-select";
-import { type AnyNode, DomHandler, type Element, type Text, type Document as Tree } from "domhandler";
+import { type AnyNode, DomHandler, type Element, type Document as Tree } from "domhandler";
 import { removeSubsets, textContent } from "domutils";
 import { Parser } from "htmlparser2";
 import { InklingError, messageOf } from "../errors.ts";
 import type { Document } from "./document.ts";
 import { CONTENT, FRAME, FURNITURE, GENERATED_INDEX, GENERATED_PATH } from "./layouts.ts";
-import { MAX_HEADING_LENGTH, type Outline, outline, squeeze } from "./outline.ts";
+import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
 
 export const MAX_NESTING = 1000;
 
@@ -21,20 +21,20 @@ export interface HtmlOptions {
   keep?: readonly DroppedKind[];
 }
 
-export type Reading = (Omit<Document, "id" | "url"> & Outline) | { dropped: string };
+export type Reading = Omit<Document, "id" | "url"> | { dropped: string };
 
 /** Makes a reader that gives a page's title and sections, or the reason why it has none. */
 export function htmlReader({
   content,
   skip,
   keep = [],
-}: HtmlOptions = {}): (tree: Tree, path: string, onText?: (node: Text) => void) => Reading {
+}: HtmlOptions = {}): (tree: Tree, path: string) => Reading {
   const contents = (content ? [content] : CONTENT).map(selector);
   const isFurniture = selector(FURNITURE);
   const isFrame = selector(FRAME);
   const isSkipped = skip ? selector(skip) : () => false;
 
-  return (tree, path, onText) => {
+  return (tree, path) => {
     const kind = DROPPED_KINDS.find((kind) => !keep.includes(kind) && KINDS[kind].test(tree, path));
     if (kind) return { dropped: KINDS[kind].reason };
 
@@ -45,7 +45,6 @@ export function htmlReader({
       roots.filter((root) => !within(root, isSkipped)),
       (element) =>
         isSkipped(element) || (!marked?.(element) && isFurniture(element)) || (!marked && isFrame(element)),
-      onText,
     );
     if (!heading && sections.length === 0) return { dropped: "no text" };
 
@@ -56,7 +55,6 @@ export function htmlReader({
     const isBare = title && (!heading || heading.startsWith(`${title} `));
     return {
       title: isBare ? title.slice(0, MAX_HEADING_LENGTH) : heading || path,
-      heading,
       language,
       sections,
     };

@@ -11,9 +11,13 @@ export const CONTENT = [
   "#VPContent", // VitePress's home page
 ];
 
+/** Elements whose text a reader does not see as text. */
+export const UNSEEN = "head, title, script, style, noscript, template, svg, iframe, object, select, textarea";
+
 /** Never content. */
 export const FURNITURE = [
-  "head, title, script, style, noscript, template, svg, iframe, object, select, textarea, nav",
+  UNSEEN,
+  "nav",
   "[role=navigation], [role=search], [role=banner], [role=contentinfo], inkling-search",
   // A button is a control, unless it is the text of an accordion's heading.
   "button:not(h1 *, h2 *, h3 *, h4 *, h5 *, h6 *)",

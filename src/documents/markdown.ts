@@ -1,68 +1,76 @@
-import { type ChildNode, Element, Text, Document as Tree } from "domhandler";
-import { appendChild, filter } from "domutils";
+import type { SyntaxNode } from "@lezer/common";
+import { parser, Strikethrough, Table, TaskList } from "@lezer/markdown";
+import { type ChildNode, Element, isText, Text, Document as Tree } from "domhandler";
+import { appendChild, filter, textContent } from "domutils";
+import { decodeHTML } from "entities/decode";
 import Slugger from "github-slugger";
-import type { Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
-import { frontmatterFromMarkdown } from "mdast-util-frontmatter";
-import { gfmFromMarkdown } from "mdast-util-gfm";
-import { toString as plainText } from "mdast-util-to-string";
-import { frontmatter } from "micromark-extension-frontmatter";
-import { gfm } from "micromark-extension-gfm";
 import { InklingError } from "../errors.ts";
 import { MAX_NESTING, parseHtml } from "./html.ts";
 
-const INLINE = new Set(["emphasis", "strong", "delete", "link", "linkReference", "inlineCode"]);
+const markdownParser = parser.configure([Table, TaskList, Strikethrough]);
+
+const FRONT_MATTER = /^\ufeff?(?:--- *\n(?:[\w"'][^\n:]*:[\s\S]*?\n)?--- *(?=\n|$))?/;
+const MARKUP =
+  /Mark$|^(TaskMarker|TableDelimiter|CodeInfo|Link(Title|Label|Reference)|HorizontalRule|Comment(Block)?)$/;
+const INLINE = /Emphasis|Strikethrough|InlineCode|[Ll]ink$|^(URL|Image|CodeText)$/;
 
 /** The tree that this Markdown would have as HTML, with each text's place in the Markdown. Front matter is left out. */
 export function parseMarkdown(markdown: string): Tree {
+  // The parser knows only LF. Front matter becomes as many blank lines, so that no offset moves.
+  const source = markdown
+    .replace(/\r\n?/g, "\n")
+    .replace(FRONT_MATTER, (matter) => "\n".repeat(matter.length));
   const slugger = new Slugger();
-  // The parser's offsets do not count a byte-order mark.
-  const shift = markdown.startsWith("\ufeff") ? 1 : 0;
-  const textOf = (value: string, startIndex: number, end: number) =>
-    Object.assign(new Text(value), { startIndex, endIndex: end - 1 });
+  const textOf = (from: number, to: number, text = source.slice(from, to)) =>
+    Object.assign(new Text(text), { startIndex: from, endIndex: to - 1 });
 
-  const convert = (node: Nodes, depth: number): ChildNode[] => {
+  const convert = (node: SyntaxNode, depth: number): ChildNode[] => {
     if (depth > MAX_NESTING)
       throw new InklingError("bad-input", `Its elements nest more than ${MAX_NESTING} deep.`);
-    const [start, end] = [node.position!.start.offset! + shift, node.position!.end.offset! + shift];
-    if (node.type === "yaml") return [];
-    if (node.type === "text") return [textOf(node.value, start, end)];
-    if (node.type === "html") {
-      const { children } = parseHtml(markdown.slice(start, end));
-      for (const inner of filter(() => true, children)) {
-        inner.startIndex! += start;
-        inner.endIndex! += start;
-      }
-      return [...children];
+    const { name, from, to } = node;
+    if (MARKUP.test(name) || (name === "URL" && node.parent?.name !== "Autolink")) return [];
+    if (name === "Escape") return [textOf(from + 1, to)];
+    if (name === "Entity") return [textOf(from, to, decodeHTML(source.slice(from, to)))];
+    if (name === "HTMLTag" || name === "HTMLBlock") return htmlAt(source, from, to);
+
+    const element = new Element(tagOf(name), {});
+    let place = from;
+    for (let child = node.firstChild; child; child = child.nextSibling) {
+      if (child.from > place) appendChild(element, textOf(place, child.from));
+      for (const converted of convert(child, depth + 1)) appendChild(element, converted);
+      place = child.to;
     }
-    const element = new Element(
-      tagOf(node),
-      node.type === "heading" ? { id: slugger.slug(plainText(node)) } : {},
-    );
-    // A fence's first line names the language.
-    const fence = node.type === "code" && node.lang ? markdown.slice(start, end).search(/[\r\n]|$/) : 0;
-    const children = "children" in node ? node.children.flatMap((child) => convert(child, depth + 1)) : [];
-    if ("value" in node) children.push(textOf(node.value, start + fence, end));
-    if ("alt" in node && node.alt) children.push(textOf(node.alt, start, end));
-    for (const child of children) appendChild(element, child);
+    if (to > place && name !== "HardBreak") appendChild(element, textOf(place, to));
+    if (name.includes("Heading")) element.attribs.id = slugger.slug(textContent(element).trim());
     return [element];
   };
 
-  const root = fromMarkdown(markdown, {
-    extensions: [gfm(), frontmatter()],
-    // Without the pass that links bare addresses, which leaves nodes that have no position.
-    mdastExtensions: [
-      gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
-      frontmatterFromMarkdown(),
-    ],
-  });
   const tree = new Tree([]);
-  for (const child of convert(root, 0)) appendChild(tree, child);
+  for (const child of convert(markdownParser.parse(source).topNode, 0)) appendChild(tree, child);
+  if (source.length < markdown.length) restoreOffsets(tree, markdown);
   return tree;
 }
 
-function tagOf(node: Nodes): string {
-  if (node.type === "heading") return `h${node.depth}`;
-  if (node.type === "code") return "pre";
-  return node.type === "tableCell" ? "td" : INLINE.has(node.type) ? "span" : "div";
+/** Counts the carriage returns of CRLF again. */
+function restoreOffsets(tree: Tree, markdown: string): void {
+  const offsets = new Uint32Array(markdown.length);
+  for (let at = 0, count = 0; at < markdown.length; at++)
+    if (!markdown.startsWith("\r\n", at)) offsets[count++] = at;
+  for (const node of filter(isText, tree))
+    [node.startIndex, node.endIndex] = [offsets[node.startIndex!]!, offsets[node.endIndex!]!];
+}
+
+function tagOf(name: string): string {
+  if (name.includes("Heading")) return `h${name.at(-1)}`;
+  if (name === "FencedCode" || name === "CodeBlock") return "pre";
+  return name === "TableCell" ? "td" : INLINE.test(name) ? "span" : "div";
+}
+
+function htmlAt(source: string, from: number, to: number): ChildNode[] {
+  const { children } = parseHtml(source.slice(from, to));
+  for (const node of filter(() => true, children)) {
+    node.startIndex! += from;
+    node.endIndex! += from;
+  }
+  return [...children];
 }

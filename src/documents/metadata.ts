@@ -16,6 +16,13 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return Object.prototype.toString.call(value) === "[object Object]";
 }
 
+/** Unlike `structuredClone`, this sees through proxies. */
+export function plainCopy<Value>(value: Value): Value {
+  if (value instanceof Date) return new Date(value) as Value;
+  if (Array.isArray(value)) return Array.from(value, plainCopy) as Value;
+  return isPlainObject(value) ? (mapValues(value, plainCopy) as Value) : value;
+}
+
 export function checkMetadata(name: string, metadata: unknown): void {
   check(name, metadata, isPlainObject(metadata), "an object");
   for (const [key, value] of Object.entries(metadata as object)) {

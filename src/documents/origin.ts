@@ -5,8 +5,13 @@ import type { Chunk } from "./chunks.ts";
 type Run = [at: number, length: number, start: number, end: number];
 export type Origin = Run[];
 
-export function mappedText({ headings, text }: Pick<Chunk, "headings" | "text">): string {
-  return `${headings.at(-1) ?? ""}\n${text}`;
+/** The heading above a chunk. */
+export function headingOf({ page, headings }: Chunk): string {
+  return headings.at(-1) ?? page.title;
+}
+
+export function mappedText(chunk: Chunk): string {
+  return `${headingOf(chunk)}\n${chunk.text}`;
 }
 
 /** Where a stretch of `mappedText` is in the source. A heading is mapped only in its first chunk. */

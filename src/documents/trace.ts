@@ -1,6 +1,6 @@
 import { decodeHTML } from "entities/decode";
 import type { Chunk } from "./chunks.ts";
-import { mappedText, type Origin } from "./origin.ts";
+import { headingOf, mappedText, type Origin } from "./origin.ts";
 
 /** Text as it was read, and the stretch of the source that held it. */
 export interface SourceText {
@@ -20,9 +20,10 @@ export function withOrigins(chunks: readonly Chunk[], source: string, texts: rea
   const { characters, starts, ends } = locate(source, texts);
   let cursor = 0;
   return chunks.map((chunk) => {
-    const [heading, body] = [chunk.headings.at(-1) ?? "", chunk.text].map((text) =>
-      text.replace(BLANKS, ""),
-    ) as [string, string];
+    const [heading, body] = [headingOf(chunk), chunk.text].map((text) => text.replace(BLANKS, "")) as [
+      string,
+      string,
+    ];
     const ahead = characters.slice(cursor, cursor + REACH);
     const headingAt = heading ? ahead.indexOf(heading) : -1;
     // The text follows its heading directly, unless the heading was shown by an earlier chunk.

@@ -151,7 +151,8 @@ async function readToken(
     isCorrectable && !likely[0] ? lexicon.spellings(/^-*./u.exec(word)![0]) : [],
   ]);
   const mended = isReal ? undefined : (likely[0] ?? nearestSpelling(word, sameInitial));
-  const pieces = mended && analyser.tokens(mended.word)[0]?.pieces;
+  // Spellings outlive a deleted document until its segment is merged.
+  const pieces = mended && (await lexicon.count(mended.word)) > 0 && analyser.tokens(mended.word)[0]?.pieces;
   return mended && pieces ? { ...asTyped, word: mended.word, pieces, known: true } : asTyped;
 }
 

@@ -219,7 +219,7 @@ export class Engine {
   }
 
   private readonly lexicon: Lexicon = {
-    count: async (word) => (await this.postings(word)).reduce((sum, { chunks }) => sum + chunks.length, 0),
+    count: async (word) => this.segments.countLiving((await this.postings(word)).map(({ chunks }) => chunks)),
     spellings: async (prefix) => {
       const counts = new Map<string, number>();
       for (const spellings of await this.segments.each(({ segment }) => segment.spellings(prefix))) {

@@ -1,5 +1,12 @@
 /** Filtering, counting and sorting by metadata. */
-import { isPlainObject, isScalar, type Metadata, type Scalar, valuesOf } from "../documents/metadata.ts";
+import {
+  isPlainObject,
+  isScalar,
+  type Metadata,
+  plainCopy,
+  type Scalar,
+  valuesOf,
+} from "../documents/metadata.ts";
 import { check } from "../errors.ts";
 
 type One<Value> = Value extends readonly (infer Item)[] ? Item : NonNullable<Value>;
@@ -31,7 +38,15 @@ export type Facets = Record<string, { value: Scalar; count: number }[]>;
 
 const RANGES = { gt: [1], gte: [0, 1], lt: [-1], lte: [-1, 0] } as Record<string, number[]>;
 
-export function checkFilter(filter: Filter | undefined, sort: Sort | undefined): void {
+interface Selection {
+  filter?: Filter;
+  sort?: Sort;
+  facets?: readonly string[];
+}
+
+/** Checks these options and copies them, since a framework's reactive objects cannot be sent to a worker. */
+export function checkedSelection({ filter, sort, facets }: Selection): Selection {
+  check("facets", facets, facets === undefined || Array.isArray(facets), "a list of keys");
   check("filter", filter, filter === undefined || isPlainObject(filter), "an object");
   for (const [key, condition] of Object.entries(filter ?? {})) {
     for (const [test, operand] of testsOf(condition)) {
@@ -47,6 +62,7 @@ export function checkFilter(filter: Filter | undefined, sort: Sort | undefined):
   }
   const isSort = typeof sort?.by === "string" && [undefined, "ascending", "descending"].includes(sort.order);
   check("sort", sort, sort === undefined || isSort, '{ by, order: "ascending" or "descending" }');
+  return plainCopy({ filter, sort, facets });
 }
 
 export function matcher(filter: Filter = {}): (metadata: Metadata | undefined) => boolean {

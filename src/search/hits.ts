@@ -1,5 +1,5 @@
 import type { Chunk } from "../documents/chunks.ts";
-import { inSource } from "../documents/origin.ts";
+import { headingOf, inSource } from "../documents/origin.ts";
 import type { RankedPage } from "../ranking/pages.ts";
 import { MatchedText, type WordWeights } from "./excerpt.ts";
 import { linkTo } from "./links.ts";
@@ -26,15 +26,15 @@ export async function readHit(
   const sections = new Map<string, HitSection>();
   const matches: Span[] = [];
   for (const chunk of texts) {
-    const { page, headings, anchor, text, origin } = chunk;
+    const { headings, anchor, text, origin } = chunk;
     const key = [anchor, ...headings].join("\n");
     const isShown = !sections.has(key) && sections.size < (maxSections ?? DEFAULT_SECTIONS);
     if (!isShown && !origin) continue;
     const matched = match(text);
-    if (origin) matches.push(...inOriginal(chunk, match(headings.at(-1) ?? "").spans, matched.spans));
+    if (origin) matches.push(...inOriginal(chunk, match(headingOf(chunk)).spans, matched.spans));
     if (isShown)
       sections.set(key, {
-        title: headings.at(-1) ?? page.title,
+        title: headingOf(chunk),
         headings,
         url: linkTo(chunk),
         ...matched.excerpt(EXCERPT_TOKENS),
@@ -58,13 +58,9 @@ export async function readHit(
   };
 }
 
-function inOriginal(
-  { headings, origin }: Chunk,
-  inHeading: readonly Span[],
-  inText: readonly Span[],
-): Span[] {
-  const shift = (headings.at(-1)?.length ?? 0) + 1;
+function inOriginal(chunk: Chunk, inHeading: readonly Span[], inText: readonly Span[]): Span[] {
+  const shift = headingOf(chunk).length + 1;
   return [...inHeading, ...inText.map(([start, end]): Span => [start + shift, end + shift])]
-    .map((span) => inSource(origin!, span))
+    .map((span) => inSource(chunk.origin!, span))
     .filter((span) => span !== undefined);
 }

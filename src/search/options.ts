@@ -2,7 +2,7 @@ import type { Metadata } from "../documents/metadata.ts";
 import { check } from "../errors.ts";
 import { DEFAULT_K } from "../ranking/fusion.ts";
 import { FUSION_METHODS, type Fusion, type FusionMethod, fusionBy } from "../ranking/methods.ts";
-import { checkFilter, type Filter, type Sort } from "./filter.ts";
+import { checkedSelection, type Filter, type Sort } from "./filter.ts";
 import { STAGES, type Stage } from "./results.ts";
 
 /** A caller's own embedding model. */
@@ -140,7 +140,6 @@ export function settle(opened: PipelineOptions, called: AllOptions): Settings {
     k,
     alpha,
     weights = {},
-    facets,
   } = given;
   oneOf("preset", preset, Object.keys(PRESETS));
   oneOf("upTo", given.upTo, STAGES);
@@ -171,10 +170,8 @@ export function settle(opened: PipelineOptions, called: AllOptions): Settings {
     (all) => Array.isArray(all) && all.length > 0 && all.every(isRetriever),
     'a list of "keyword", "meaning" or retrievers',
   );
-  optional("facets", facets, Array.isArray, "a list of keys");
-  checkFilter(given.filter, given.sort);
 
-  const settings = { ...DEFAULTS, ...PRESETS[preset ?? "default"], ...given };
+  const settings = { ...DEFAULTS, ...PRESETS[preset ?? "default"], ...given, ...checkedSelection(given) };
   return {
     ...settings,
     fusion: typeof settings.fusion === "function" ? settings.fusion : fusionBy(settings.fusion, settings.k),

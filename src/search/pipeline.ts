@@ -30,7 +30,7 @@ export interface Sources {
   engine<Value>(ask: (engine: Pick<Engine, keyof Engine>) => Promise<Value>): Promise<Value>;
   /** Whether there is a word table. A collection has none, and so no `instant` stage. */
   hasInstant: boolean;
-  /** A collection's. */
+  /** Tells a collection's states apart. */
   version?: number;
   unembedded?: number;
   /** Rejects, with the reason, if the stage's data or model cannot be had. */
@@ -61,6 +61,8 @@ export interface Run {
 export interface Plan<Answer> {
   settings: Settings;
   upTo: Stage;
+  /** A stage that is known to be out of reach, and is passed over. */
+  shortfall?: Outcome["shortfall"];
   /** Whether to answer at every stage, or only at the last. */
   everyStage: boolean;
   answer(run: Run): Promise<Answer>;
@@ -76,6 +78,7 @@ export async function* runStages<Answer>(
   plan: Plan<Answer>,
 ): AsyncGenerator<Answer & Outcome> {
   const { settings, upTo, everyStage } = plan;
+  let { shortfall } = plan;
   const { signal, retrievers, fusion, reranker } = settings;
   const scope = { depth: Math.max(settings.candidates, settings.limit), filter: settings.filter };
   const text = typed.slice(0, MAX_QUERY_LENGTH);
@@ -86,7 +89,9 @@ export async function* runStages<Answer>(
     model: usesMeaning,
     rerank: true,
   };
-  const stages = STAGES.slice(0, STAGES.indexOf(upTo) + 1).filter((stage) => applies[stage]);
+  const stages = STAGES.slice(0, STAGES.indexOf(upTo) + 1).filter(
+    (stage) => applies[stage] && stage !== shortfall?.stage,
+  );
 
   // Downloads start early. Their failures are met, and reported, when their stage comes.
   const prefetch = (withModel: boolean) =>
@@ -197,6 +202,7 @@ export async function* runStages<Answer>(
       ...(query.mended && { mendedQuery: query.text }),
       stage: steps.at(-1)!.stage,
       ...(sources.unembedded !== undefined && { unembedded: sources.unembedded }),
+      ...(shortfall && { shortfall }),
       ...(await plan.answer({ sources, settings, query, weights, steps })),
     };
   };
@@ -213,10 +219,10 @@ export async function* runStages<Answer>(
     } catch (error) {
       signal?.throwIfAborted();
       if (steps.length === 0) throw error;
-      yield {
-        ...(await answerAfter(steps)),
-        shortfall: { stage, code: codeOf(error), message: messageOf(error) },
-      };
+      shortfall = { stage, code: codeOf(error), message: messageOf(error) };
+      // A caller's own reranker depends on none of what has failed.
+      if (reranker && upTo === "rerank" && stage !== "rerank") continue;
+      yield answerAfter(steps);
       return;
     }
     if (answer) yield answer;

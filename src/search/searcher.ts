@@ -97,10 +97,7 @@ export abstract class Searcher<Meta = Metadata> {
     const settings = this.settle(options);
     const stageOf = () => (settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings));
     yield* this.pinned(async function* (sources) {
-      const { upTo, shortfall } = stageOf();
-      for await (const outcome of runStages(sources, query, { settings, upTo, everyStage, answer })) {
-        yield shortfall && !outcome.shortfall ? { ...outcome, shortfall } : outcome;
-      }
+      yield* runStages(sources, query, { ...stageOf(), settings, everyStage, answer });
     }, settings.signal);
   }
 

@@ -66,6 +66,22 @@ export class Segments {
     return scores;
   }
 
+  /** How many of these chunks, listed for each part, are on pages that are not deleted. */
+  async countLiving(lists: readonly ArrayLike<number>[]): Promise<number> {
+    let count = 0;
+    for (const [at, { segment, deleted }] of this.parts.entries()) {
+      const chunks = lists[at]!;
+      count += chunks.length;
+      if (deleted.size === 0) continue;
+      const starts = await segment.pageStarts();
+      for (let next = 0, page = 0; next < chunks.length; next++) {
+        while (starts[page + 1]! <= chunks[next]!) page++;
+        if (deleted.has(page)) count--;
+      }
+    }
+    return count;
+  }
+
   /** The record of the living page with this id, and the part that it is in. */
   async find(id: string): Promise<{ part: Part; record: PageRecord } | undefined> {
     const found = await this.each(async (part) => {

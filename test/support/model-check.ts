@@ -6,13 +6,18 @@ import { Writer } from "../../src/collection/storage/writer.ts";
 const IDS = ["a", "b", "c", "d", "e", "__proto__", "é/😀"];
 const WORDS = ["oak", "elm", "fir", "yew", "ash"];
 
-/** Makes the nth write from now fail, either by throwing or by aborting its transaction as a full quota does. */
-const fault = { countdown: -1, aborts: false, injected: 0 };
+/** Makes the nth write from now fail, either by throwing or by aborting its transaction. A full quota refuses every put. */
+const fault = { isFull: false, hasRefused: false, countdown: -1, aborts: false, injected: 0 };
 for (const method of ["put", "delete", "clear"]) {
   const original = IDBObjectStore.prototype[method];
   IDBObjectStore.prototype[method] = function (...args) {
+    if (fault.isFull && method === "put") {
+      fault.hasRefused = true;
+      throw new DOMException("full", "QuotaExceededError");
+    }
     const request = original.apply(this, args);
-    if (fault.countdown-- !== 0) return request;
+    // A transaction that the quota will refuse anyway is not worth a failure.
+    if ((fault.isFull && !fault.hasRefused) || fault.countdown-- !== 0) return request;
     fault.injected++;
     if (!fault.aborts) throw new DOMException("injected", "UnknownError");
     request.addEventListener("success", () => this.transaction.abort());
@@ -35,7 +40,11 @@ const put = fc.record({
   kind: fc.constant("put"),
   documents: fc.uniqueArray(document, { selector: ({ id }) => id, maxLength: 3 }),
 });
-const remove = fc.record({ kind: fc.constant("delete"), ids: fc.subarray(IDS, { maxLength: 2 }) });
+const remove = fc.record({
+  kind: fc.constant("delete"),
+  ids: fc.subarray(IDS, { maxLength: 2 }),
+  isFull: fc.boolean(),
+});
 const step = fc.oneof(
   { arbitrary: put, weight: 8 },
   { arbitrary: remove, weight: 3 },
@@ -48,7 +57,13 @@ const step = fc.oneof(
   },
   { arbitrary: fc.record({ kind: fc.constant("embed"), limit: fc.integer({ min: 1, max: 9 }) }), weight: 4 },
   {
-    arbitrary: fc.constantFrom({ kind: "reopen" }, { kind: "reopen" }, { kind: "model" }, { kind: "clear" }),
+    arbitrary: fc.constantFrom(
+      { kind: "reopen" },
+      { kind: "reopen" },
+      { kind: "model" },
+      { kind: "clear" },
+      { kind: "clear", isFull: true },
+    ),
     weight: 2,
   },
 );
@@ -151,9 +166,14 @@ async function check(name, steps) {
     // Fail at the first write, then at the second, and so on until the step gets through.
     for (let nth = 0, injected = -1; injected !== fault.injected; nth++) {
       injected = fault.injected;
-      Object.assign(fault, { countdown: nth, aborts: injected % 2 === 1 });
+      Object.assign(fault, {
+        isFull: step.isFull,
+        hasRefused: false,
+        countdown: nth,
+        aborts: injected % 2 === 1,
+      });
       const error = await apply[step.kind](step).catch((error) => error);
-      fault.countdown = -1;
+      Object.assign(fault, { isFull: false, countdown: -1 });
       same(
         `outcome of ${step.kind} (${error?.message})`,
         error?.code ?? error?.name,

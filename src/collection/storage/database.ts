@@ -18,7 +18,8 @@ interface Schema extends DBSchema {
   /** The user's data. Everything in the other stores can be made again from these two. */
   documents: { key: string; value: Entry };
   texts: { key: string; value: string };
-  state: { key: "state"; value: State };
+  /** `current` is missing while the state lags behind a delete that had no room to write. */
+  state: { key: "state" | "current"; value: State | true };
   blobs: { key: string; value: Bytes };
   /** By segment and block. */
   vectors: { key: [string, number]; value: Int8Array<ArrayBuffer> };

@@ -1,4 +1,4 @@
-import { InklingError } from "../../errors.ts";
+import { codeOf, InklingError } from "../../errors.ts";
 import { blobName } from "../../store/manifest.ts";
 import { englishWords } from "../../words/english-words.ts";
 import { hashOf } from "../../words/hash.ts";
@@ -24,13 +24,33 @@ export function edit<Value>(
   const run = async (transaction: Transaction<"readwrite">) => {
     const edit = new Edit(transaction, await readState(transaction));
     const value = await work(edit);
-    await transaction.objectStore("state").put(edit.state, "state");
+    send(transaction.objectStore("state").put(edit.state, "state"));
+    send(transaction.objectStore("state").put(true, "current"));
     return value;
   };
   return transact(database, "readwrite", run, durability);
 }
 
+/**
+ * For work that only removes documents. A full quota refuses every transaction that writes anything, and the user
+ * must still be able to make room, so the state is then left to catch up when it is read.
+ */
+export function remove<Value>(database: Database, work: (edit: Edit) => Promise<Value>): Promise<Value> {
+  return edit(database, work).catch((error) => {
+    if (codeOf(error) !== "quota") throw error;
+    return transact(database, "readwrite", async (transaction) => {
+      const edit = new Edit(transaction, await readState(transaction));
+      edit.keepsSegments = true;
+      send(transaction.objectStore("state").delete("current"));
+      return work(edit);
+    });
+  });
+}
+
 export class Edit extends View {
+  /** Set while the stored state cannot be replaced, and so goes on naming its segments. */
+  keepsSegments = false;
+
   constructor(
     protected override readonly transaction: Transaction<"readwrite">,
     state: State,
@@ -60,16 +80,12 @@ export class Edit extends View {
   async hide(places: readonly Place[], salvage?: KnownVectors): Promise<void> {
     await Promise.all(
       places.map(async (place) => {
-        const { segment, page } = place;
-        const vectors = await this.vectorsOf(place);
-        segment.deleted.push(page);
-        this.deletedIn(segment).add(page);
-        segment.living -= vectors.length;
-        segment.pending -= vectors.filter(({ vector }) => !vector).length;
-        for (const { chunk, vector } of vectors)
-          if (vector) salvage?.set(await this.passage(segment, chunk), vector);
+        for (const { chunk, vector } of await this.markDeleted(place)) {
+          if (vector) salvage?.set(await this.passage(place.segment, chunk), vector);
+        }
       }),
     );
+    if (this.keepsSegments) return;
     for (const { folder } of this.state.segments.filter(({ living }) => living === 0)) {
       send(this.transaction.objectStore("blobs").delete(IDBKeyRange.bound(`${folder}/`, `${folder}/\uffff`)));
       send(

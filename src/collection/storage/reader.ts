@@ -9,9 +9,9 @@ import { hashOf } from "../../words/hash.ts";
 import type { ListedDocument, StoredDocument } from "../document.ts";
 import { attempt, type Database, openDatabase, transact } from "./database.ts";
 import { isStale, nextMerge } from "./merge-policy.ts";
-import { type Counts, countsOf, EMPTY_STATE, type State } from "./state.ts";
+import { type Counts, countsOf, type State } from "./state.ts";
 import { StoredVectors, VectorStore } from "./stored-vectors.ts";
-import { readDocument, required } from "./view.ts";
+import { readDocument, readState, required } from "./view.ts";
 
 /** A query whose state is older than this many starts again. */
 const STATES_IN_MEMORY = 8;
@@ -51,7 +51,7 @@ export class Reader {
   }
 
   async snapshot(): Promise<Snapshot> {
-    const state = (await attempt(() => this.database.get("state", "state"))) ?? EMPTY_STATE;
+    const state = await transact(this.database, "readonly", readState);
     const { version, language, embedder } = state;
     if (!this.vectors || this.vectors.embedderId !== embedder?.id) {
       this.vectors = new VectorStore(this.database, embedder?.id);

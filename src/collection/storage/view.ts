@@ -6,7 +6,7 @@ import type { Bytes } from "../../store/bytes.ts";
 import type { StoredDocument } from "../document.ts";
 import { blockOf, vectorIn } from "./blocks.ts";
 import type { Transaction } from "./database.ts";
-import { EMPTY_STATE, type State, type StoredSegment } from "./state.ts";
+import { countsOf, EMPTY_STATE, type State, type StoredSegment } from "./state.ts";
 
 /** Where a document is indexed. */
 export interface Place {
@@ -15,7 +15,13 @@ export interface Place {
 }
 
 export async function readState(transaction: Transaction): Promise<State> {
-  return (await transaction.objectStore("state").get("state")) ?? structuredClone(EMPTY_STATE);
+  const store = transaction.objectStore("state");
+  const [state, isCurrent] = await Promise.all([
+    store.get("state") as Promise<State | undefined>,
+    store.get("current"),
+  ]);
+  if (state && !isCurrent) await new View(transaction, state).catchUp();
+  return state ?? structuredClone(EMPTY_STATE);
 }
 
 export async function readDocument(
@@ -103,6 +109,27 @@ export class View {
 
   async vector(segment: StoredSegment, chunk: number): Promise<Int8Array | undefined> {
     return vectorIn(await this.block(segment, blockOf(chunk)), chunk, this.state.embedder?.dimensions ?? 0);
+  }
+
+  /** Marks as deleted, in this copy of the state, the pages whose documents are gone. */
+  async catchUp(): Promise<void> {
+    const { state } = this;
+    const ids = new Set(await this.transaction.objectStore("documents").getAllKeys());
+    state.version += countsOf(state).documents - ids.size;
+    if (ids.size === 0) state.segments = [];
+    const places = (await Promise.all(state.segments.map((segment) => this.living(segment)))).flat();
+    await Promise.all(places.filter(({ id }) => !ids.has(id)).map((place) => this.markDeleted(place)));
+  }
+
+  /** Returns the vectors that the page had. */
+  protected async markDeleted(place: Place) {
+    const { segment, page } = place;
+    const vectors = await this.vectorsOf(place);
+    segment.deleted.push(page);
+    this.deletedIn(segment).add(page);
+    segment.living -= vectors.length;
+    segment.pending -= vectors.filter(({ vector }) => !vector).length;
+    return vectors;
   }
 
   protected block(segment: StoredSegment, block: number): Promise<Int8Array<ArrayBuffer> | undefined> {

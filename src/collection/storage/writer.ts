@@ -3,7 +3,7 @@ import type { CollectionDocument, StoredDocument } from "../document.ts";
 import { blockOf, rowsIn } from "./blocks.ts";
 import { type Database, openDatabase, type Transaction, transact } from "./database.ts";
 import { draftsOf } from "./draft.ts";
-import { edit, type KnownVectors } from "./edit.ts";
+import { edit, type KnownVectors, remove } from "./edit.ts";
 import { nextMerge } from "./merge-policy.ts";
 import { type Counts, countsOf, type StoredSegment } from "./state.ts";
 import { readDocument, readState, required, View } from "./view.ts";
@@ -59,7 +59,7 @@ export class Writer {
 
   /** Returns those of the ids, which must be distinct, that were there. */
   delete(ids: readonly string[]): Promise<string[]> {
-    return edit(this.database, async (edit) => {
+    return remove(this.database, async (edit) => {
       const places = await Promise.all(ids.map((id) => edit.placeOf(id)));
       await edit.hide(places.filter((place) => place !== undefined));
       edit.state.version++;
@@ -69,7 +69,7 @@ export class Writer {
   }
 
   clear(): Promise<void> {
-    return edit(this.database, async (edit) => {
+    return remove(this.database, async (edit) => {
       edit.clear();
       edit.state.version++;
     });
