@@ -38,13 +38,13 @@ const QUICK = ["--language", "de", "--embedder", DEFAULT_MODELS.english];
 
 describe("pages", () => {
   test("dropped ones are counted, and named with their reasons on request", async () => {
-    const outside = folderOf({ "secret.html": page("Secret", "walnut") });
+    const outside = folderOf({ "secret.html": page("Secret", "xyzzy") });
     const site = folderOf({
-      "a.html": page("A", "lanterns"),
-      "draft.html": page("Draft", "walnut"),
-      "empty.html": "<nav>walnut</nav>",
-      "hidden.html": page("Hidden", "walnut", '<meta name="robots" content="noindex">'),
-      "old.html": page("Old", "walnut", '<meta http-equiv="refresh" content="0;url=a.html">'),
+      "a.html": page("A", "plugh"),
+      "draft.html": page("Draft", "xyzzy"),
+      "empty.html": "<nav>xyzzy</nav>",
+      "hidden.html": page("Hidden", "xyzzy", '<meta name="robots" content="noindex">'),
+      "old.html": page("Old", "xyzzy", '<meta http-equiv="refresh" content="0;url=a.html">'),
     });
     symlinkSync("a.html", join(site, "0.html"));
     symlinkSync("gone.html", join(site, "broken.html"));
@@ -64,11 +64,11 @@ describe("pages", () => {
     const blobs = Object.values(contentsOf(join(site, "inkling/data"))).map((blob) =>
       gunzipSync(Buffer.from(blob, "base64")),
     );
-    expect(blobs.join()).toContain("lanterns");
-    expect(blobs.join()).not.toContain("walnut");
+    expect(blobs.join()).toContain("plugh");
+    expect(blobs.join()).not.toContain("xyzzy");
 
     await indexWords(site, "--keep", "noindex", "--glob", "h*.html");
-    expect(idsOf(await search(site, "walnut"))).toEqual(["hidden.html"]);
+    expect(idsOf(await search(site, "xyzzy"))).toEqual(["hidden.html"]);
   });
 
   test("the run fails, and says why, if none is left", async () => {
@@ -112,7 +112,8 @@ describe("the bundle", () => {
     });
     await indexWords(site);
     await indexWords(folderOf({ "a.html": page("A", "pecan") }, site));
-    const kept = ["photos", manifestOf(site).indexes[0].segments[0].folder.replace("data/", "")];
+    const [{ segments, realWords }] = manifestOf(site).indexes;
+    const kept = ["photos", ...[segments[0], realWords].map(({ folder }) => folder.replace("data/", ""))];
     expect(readdirSync(join(site, "inkling/data")).sort()).toEqual(kept.sort());
     expect(existsSync(join(site, "inkling/notes.txt"))).toBe(true);
     expect(idsOf(await search(site, "pecan"))).toEqual(["a.html"]);

@@ -196,10 +196,10 @@ test("after a redeploy an open tab moves to the new build whole, and forgets the
     hits: [{ id: "b.html" }],
     shortfall: { code: "not-built" },
   });
-  const { folder } = manifestOf(site).indexes[0].segments[0];
+  const [{ segments, realWords }] = manifestOf(site).indexes;
   await expect
-    .poll(async () => [...new Set((await storedBlobs(tab)).map((name) => name.slice(0, folder.length)))])
-    .toEqual([folder]);
+    .poll(async () => [...new Set((await storedBlobs(tab)).map((name) => name.replace(/\/\d+.bin/, "")))])
+    .toEqual([segments[0].folder, realWords.folder].sort());
 });
 
 test("search works where IndexedDB is refused", async () => {
