@@ -104,6 +104,8 @@ test.each([
   [["Configure authentication", "A"], ["athentication", "authen", "authnetication"], /^A$/],
   [["Choose tea or coffee"], ["orchid", "qzxwvk", "%%%", "", " "], /^$/],
   [["Use std::vector or preset:strict"], ["std::vector", "preset:", "vector?"], /^A$/],
+  [["Initialize the color", "A colon and a behaviour"], ["colour", "initialise"], /^A$/],
+  [["Initialize the color", "A colon and a behaviour"], ["behavior"], /^B$/],
   [["Send an e-mail", "A worktree"], ["email", "e mail"], /^A/],
   [["Send an e-mail", "A worktree"], ["work tree", "work-tree"], /^B/],
   [["系统支持离线全文搜索功能"], ["全文搜索", "离线", "线全"], /^A$/],

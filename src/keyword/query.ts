@@ -1,4 +1,5 @@
 import type { Analyser, Piece, Token } from "../words/analyser.ts";
+import { spellingVariants } from "../words/english.ts";
 import { nearestSpelling, type Spelling } from "./spelling.ts";
 import { titleWord } from "./title.ts";
 
@@ -150,7 +151,10 @@ async function readToken(
     lexicon.isRealWord(word),
     isCorrectable && !likely[0] ? lexicon.spellings(/^-*./u.exec(word)![0]) : [],
   ]);
-  const mended = isReal ? undefined : (likely[0] ?? nearestSpelling(word, sameInitial));
+  const variants = spellingVariants(word);
+  const mended = isReal
+    ? sameInitial.find((spelling) => variants.includes(spelling.word))
+    : (likely[0] ?? nearestSpelling(word, sameInitial));
   // Spellings outlive a deleted document until its segment is merged.
   const pieces = mended && (await lexicon.count(mended.word)) > 0 && analyser.tokens(mended.word)[0]?.pieces;
   return mended && pieces ? { ...asTyped, word: mended.word, pieces, known: true } : asTyped;

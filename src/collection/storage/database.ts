@@ -73,7 +73,7 @@ export async function transact<Mode extends "readonly" | "readwrite", Value>(
   done.catch(() => {});
   try {
     const value = await work(transaction);
-    await done;
+    if (mode === "readwrite") await done;
     return value;
   } catch (error) {
     try {
