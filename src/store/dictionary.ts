@@ -11,7 +11,7 @@ const NEWLINE = 10;
 /** Before compression. Smaller shards would save less than their headers cost. */
 const SHARD_BYTES = 5000;
 /** Shards grow rather than multiply past this, since hosts limit the number of files. */
-const MAX_SHARDS = 2500;
+const MAX_SHARDS = 2400;
 const SHARDS_IN_MEMORY = 256;
 
 export function writeDictionary(
