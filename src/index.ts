@@ -4,7 +4,7 @@ export type { CollectionEvents } from "./collection/events.ts";
 export type { ListOptions } from "./collection/storage/reader.ts";
 export type { Metadata } from "./documents/metadata.ts";
 export { type ErrorCode, InklingError } from "./errors.ts";
-export type { LoadOptions } from "./models/models.ts";
+export type { LoadOptions } from "./models/options.ts";
 export type { Fusion } from "./ranking/methods.ts";
 export { type RrfOptions, reciprocalRankFusion } from "./ranking/rrf.ts";
 export type { Context, Passage } from "./search/answer-context.ts";

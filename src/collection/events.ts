@@ -1,5 +1,5 @@
 import type { InklingError } from "../errors.ts";
-import type { Download } from "../models/models.ts";
+import type { Download } from "../models/options.ts";
 
 export interface CollectionEvents {
   /** After a write, in this tab or another. */

@@ -3,17 +3,10 @@ import { lazy } from "../async/memoize.ts";
 import { check } from "../errors.ts";
 import type { Device } from "../store/manifest.ts";
 import type { Machine } from "./models.ts";
+import type { DeviceOption } from "./options.ts";
 
 /** Each worker holds its own copy of the model and the runtime. */
 const MAX_WORKERS = 4;
-
-export interface DeviceOption {
-  /**
-   * Where the models run. `auto` takes a hardware GPU where there is one, and `webgpu` also a software one.
-   * Both fall back to `wasm` if the GPU fails or gives wrong numbers.
-   */
-  device?: "auto" | Device;
-}
 
 export function browserMachine({ device = "auto" }: DeviceOption): Machine {
   check("device", device, ["auto", "wasm", "webgpu"].includes(device), "auto, wasm or webgpu");

@@ -7,9 +7,8 @@ import { STAGES, type Stage } from "../search/results.ts";
 import type { Device, Manifest, ModelInfo } from "../store/manifest.ts";
 import type { Role } from "./card.ts";
 import { assetsOf, downloadBytes, readModelFiles } from "./files.ts";
+import type { Download, LoadOptions, ModelStage } from "./options.ts";
 import { ModelPool } from "./pool.ts";
-
-export type ModelStage = "model" | "rerank";
 
 /** Where models run: in a browser's workers, or in Node's threads. */
 export interface Machine {
@@ -20,17 +19,6 @@ export interface Machine {
   needsRuntime: boolean;
   /** How many workers may share a job. */
   cores: number;
-}
-
-export interface Download {
-  loadedBytes: number;
-  totalBytes: number;
-}
-
-export interface LoadOptions {
-  onProgress?(progress: Download): void;
-  /** Stops the waiting. The download goes on until `close`. */
-  signal?: AbortSignal;
 }
 
 /** A bundle's embedder and reranker, each loaded when first needed. */

@@ -1,6 +1,7 @@
 import { startWorker } from "../async/browser-workers.ts";
 import { connect } from "../async/remote.ts";
-import { browserMachine, type DeviceOption } from "../models/browser-machine.ts";
+import { browserMachine } from "../models/browser-machine.ts";
+import type { DeviceOption } from "../models/options.ts";
 import type { Engine } from "../search/engine.ts";
 import { fetchManifest, folderUrl } from "../store/http.ts";
 import type { OpenBundle } from "./build.ts";

@@ -1,5 +1,6 @@
 import { type ErrorCode, InklingError } from "../errors.ts";
-import type { LoadOptions, Machine, ModelStage } from "../models/models.ts";
+import type { Machine } from "../models/models.ts";
+import type { LoadOptions, ModelStage } from "../models/options.ts";
 import type { Embedder, PipelineOptions, Settings } from "../search/options.ts";
 import type { Sources } from "../search/pipeline.ts";
 import type { Stage } from "../search/results.ts";
