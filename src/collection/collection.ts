@@ -7,7 +7,7 @@ import { check, codeOf, type ErrorCode, InklingError, messageOf } from "../error
 import { browserMachine } from "../models/browser-machine.ts";
 import type { DeviceOption, LoadOptions } from "../models/options.ts";
 import { checkedSelection, type Filter } from "../search/filter.ts";
-import type { Embedder, PipelineOptions, Settings } from "../search/options.ts";
+import { type Embedder, type PipelineOptions, type Settings, usesMeaning } from "../search/options.ts";
 import type { Sources } from "../search/pipeline.ts";
 import type { Outcome, Stage } from "../search/results.ts";
 import { Searcher } from "../search/searcher.ts";
@@ -301,13 +301,12 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   }
 
   /** @internal */
-  protected defaultStage({ vector, reranker, retrievers, alpha }: Settings): {
+  protected defaultStage(settings: Settings): {
     upTo: Stage;
     shortfall?: Outcome["shortfall"];
   } {
-    const canRerank = reranker ?? this.models.loaded?.devices.rerank;
-    const wantsMeaning = retrievers.includes("meaning") && alpha !== 0;
-    if (!wantsMeaning || vector || this.models.isEmbedderReady)
+    const canRerank = settings.reranker ?? this.models.loaded?.devices.rerank;
+    if (!usesMeaning(settings) || settings.vector || this.models.isEmbedderReady)
       return { upTo: canRerank ? "rerank" : "model" };
     const {
       error = new InklingError("model-loading", "The model is not ready yet, so search is by keyword."),

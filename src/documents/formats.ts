@@ -1,8 +1,8 @@
-import { compile, selectOne } from "css-select";
+import { compile } from "css-select";
 import type { AnyNode, Element } from "domhandler";
 import { textContent } from "domutils";
 import { type Chunk, chunksOf } from "./chunks.ts";
-import { parseHtml } from "./html.ts";
+import { parseHtml, titleElementOf } from "./html.ts";
 import { UNSEEN } from "./layouts.ts";
 import { parseMarkdown } from "./markdown.ts";
 import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
@@ -53,7 +53,7 @@ function readMarkup(text: string, format: Format, texts: SourceText[]) {
     texts.push({ text: node.data, start: node.startIndex!, end: node.endIndex! + 1 }),
   );
   return {
-    title: heading || textContent(selectOne<AnyNode, Element>("title:not(svg *)", tree) ?? []),
+    title: heading || textContent(titleElementOf(tree) ?? []),
     heading,
     sections,
   };

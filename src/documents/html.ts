@@ -48,7 +48,7 @@ export function htmlReader({
     );
     if (!heading && sections.length === 0) return { dropped: "no text" };
 
-    const titleElement = selectOne<AnyNode, Element>("title:not(svg *)", tree);
+    const titleElement = titleElementOf(tree);
     const title = titleElement && !isSkipped(titleElement) ? squeeze(textContent(titleElement)) : "";
     const language = selectOne<AnyNode, Element>("html", tree)?.attribs.lang;
     // A title often adds the site's name, and a heading a label: "git-add(1) Manual Page".
@@ -80,6 +80,10 @@ const KINDS: Record<DroppedKind, { reason: string; test(tree: Tree, path: string
     test: (tree, path) => GENERATED_PATH.test(path) || selectOne(isGeneratedIndex, tree) !== null,
   },
 };
+
+export function titleElementOf(tree: Tree): Element | null {
+  return selectOne<AnyNode, Element>("title:not(svg *)", tree);
+}
 
 function metaValues(tree: Tree, filter: string): string[] {
   return selectAll<AnyNode, Element>(`meta${filter}`, tree).map((meta) => meta.attribs.content ?? "");

@@ -177,3 +177,7 @@ export function settle(opened: PipelineOptions, called: AllOptions): Settings {
     fusion: typeof settings.fusion === "function" ? settings.fusion : fusionBy(settings.fusion, settings.k),
   };
 }
+
+export function usesMeaning({ retrievers, weights, alpha }: Settings): boolean {
+  return retrievers.includes("meaning") && (weights?.meaning ?? alpha) !== 0;
+}

@@ -15,7 +15,7 @@ import {
 import { bestChunkScore, pageScore, type Ranking } from "../ranking/pages.ts";
 import type { Engine } from "./engine.ts";
 import type { WordWeights } from "./excerpt.ts";
-import type { Settings } from "./options.ts";
+import { type Settings, usesMeaning } from "./options.ts";
 import { type Outcome, STAGES, type Stage } from "./results.ts";
 
 /** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
@@ -82,11 +82,11 @@ export async function* runStages<Answer>(
   const { signal, retrievers, fusion, reranker } = settings;
   const scope = { depth: Math.max(settings.candidates, settings.limit), filter: settings.filter };
   const text = typed.slice(0, MAX_QUERY_LENGTH);
-  const usesMeaning = retrievers.includes("meaning") && (settings.weights?.meaning ?? settings.alpha) !== 0;
+  const withMeaning = usesMeaning(settings);
   const applies = {
     keyword: true,
-    instant: usesMeaning && sources.hasInstant,
-    model: usesMeaning,
+    instant: withMeaning && sources.hasInstant,
+    model: withMeaning,
     rerank: true,
   };
   const stages = STAGES.slice(0, STAGES.indexOf(upTo) + 1).filter(
@@ -122,7 +122,7 @@ export async function* runStages<Answer>(
       : 1;
     const lists = [
       ...(retrievers.includes("keyword")
-        ? [{ name: "keyword", ranking: keyword, weight: usesMeaning ? 1 - share : 1 }]
+        ? [{ name: "keyword", ranking: keyword, weight: withMeaning ? 1 - share : 1 }]
         : []),
       ...(near ? [{ name: "meaning", ranking: near, weight: share }] : []),
     ];

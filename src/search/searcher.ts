@@ -95,9 +95,9 @@ export abstract class Searcher<Meta = Metadata> {
   ) {
     check("The query", query, typeof query === "string", "a string");
     const settings = this.settle(options);
-    const stageOf = () => (settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings));
-    yield* this.pinned(async function* (sources) {
-      yield* runStages(sources, query, { ...stageOf(), settings, everyStage, answer });
+    yield* this.pinned((sources) => {
+      const reach = settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings);
+      return runStages(sources, query, { ...reach, settings, everyStage, answer });
     }, settings.signal);
   }
 

@@ -6,7 +6,7 @@ import { databaseName } from "./name.ts";
 import type { State } from "./state.ts";
 
 /** The database's own version, so that a browser refuses to open a newer one and leaves it untouched. */
-export const COLLECTION_FORMAT = 1;
+const COLLECTION_FORMAT = 1;
 
 export interface Entry {
   document: ListedDocument;

@@ -5,7 +5,7 @@ import { addDirection, unit, type Vector } from "../../meaning/vectors.ts";
 import type { Meaning } from "../../search/meaning.ts";
 import type { Part, Segments } from "../../search/segments.ts";
 
-import { BLOCK_ROWS, blockOf, rowsIn, vectorIn } from "./blocks.ts";
+import { BLOCK_ROWS, blockCount, blockOf, rowsIn, vectorIn } from "./blocks.ts";
 import { attempt, type Database } from "./database.ts";
 import type { State } from "./state.ts";
 import { required } from "./view.ts";
@@ -57,7 +57,7 @@ export class StoredVectors implements Meaning {
 
   async load() {
     const places = this.segments.parts.flatMap((part) =>
-      Array.from({ length: blockOf(part.segment.info.chunkCount - 1) + 1 }, (_, number) => ({
+      Array.from({ length: blockCount(part.segment.info.chunkCount) }, (_, number) => ({
         part,
         number,
       })),
