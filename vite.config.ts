@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { copyFile, mkdir, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { defaultClientConditions, type EnvironmentOptions, type Plugin } from "vite";
@@ -53,9 +54,29 @@ const bareRuntime: Plugin = {
   },
 };
 
+/** A script for each module of a folder. What one imports with `import()` becomes `<its module>.js` beside it. */
+function scriptsOf(folder: string, output: string): EnvironmentOptions {
+  const options = script(folder, output);
+  const entry = readdirSync(folder).map((name) => `${folder}/${name}`);
+  const { output: shared } = options.build!.rolldownOptions!;
+  const names = `${output}/[name].js`;
+  return {
+    ...options,
+    build: {
+      ...options.build,
+      lib: { entry, formats: ["es"] },
+      rolldownOptions: {
+        input: entry,
+        output: { ...shared, entryFileNames: names, chunkFileNames: names, codeSplitting: true },
+      },
+    },
+  };
+}
+
 const scripts = {
   library: script("src/index.ts", "browser/inkling.js"),
-  widget: script("src/widget/index.ts", "browser/widget.js"),
+  widget: scriptsOf("src/widget/entries", "browser"),
+  languages: scriptsOf("src/words/languages", "browser/languages"),
   searchWorker: script("workers/search.ts", "browser/search-worker.js"),
   readerWorker: script("workers/collection-reader.ts", "browser/reader-worker.js"),
   writerWorker: script("workers/collection-writer.ts", "browser/writer-worker.js"),

@@ -2,13 +2,29 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { type Command, Option } from "commander";
 import { InklingError } from "../errors.ts";
 import { type Evaluation, evaluate } from "../evaluation/evaluate.ts";
 import { type JudgedQuery, readBeir, readJudgedQueries } from "../evaluation/judgements.ts";
 import { type BundleOptions, writeBundle } from "../indexer/write-bundle.ts";
 import type { Stage } from "../search/results.ts";
+import { STAGES } from "../search/results.ts";
 import { openSiteFolder } from "../site/in-node.ts";
+import { withBundleOptions } from "./arguments.ts";
 import { plural, printable, terminal } from "./terminal.ts";
+
+export function addEval(program: Command): void {
+  program
+    .command("eval")
+    .description("measure each stage on judged queries")
+    .argument("<site>", "an indexed site, or a folder in BEIR layout")
+    .option("--queries <file>", "judged queries for a site, as JSON Lines")
+    .addOption(new Option("--up-to <stage>", "the last stage to measure").choices(STAGES).default("rerank"))
+    .option("--json", "print the figures as JSON")
+    .optionsGroup("For indexing a BEIR folder:")
+    .action(evaluateSite);
+  withBundleOptions(program.commands.at(-1)!);
+}
 
 export interface EvalOptions extends BundleOptions {
   queries?: string;
@@ -16,7 +32,7 @@ export interface EvalOptions extends BundleOptions {
   json?: boolean;
 }
 
-export async function evaluateSite(folder: string, options: EvalOptions): Promise<void> {
+async function evaluateSite(folder: string, options: EvalOptions): Promise<void> {
   const evaluation = options.queries
     ? await evaluateBundle(folder, readJudgedQueries(options.queries), options.upTo)
     : await evaluateBeir(folder, options);

@@ -1,17 +1,37 @@
 import { join, posix, resolve } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { DROPPED_KINDS } from "../documents/html.ts";
 import { InklingError } from "../errors.ts";
 import { DEFAULT_GLOB, type PageOptions, pathInside, readPages } from "../indexer/pages.ts";
 import { type BundleOptions, cacheFolder, writeBundle } from "../indexer/write-bundle.ts";
 import { BUNDLE_FOLDER } from "../store/manifest.ts";
+import { withBundleOptions } from "./arguments.ts";
 import { describeBundle, describeDropped } from "./summary.ts";
 import { printable, terminal } from "./terminal.ts";
+
+export function addIndex(program: Command): void {
+  withBundleOptions(program.command("index"))
+    .description("index a built site into <site>/inkling/")
+    .argument("<site>", "the folder of built HTML")
+    .option("--output <dir>", "write the bundle here instead")
+    .option("--glob <pattern>", "which files are pages", DEFAULT_GLOB)
+    .option("--exclude <pattern>", "leave out these pages (repeatable)", (value, all: string[] = []) => [
+      ...all,
+      value,
+    ])
+    .option("--content <selector>", "index only these elements, and only pages that have one", joinSelectors)
+    .option("--skip <selector>", "leave out these elements", joinSelectors)
+    .option("--keep <kinds>", `keep pages that would be dropped: ${DROPPED_KINDS.join(",")}`, droppedKinds)
+    .option("--list-dropped", "name each dropped page, with the reason")
+    .action(indexSite);
+}
 
 export interface IndexOptions extends PageOptions, BundleOptions {
   output?: string;
   listDropped?: boolean;
 }
 
-export async function indexSite(site: string, options: IndexOptions): Promise<void> {
+async function indexSite(site: string, options: IndexOptions): Promise<void> {
   const output = options.output ?? join(site, BUNDLE_FOLDER);
   const cache = cacheFolder(options);
   if (
@@ -38,4 +58,14 @@ export async function indexSite(site: string, options: IndexOptions): Promise<vo
   const root = `${posix.relative(`/${place}`, "/") || "."}/`;
   const bundle = await writeBundle(documents, { output, root }, options, terminal);
   console.log(printable(await describeBundle(bundle, { pages: documents.length, dropped, output, place })));
+}
+
+function joinSelectors(selector: string, earlier?: string): string {
+  return earlier ? `${earlier}, ${selector}` : selector;
+}
+
+function droppedKinds(text: string, earlier: string[] = []): string[] {
+  const kinds = text.split(",").map((kind) => kind.trim());
+  if (kinds.every((kind) => DROPPED_KINDS.some((known) => known === kind))) return [...earlier, ...kinds];
+  throw new InvalidArgumentError(`The kinds are ${DROPPED_KINDS.join(", ")}.`);
 }

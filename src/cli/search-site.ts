@@ -1,8 +1,23 @@
+import { type Command, Option } from "commander";
 import type { SearchOptions } from "../search/options.ts";
+import { STAGES } from "../search/results.ts";
 import { openSiteFolder } from "../site/in-node.ts";
+import { wholeNumber } from "./arguments.ts";
 import { printable, terminal } from "./terminal.ts";
 
-export async function searchSite(
+export function addSearch(program: Command): void {
+  program
+    .command("search")
+    .description("search an indexed site; put -- before a query that starts with a dash")
+    .argument("<site>", "the site, or its bundle")
+    .argument("<query...>")
+    .addOption(new Option("--up-to <stage>", "the last stage to run (default: instant)").choices(STAGES))
+    .option("--limit <n>", "the most hits to show", wholeNumber(1, Infinity), 10)
+    .option("--json", "print the results as JSON")
+    .action(searchSite);
+}
+
+async function searchSite(
   folder: string,
   words: string[],
   options: SearchOptions & { json?: boolean },

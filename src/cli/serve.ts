@@ -3,10 +3,23 @@ import { realpathSync, statSync } from "node:fs";
 import { createServer, type RequestListener, type Server, STATUS_CODES } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import type { Command } from "commander";
 import compression from "compression";
 import serveStatic from "serve-static";
 import { InklingError } from "../errors.ts";
 import { pathInside, siteRoot } from "../indexer/pages.ts";
+import { wholeNumber } from "./arguments.ts";
+
+export function addServe(program: Command): void {
+  program
+    .command("serve")
+    .description("serve a site to this machine")
+    .argument("<site>")
+    .option("--port <n>", "0 takes any free port", wholeNumber(0, 65535), DEFAULT_PORT)
+    .action(async (site: string, { port }: { port: number }) => {
+      console.log(`Serving ${site} at ${(await listen(staticHost(site), port)).url}`);
+    });
+}
 
 export const DEFAULT_PORT = 4600;
 

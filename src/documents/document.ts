@@ -1,3 +1,5 @@
+import type { Metadata } from "./metadata.ts";
+
 /** What search knows of a page, whatever format it came in. */
 export interface Document {
   /** For a site, the file's path inside it. */
@@ -5,8 +7,21 @@ export interface Document {
   /** Relative to the site's root, and percent-encoded. */
   url: string;
   title: string;
+  /** As the page declares it. */
   language?: string;
   sections: Section[];
+  /** The way to the page, outermost first, without the page itself. */
+  breadcrumbs?: string[];
+  /** What it can be filtered, counted and sorted by. */
+  metadata?: Metadata;
+  /** What is shown with it and can be searched for, such as an author. `image` is an address like `url`. */
+  details?: Record<string, string>;
+  /** Above 1 to rank higher, below 1 to rank lower. */
+  boost?: number;
+  /** Near-identical pages share a number from 1 up, and are shown once. */
+  family?: number;
+  /** The links in its content, with their addresses as written. */
+  links?: { href: string; text: string }[];
 }
 
 export interface Section {
@@ -16,4 +31,6 @@ export interface Section {
   anchor: string;
   /** Plain text, with a line for each paragraph. */
   text: string;
+  /** Stretches of `text` whose words count more, or less, than the usual 1. */
+  weighted?: { text: string; weight: number }[];
 }

@@ -5,6 +5,7 @@ import { Parser } from "htmlparser2";
 import { InklingError, messageOf } from "../errors.ts";
 import type { Document } from "./document.ts";
 import { CONTENT, FRAME, FURNITURE, GENERATED_INDEX, GENERATED_PATH } from "./layouts.ts";
+import { linksIn } from "./links.ts";
 import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
 
 export const MAX_NESTING = 1000;
@@ -41,11 +42,10 @@ export function htmlReader({
     const marked = contents.find((matches) => selectOne(matches, tree));
     if (content && !marked) return { dropped: "nothing matches the content selector" };
     const roots = marked ? removeSubsets(selectAll<AnyNode, Element>(marked, tree)) : tree.children;
-    const { heading, sections } = outline(
-      roots.filter((root) => !within(root, isSkipped)),
-      (element) =>
-        isSkipped(element) || (!marked?.(element) && isFurniture(element)) || (!marked && isFrame(element)),
-    );
+    const kept = roots.filter((root) => !within(root, isSkipped));
+    const isLeftOut = (element: Element) =>
+      isSkipped(element) || (!marked?.(element) && isFurniture(element)) || (!marked && isFrame(element));
+    const { heading, sections } = outline(kept, isLeftOut);
     if (!heading && sections.length === 0) return { dropped: "no text" };
 
     const titleElement = titleElementOf(tree);
@@ -57,6 +57,7 @@ export function htmlReader({
       title: isBare ? title.slice(0, MAX_HEADING_LENGTH) : heading || path,
       language,
       sections,
+      links: linksIn(kept, isLeftOut),
     };
   };
 }

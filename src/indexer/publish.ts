@@ -14,13 +14,13 @@ import {
   partsOf,
 } from "../store/manifest.ts";
 import { pack, readIfThere, replaceFile } from "./files.ts";
-import { SCRIPT_BANNER, SCRIPTS } from "./scripts.ts";
+import { SCRIPT_BANNER, scripts } from "./scripts.ts";
 
 const LANES = Array.from({ length: 8 });
 
 /** The manifest that is there, if it can be read. Refuses a folder in which someone else's file would be overwritten. */
 export async function readOutput(output: string): Promise<Manifest | undefined> {
-  for (const name of [MANIFEST_FILE, ...SCRIPTS]) {
+  for (const name of [MANIFEST_FILE, ...scripts()]) {
     const start = name === MANIFEST_FILE ? '{"inkling":' : SCRIPT_BANNER;
     const found = await readIfThere(join(output, name));
     if (found?.length && found.toString("utf8", 0, start.length) !== start) {
@@ -55,7 +55,7 @@ export async function publish(
     // A model that the other command wrote need not be in this cache.
     files.set(name, async () => (await readIfThere(join(modelCache, name))) ?? readFile(join(output, name)));
   }
-  for (const name of SCRIPTS) files.set(name, () => readFile(packageFile(`browser/${name}`)));
+  for (const name of scripts()) files.set(name, () => readFile(packageFile(`browser/${name}`)));
 
   const sizes = new Map<string, number>();
   const write = async (name: string, bytes: Uint8Array) => {

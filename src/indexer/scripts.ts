@@ -1,13 +1,10 @@
-/** The files that a bundle takes from the package's `browser` folder. */
-export const SCRIPTS = [
-  "inkling.js",
-  "widget.js",
-  "search-worker.js",
-  "reader-worker.js",
-  "writer-worker.js",
-  "wasm-worker.js",
-  "webgpu-worker.js",
-];
+import { readdirSync } from "node:fs";
+import { packageFile } from "../package-files.ts";
+
+/** The files that every bundle takes from the package's `browser` folder. */
+export function scripts(): string[] {
+  return readdirSync(packageFile("browser")).filter((name) => name.endsWith(".js"));
+}
 
 /** Starts each of them, which is how a later build knows that it may replace them. */
 export const SCRIPT_BANNER = "/*! Inkling */";

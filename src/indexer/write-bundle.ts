@@ -3,13 +3,14 @@ import type { Document } from "../documents/document.ts";
 import { FORMAT_VERSION, type Manifest } from "../store/manifest.ts";
 import { isEnglish } from "../words/english.ts";
 import { buildIndex } from "./build-index.ts";
+import type { Curation } from "./curation.ts";
 import { Embedder } from "./embedder.ts";
 import { ModelCache } from "./model-cache.ts";
 import { DEFAULT_MODELS } from "./model-source.ts";
 import { publish, readOutput } from "./publish.ts";
 import type { Reporter } from "./reporter.ts";
 
-export interface BundleOptions {
+export interface BundleOptions extends Curation {
   keywordOnly?: boolean;
   /** A BCP 47 tag. By default, the one that most pages declare. */
   language?: string;
@@ -21,6 +22,13 @@ export interface BundleOptions {
   passagePrefix?: string;
   /** Where models and vectors are kept between builds. */
   cache?: string;
+  /** A folder for the models that several bundles share, and its address from the bundle. */
+  sharedModels?: { folder: string; url: string };
+  /** The keys of `metadata` that visitors may filter by, and those that they may sort by. */
+  filters?: string[];
+  sorts?: string[];
+  /** The folder of each version of the site, by the value of `metadata.version` that its pages have. */
+  versions?: Record<string, string>;
 }
 
 export interface Bundle {

@@ -44,6 +44,7 @@ export async function readHit(
   const { page, origin } = texts[0]!;
   const hit: Hit = {
     ...page,
+    language: segment.info.language,
     excerpt: best!.excerpt,
     marks: best!.marks,
     score,

@@ -61,6 +61,10 @@ export interface QueryOptions<Meta = Metadata> extends PipelineOptions {
   /** The stage to load and reach. By default, the best one that needs no model to load. */
   upTo?: Stage;
   filter?: Filter<Meta>;
+  /** Searches for the words as typed, without completing or correcting any. */
+  verbatim?: boolean;
+  /** On a site, the languages to search. By default that of the page being read, and all if it has nothing. */
+  languages?: readonly string[] | "all";
   /** The query's embedding, if the caller has it. */
   vector?: ArrayLike<number>;
   signal?: AbortSignal;

@@ -11,6 +11,12 @@ export interface Outcome {
   query: string;
   /** What was searched for instead, where a word was completed or corrected. */
   mendedQuery?: string;
+  /** Whether a word was corrected, and not only completed. Search with `verbatim` to insist on what was typed. */
+  corrected?: true;
+  /** Nothing on the site is close to the query: any hits are only the nearest guesses. */
+  distant?: true;
+  /** On a site with several languages, those that were searched. */
+  languages?: string[];
   /** The stage that the answer comes from. */
   stage: Stage;
   /** Why a later stage that was asked for is missing. */
@@ -43,6 +49,13 @@ export interface Hit<Meta = Metadata> extends Excerpt {
   title: string;
   /** Comparable only within one `Results`. */
   score: number;
+  language: string;
+  /** The way to the page, outermost first. */
+  breadcrumbs?: string[];
+  /** What the page gives to be shown with it. `image` is a whole address. */
+  details?: Record<string, string>;
+  /** The owner has put it here for this query. */
+  pinned?: true;
   /** Best first, and never empty. */
   sections: HitSection[];
   /** In a collection, where the query's words are in the text as it was put, within the best chunks. */

@@ -1,3 +1,3 @@
-import { InklingSearch } from "./element.ts";
+import { InklingSearch } from "../element.ts";
 
 if (!customElements.get("inkling-search")) customElements.define("inkling-search", InklingSearch);

@@ -1,0 +1,31 @@
+/** Options and parsers that several commands share. */
+import { type Command, InvalidArgumentError } from "commander";
+
+export function withBundleOptions(command: Command): Command {
+  return withModelOptions(command).option("--keyword-only", "skip meaning and the models");
+}
+
+export function withModelOptions(command: Command): Command {
+  return command
+    .option("--language <tag>", "the language of the text, which also picks the default models", languageTag)
+    .option("--embedder <model>", "a folder, or owner/name[@revision] on the Hugging Face hub")
+    .option("--reranker <model>", "the same, for the cross-encoder")
+    .option("--no-reranker", "leave out the rerank stage")
+    .option("--query-prefix <text>", "what the embedder expects before a query")
+    .option("--passage-prefix <text>", "what the embedder expects before a passage")
+    .option("--cache <dir>", "where models and vectors are kept between builds");
+}
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(
+      `It must be a whole number from ${min} ${max < Infinity ? `to ${max}` : "up"}.`,
+    );
+  };
+}
+
+export function languageTag(text: string): string {
+  if (/^[a-z]{2,3}([-_][a-z\d]+)*$/i.test(text)) return text.toLowerCase().replaceAll("_", "-");
+  throw new InvalidArgumentError("It must be a language tag, such as en or pt-BR.");
+}
