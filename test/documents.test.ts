@@ -39,9 +39,9 @@ const LAYOUTS = {
 };
 
 test.each(Object.entries(LAYOUTS))("finds the title, sections and anchors of a page by %s", (_, body) => {
-  expect(read(`<html lang="en"><title>Backups - Acme</title><body>${body}</body></html>`)).toEqual({
+  expect(read(`<html lang="en"><title>Backups - Acme</title><body>${body}</body></html>`)).toMatchObject({
     title: "Backups",
-
+    links: [],
     language: "en",
     sections: [
       { headings: [], anchor: "", text: "Copy nightly." },

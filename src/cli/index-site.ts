@@ -1,5 +1,6 @@
 import { join, posix, resolve } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { LINK_STYLES } from "../config/config.ts";
 import { DROPPED_KINDS } from "../documents/html.ts";
 import { InklingError } from "../errors.ts";
 import { DEFAULT_GLOB, type PageOptions, pathInside, readPages } from "../indexer/pages.ts";
@@ -22,18 +23,25 @@ export function addIndex(program: Command): void {
     .option("--content <selector>", "index only these elements, and only pages that have one", joinSelectors)
     .option("--skip <selector>", "leave out these elements", joinSelectors)
     .option("--keep <kinds>", `keep pages that would be dropped: ${DROPPED_KINDS.join(",")}`, droppedKinds)
+    .addOption(
+      new Option(
+        "--link-style <style>",
+        "link to /guide/ (the default), /guide or /guide/index.html",
+      ).choices(LINK_STYLES),
+    )
+    .option("--no-versions", "do not look for versions of the site")
     .option("--list-dropped", "name each dropped page, with the reason")
     .action(indexSite);
 }
 
-export interface IndexOptions extends PageOptions, BundleOptions {
+export interface IndexOptions extends PageOptions, Omit<BundleOptions, "versions"> {
   output?: string;
   listDropped?: boolean;
 }
 
 async function indexSite(site: string, options: IndexOptions): Promise<void> {
   const output = options.output ?? join(site, BUNDLE_FOLDER);
-  const cache = cacheFolder(options);
+  const cache = cacheFolder({ cache: options.cache });
   if (
     !options.keywordOnly &&
     [site, output].some((folder) => pathInside(resolve(folder), resolve(cache)) !== undefined)
@@ -44,7 +52,7 @@ async function indexSite(site: string, options: IndexOptions): Promise<void> {
     );
   }
 
-  const { documents, dropped } = readPages(site, options);
+  const { documents, dropped, versions, ...keys } = readPages(site, options);
   if (options.listDropped)
     for (const { id, reason } of dropped) console.log(printable(`Dropped ${id}: ${reason}`));
   if (documents.length === 0) {
@@ -56,7 +64,13 @@ async function indexSite(site: string, options: IndexOptions): Promise<void> {
   // A bundle written elsewhere is taken to be deployed where the default one would be.
   const place = pathInside(resolve(site), resolve(output)) ?? BUNDLE_FOLDER;
   const root = `${posix.relative(`/${place}`, "/") || "."}/`;
-  const bundle = await writeBundle(documents, { output, root }, options, terminal);
+  const folders = Object.entries(versions).map(([name, [folder]]) => [name, folder!]);
+  const bundleOptions = {
+    ...options,
+    ...keys,
+    versions: folders.length > 0 ? Object.fromEntries(folders) : undefined,
+  };
+  const bundle = await writeBundle(documents, { output, root }, bundleOptions, terminal);
   console.log(printable(await describeBundle(bundle, { pages: documents.length, dropped, output, place })));
 }
 

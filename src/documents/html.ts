@@ -1,12 +1,19 @@
-import { compile, selectAll, selectOne } from "css-select";
+import { selectAll, selectOne } from "css-select";
 import { type AnyNode, DomHandler, type Element, type Document as Tree } from "domhandler";
-import { removeSubsets, textContent } from "domutils";
+import { textContent } from "domutils";
 import { Parser } from "htmlparser2";
-import { InklingError, messageOf } from "../errors.ts";
-import type { Document } from "./document.ts";
-import { CONTENT, FRAME, FURNITURE, GENERATED_INDEX, GENERATED_PATH } from "./layouts.ts";
+import { InklingError } from "../errors.ts";
+import { captures } from "./captures.ts";
+import { type ContentOptions, contentFinder } from "./content.ts";
+import { detailsOf, leadingImage } from "./details.ts";
+import type { Document, Section } from "./document.ts";
+import { type Landmarks, landmarksOf } from "./landmarks.ts";
+import { GENERATED_INDEX, GENERATED_PATH, UNSEEN } from "./layouts.ts";
 import { linksIn } from "./links.ts";
-import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
+import { hasMark, isWhollyIgnored, spellOut, weighing } from "./marks.ts";
+import { MAX_HEADING_LENGTH, outline, squeeze, textOf } from "./outline.ts";
+import { closest, selector } from "./selectors.ts";
+import { type Crumb, trailIn } from "./trail.ts";
 
 export const MAX_NESTING = 1000;
 
@@ -14,52 +21,108 @@ export const MAX_NESTING = 1000;
 export const DROPPED_KINDS = ["noindex", "redirect", "generated"] as const;
 export type DroppedKind = (typeof DROPPED_KINDS)[number];
 
-export interface HtmlOptions {
-  /** Index only the elements that match this selector, and only the pages that have one. */
-  content?: string;
-  /** Leave out the elements that match this selector. */
-  skip?: string;
+export interface HtmlOptions extends ContentOptions {
   keep?: readonly DroppedKind[];
 }
 
-export type Reading = Omit<Document, "id" | "url"> | { dropped: string };
+/** What a page says that has its meaning only among the site's other pages. Addresses are as written. */
+export interface Claims {
+  filters: [key: string, value: string][];
+  sorts: [key: string, value: string][];
+  trail?: Crumb[];
+  base?: string;
+  up?: string;
+  home?: string;
+  version?: string;
+}
 
-/** Makes a reader that gives a page's title and sections, or the reason why it has none. */
+export type PageReading = Omit<Document, "id" | "url"> & { claims: Claims };
+export type Reading = (PageReading | { dropped: string }) & { marksBody?: boolean };
+
+const isUnseen = selector(UNSEEN);
+
+/** Makes a reader that gives a page's title and sections, or the reason why it has none. It may alter the tree. */
 export function htmlReader({
-  content,
-  skip,
   keep = [],
+  ...options
 }: HtmlOptions = {}): (tree: Tree, path: string) => Reading {
-  const contents = (content ? [content] : CONTENT).map(selector);
-  const isFurniture = selector(FURNITURE);
-  const isFrame = selector(FRAME);
-  const isSkipped = skip ? selector(skip) : () => false;
+  const { isSkipped, findContent } = contentFinder(options);
 
-  return (tree, path) => {
+  const read = (tree: Tree, path: string, landmarks: Landmarks): Reading => {
     const kind = DROPPED_KINDS.find((kind) => !keep.includes(kind) && KINDS[kind].test(tree, path));
     if (kind) return { dropped: KINDS[kind].reason };
+    const content = findContent(tree, landmarks.marked);
+    if (!content) return { dropped: "nothing matches the content selector" };
 
-    const marked = contents.find((matches) => selectOne(matches, tree));
-    if (content && !marked) return { dropped: "nothing matches the content selector" };
-    const roots = marked ? removeSubsets(selectAll<AnyNode, Element>(marked, tree)) : tree.children;
-    const kept = roots.filter((root) => !within(root, isSkipped));
-    const isLeftOut = (element: Element) =>
-      isSkipped(element) || (!marked?.(element) && isFurniture(element)) || (!marked && isFrame(element));
-    const { heading, sections } = outline(kept, isLeftOut);
+    const { marked } = landmarks;
+    const { roots, isIgnored, isLeftOut, isBeside, isInside } = content;
+    const isUnread = (element: Element) => isUnseen(element) || isIgnored(element);
+    const headline = landmarks.headlinesAndImages.find(
+      (element) => element.name === "h1" && (isInside(element) || isBeside(element)),
+    );
+    const image = leadingImage(
+      landmarks,
+      headline,
+      (element) => isInside(element) || (!!headline && isBeside(element)),
+    );
+    const { title, defaultTitle, details } = detailsOf(landmarks, image, isUnread);
+    const claims: Claims = {
+      filters: captures(marked, "filter", isUnread),
+      sorts: captures(marked, "sort", isUnread),
+      trail: trailIn(landmarks.trails, isIgnored),
+      ...declaredIn(landmarks),
+    };
+    // An owner's marks may keep the heading out of the text, though it still names the page.
+    const spareHeading = marked.length > 0 && headline ? textOf(headline.children, isLeftOut) : "";
+
+    spellOut(marked, isLeftOut);
+    const { boost, weights } = weighing(marked, roots);
+    const { heading, sections } = outline(roots, isLeftOut, undefined, weights);
     if (!heading && sections.length === 0) return { dropped: "no text" };
+    if (title && heading && title !== heading) startWith(heading, sections);
 
     const titleElement = titleElementOf(tree);
-    const title = titleElement && !isSkipped(titleElement) ? squeeze(textContent(titleElement)) : "";
-    const language = selectOne<AnyNode, Element>("html", tree)?.attribs.lang;
-    // A title often adds the site's name, and a heading a label: "git-add(1) Manual Page".
-    const isBare = title && (!heading || heading.startsWith(`${title} `));
+    const isTitled = titleElement && !isSkipped(titleElement) && !closest(titleElement, isWhollyIgnored);
+    const ownTitle = shorterName(isTitled ? squeeze(textContent(titleElement)) : "", heading || spareHeading);
     return {
-      title: isBare ? title.slice(0, MAX_HEADING_LENGTH) : heading || path,
-      language,
+      title: (title || ownTitle || defaultTitle)?.slice(0, MAX_HEADING_LENGTH) ?? path,
+      language: selectOne<AnyNode, Element>("html", tree)?.attribs.lang,
       sections,
-      links: linksIn(kept, isLeftOut),
+      links: linksIn(roots, isLeftOut),
+      ...(Object.keys(details).length > 0 && { details }),
+      ...(boost !== 1 && { boost }),
+      claims,
     };
   };
+
+  return (tree, path) => {
+    const landmarks = landmarksOf(tree, isSkipped);
+    const marksBody = landmarks.marked.some((element) => hasMark(element, "body"));
+    return { ...read(tree, path, landmarks), marksBody };
+  };
+}
+
+/** A title often adds the site's name, and a heading a label: "git-add(1) Manual Page". */
+function shorterName(title: string, heading: string): string {
+  return title && (!heading || heading.startsWith(`${title} `)) ? title : heading;
+}
+
+function startWith(line: string, sections: Section[]): void {
+  if (sections[0]?.headings.length === 0) sections[0].text = `${line}\n${sections[0].text}`;
+  else sections.unshift({ headings: [], anchor: "", text: line });
+}
+
+const DECLARATIONS = [
+  ["base", selector("base[href]"), "href"],
+  ["up", selector("[rel~=up i], a[accesskey=u]"), "href"], // DocBook gives only a key
+  ["home", selector("[rel~=home i], a[accesskey=h]"), "href"],
+  ["version", selector("meta[name=docusaurus_version], meta[name='docsearch:version']"), "content"],
+] as const;
+
+function declaredIn({ declarations }: Landmarks): Partial<Claims> {
+  return Object.fromEntries(
+    DECLARATIONS.map(([name, matches, attribute]) => [name, declarations.find(matches)?.attribs[attribute]]),
+  );
 }
 
 const isGeneratedIndex = selector(GENERATED_INDEX);
@@ -88,18 +151,6 @@ export function titleElementOf(tree: Tree): Element | null {
 
 function metaValues(tree: Tree, filter: string): string[] {
   return selectAll<AnyNode, Element>(`meta${filter}`, tree).map((meta) => meta.attribs.content ?? "");
-}
-
-function within(node: AnyNode | null, matches: (element: Element) => boolean): boolean {
-  return node !== null && "attribs" in node && (matches(node) || within(node.parent, matches));
-}
-
-function selector(css: string): (element: AnyNode) => boolean {
-  try {
-    return compile<AnyNode, Element>(css);
-  } catch (error) {
-    throw new InklingError("bad-input", `"${css}" is not a CSS selector: ${messageOf(error)}`);
-  }
 }
 
 class NestingLimit extends DomHandler {

@@ -53,3 +53,19 @@ export const GENERATED_INDEX = [
   "html.blog-tags-list-page, html.blog-tags-post-list-page, html.blog-list-page", // Docusaurus
   "html.docs-tags-list-page, html.docs-tags-doc-list-page, html.search-page-wrapper",
 ].join();
+
+/** What Pagefind also leaves out, and so an element marked as the body may be expected to. */
+export const OUTSIDE_MARKED_BODY = "footer, form, label";
+
+/** Images that do not picture the page. */
+export const ORNAMENT = [
+  "[class*=icon], [class*=emoji], [class*=logo], [class*=avatar], .icon > *, .math, .math *",
+  "[src*='shields.io'], [src*='badge.'], [src*='/badge/'], [src*='/callouts/'], [src*='/icons/']",
+  ".calloutlist *, pre *, :is(.note, .tip, .warning, .caution, .important) [alt^='[']", // DocBook
+].join();
+
+/** What stands among breadcrumbs without being one. */
+export const NOT_A_CRUMB = [
+  UNSEEN,
+  "button, [aria-hidden=true], .sr-only, .visually-hidden, .dropdown-menu, .wy-breadcrumbs-aside",
+].join();

@@ -29,6 +29,7 @@ export function outline(
   roots: readonly AnyNode[],
   isSkipped: (element: Element) => boolean,
   onText?: (node: Text) => void,
+  weights?: ReadonlyMap<AnyNode, number>,
 ): Outline {
   const sections: Section[] = [];
   let pageHeading = "";
@@ -37,14 +38,27 @@ export function outline(
   /** Whether the open section has a heading that no kept section shows yet. */
   let fresh = false;
   let inHeading = false;
+  /** Where in `text` each weight starts to apply. */
+  let turns = [{ at: 0, weight: 1 }];
 
   const close = (keepEmpty: boolean) => {
-    const lines = text.split("\n").map(squeeze).filter(Boolean);
-    if (lines.length > 0 || (fresh && keepEmpty)) {
+    const lines = tidyLines(text);
+    if (lines || (fresh && keepEmpty)) {
       const anchor = trail.findLast((step) => step.anchor)?.anchor ?? "";
-      sections.push({ headings: trail.map((step) => step.heading), anchor, text: lines.join("\n") });
+      const weighted = turns
+        .flatMap(({ at, weight }, turn) =>
+          weight === 1 ? [] : { text: tidyLines(text.slice(at, turns[turn + 1]?.at)), weight },
+        )
+        .filter((stretch) => stretch.text);
+      sections.push({
+        headings: trail.map((step) => step.heading),
+        anchor,
+        text: lines,
+        ...(weighted.length > 0 && { weighted }),
+      });
     }
     text = "";
+    turns = [{ at: 0, weight: turns.at(-1)!.weight }];
     fresh = false;
   };
 
@@ -63,7 +77,7 @@ export function outline(
       pageHeading = heading;
     } else if (level === DEFINITION_LEVEL && fresh && trail.at(-1)?.level === level && !before.trim()) {
       // Terms in a row share the definition that follows them.
-      text = `${whole}\n`;
+      text += `${whole}\n`;
       return;
     } else {
       close(level <= (trail.at(-1)?.level ?? 0));
@@ -78,15 +92,20 @@ export function outline(
       if (isText(node)) {
         text += preformatted ? node.data : node.data.replace(/\s+/g, " ");
         onText?.(node);
-      } else if (isTag(node) && !isSkipped(node) && !isPermalink(node)) visit(node, preformatted);
+      } else if (isTag(node) && !isSkipped(node) && !isPermalink(node, isSkipped)) {
+        const weight = inHeading ? undefined : weights?.get(node);
+        const outer = turns.at(-1)!.weight;
+        if (weight) turns.push({ at: text.length, weight });
+        visit(node, preformatted);
+        if (weight) turns.push({ at: text.length, weight: outer });
+      }
     }
   };
 
   const visit = (element: Element, preformatted: boolean) => {
     const level = inHeading ? 0 : levelOf(element);
     if (level) return open(element, level);
-    const gap =
-      INLINE.has(element.name) && !isShownAsBlock(element) ? "" : SPACED.has(element.name) ? " " : "\n";
+    const gap = gapAround(element);
     const outer = trail;
     text += gap;
     visitAll(element.children, preformatted || element.name === "pre");
@@ -103,16 +122,40 @@ export function outline(
   return { heading: pageHeading, sections };
 }
 
+/** What a reader sees of these nodes, on one line. */
+export function textOf(nodes: readonly AnyNode[], isSkipped: (element: Element) => boolean): string {
+  const read = (node: AnyNode): string => {
+    if (isText(node)) return node.data;
+    if (!isTag(node) || isSkipped(node) || isPermalink(node, isSkipped)) return "";
+    const gap = gapAround(node);
+    return gap + node.children.map(read).join("") + gap;
+  };
+  return squeeze(nodes.map(read).join(""));
+}
+
 export function squeeze(text: string): string {
   return text.replace(/[\s\u200b]+/g, " ").trim();
 }
 
+function tidyLines(text: string): string {
+  return text.split("\n").map(squeeze).filter(Boolean).join("\n");
+}
+
+function gapAround(element: Element): string {
+  return INLINE.has(element.name) && !isShownAsBlock(element) ? "" : SPACED.has(element.name) ? " " : "\n";
+}
+
+/** From 1 to 6, or 0 for any other element. */
+export function headingLevel({ name }: Element): number {
+  return /^h[1-6]$/.test(name) ? Number(name[1]) : 0;
+}
+
 function levelOf(element: Element): number {
   if (element.name === "dt") return ownAnchor(element) ? DEFINITION_LEVEL : 0;
-  if (!/^h[1-6]$/.test(element.name)) return 0;
+  if (!headingLevel(element)) return 0;
   // DocBook labels each aside with an <h3>, though the section goes on after it.
   const isLabel = /\b(note|tip|warning|caution|important)\b/.test(classOf(element.parent));
-  return isLabel && !anchorOf(element) ? 0 : Number(element.name[1]);
+  return isLabel && !anchorOf(element) ? 0 : headingLevel(element);
 }
 
 /** DocBook titles a page with whatever level the section had in the book. */
@@ -124,10 +167,10 @@ function classOf(node: AnyNode | null): string {
   return (node && isTag(node) && node.attribs.class) || "";
 }
 
-function isPermalink(element: Element): boolean {
-  return (
-    element.name === "a" && !!element.attribs.href?.includes("#") && PERMALINK_MARK.test(textContent(element))
-  );
+function isPermalink(element: Element, isSkipped: (element: Element) => boolean): boolean {
+  const shown = (node: AnyNode): string =>
+    isTag(node) ? (isSkipped(node) ? "" : node.children.map(shown).join("")) : textContent(node);
+  return element.name === "a" && !!element.attribs.href?.includes("#") && PERMALINK_MARK.test(shown(element));
 }
 
 function idOf(element: Element): string {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import type { Document } from "../documents/document.ts";
 import { InklingError, messageOf } from "../errors.ts";
+import { beirDocument } from "./corpus.ts";
 import type { Grades } from "./metrics.ts";
 
 export interface JudgedQuery {
@@ -53,12 +54,7 @@ export function readBeir(folder: string): { documents: Document[]; queries: Judg
     .filter(({ grades }) => hasRelevant(grades));
   if (queries.length === 0)
     throw new InklingError("bad-input", `No query in ${folder} has a relevant document in qrels/test.tsv.`);
-  const documents = readLines(join(folder, "corpus.jsonl"), record).map(({ id, title, text }) => ({
-    id,
-    url: encodeURIComponent(id),
-    title,
-    sections: [{ headings: [], anchor: "", text }],
-  }));
+  const documents = readLines(join(folder, "corpus.jsonl"), record).map(beirDocument);
   return { documents, queries };
 }
 

@@ -4,22 +4,30 @@ import { isAbsolute, join, relative, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 import picomatch from "picomatch";
-import type { Document } from "../documents/document.ts";
-import { type HtmlOptions, htmlReader, parseHtml } from "../documents/html.ts";
+import {
+  type HtmlOptions,
+  htmlReader,
+  type PageReading,
+  parseHtml,
+  type Reading,
+} from "../documents/html.ts";
 import { InklingError, messageOf } from "../errors.ts";
+import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
 
 export const DEFAULT_GLOB = "**/*.{html,htm,xhtml}";
 const MAX_PAGE_BYTES = 50_000_000;
 
-export interface PageOptions extends HtmlOptions {
+export interface PageOptions extends HtmlOptions, RelateOptions {
   /** Which files are pages. Case does not matter. */
   glob?: string;
   /** Which of those to leave out. */
   exclude?: string[];
 }
 
-export interface SitePages {
-  documents: Document[];
+/** A page as it reads on its own. */
+export type Page = PageReading & { id: string };
+
+export interface SitePages extends RelatedPages {
   dropped: { id: string; reason: string }[];
 }
 
@@ -29,12 +37,11 @@ export function readPages(site: string, options: PageOptions): SitePages {
   const read = htmlReader(options);
   const isExcluded = picomatch(options.exclude ?? [], { nocase: true });
   const isPage = picomatch(options.glob ?? DEFAULT_GLOB, { nocase: true });
-  const ids = listFiles(root, "")
-    .filter((id) => isPage(id))
-    .sort();
+  const files = listFiles(root, "").sort();
+  const ids = files.filter((id) => isPage(id));
   const claimed = new Set(ids);
 
-  const readPage = (id: string) => {
+  const readPage = (id: string): Reading => {
     if (isExcluded(id)) return { dropped: "excluded" };
     const stats = statSync(join(root, id), { throwIfNoEntry: false });
     if (!stats?.isFile()) return { dropped: "broken link" };
@@ -49,20 +56,26 @@ export function readPages(site: string, options: PageOptions): SitePages {
     return structuredClone(read(parseHtml(legacyHookDecode(bytes, encoding)), id));
   };
 
-  const pages: SitePages = { documents: [], dropped: [] };
-  for (const id of ids) {
+  const readings = ids.map((id) => {
     try {
-      const reading = readPage(id);
-      if ("dropped" in reading) pages.dropped.push({ id, reason: reading.dropped });
-      else pages.documents.push({ id, url: urlOf(id), ...reading });
+      return { id, ...readPage(id) };
     } catch (error) {
       throw new InklingError(
         "bad-input",
         `${id} cannot be read. ${messageOf(error)} Mend it, or leave it out with --exclude.`,
       );
     }
+  });
+
+  const needsBody = readings.some(({ marksBody }) => marksBody);
+  const pages: Page[] = [];
+  const dropped: SitePages["dropped"] = [];
+  for (const { marksBody, ...page } of readings) {
+    if ("dropped" in page) dropped.push({ id: page.id, reason: page.dropped });
+    else if (needsBody && !marksBody) dropped.push({ id: page.id, reason: "no element marked as the body" });
+    else pages.push(page);
   }
-  return pages;
+  return { ...relate(pages, files, options), dropped };
 }
 
 export function siteRoot(site: string): string {
@@ -85,13 +98,4 @@ function listFiles(root: string, folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) =>
     entry.isDirectory() ? listFiles(root, `${folder}${entry.name}/`) : folder + entry.name,
   );
-}
-
-/** Encoding also keeps a file named `javascript:…` from being read as a scheme. */
-function urlOf(id: string): string {
-  return id
-    .replace(/(^|\/)index\.html$/, "$1")
-    .split("/")
-    .map(encodeURIComponent)
-    .join("/");
 }

@@ -1,0 +1,82 @@
+import { selectAll, selectOne } from "css-select";
+import type { AnyNode, Element, Document as Tree } from "domhandler";
+import { findAll, removeSubsets } from "domutils";
+import { CONTENT, FRAME, FURNITURE, OUTSIDE_MARKED_BODY } from "./layouts.ts";
+import { hasMark, isWhollyIgnored, outermost } from "./marks.ts";
+import { closest, type Matcher, selector } from "./selectors.ts";
+
+export interface ContentOptions {
+  /** Index only the elements that match this selector, and only the pages that have one. */
+  content?: string;
+  /** Leave out the elements that match this selector. */
+  skip?: string;
+}
+
+/** Which parts of a page are its text. */
+export interface Content {
+  roots: AnyNode[];
+  /** What the owner has excluded. */
+  isIgnored: Matcher;
+  /** That, and the furniture inside the roots. */
+  isLeftOut: Matcher;
+  /** In a root and not in furniture, though perhaps ignored. */
+  isInside: Matcher;
+  /** Outside an owner's marked body, and not in the page's frame either. */
+  isBeside: Matcher;
+}
+
+const isFurniture = selector(FURNITURE);
+const isFrame = selector(FRAME);
+const isOutsideBody = selector(OUTSIDE_MARKED_BODY);
+
+/** `findContent` gives nothing for a page that the content selector does not match. */
+export function contentFinder({ content, skip }: ContentOptions): {
+  isSkipped: Matcher;
+  findContent(tree: Tree, marked: readonly Element[]): Content | undefined;
+} {
+  const layouts = (content ? [content] : CONTENT).map(selector);
+  const isSkipped = skip ? selector(skip) : () => false;
+
+  const findContent = (tree: Tree, marked: readonly Element[]): Content | undefined => {
+    const layout = layouts.find((matches) => selectOne(matches, tree));
+    if (content && !layout) return undefined;
+    const isIgnored = (element: Element) => isSkipped(element) || hasMark(element, "ignore");
+    const bodies = new Set(marked.filter((element) => hasMark(element, "body")));
+    const isBody = (element: Element) => bodies.has(element);
+
+    let roots: AnyNode[];
+    let isChrome: Matcher;
+    if (bodies.size > 0) {
+      const isInBoth = (element: Element) =>
+        (isBody(element) || layout!(element)) && closest(element, isBody) && closest(element, layout!);
+      const chosen = content ? findAll((element) => !!isInBoth(element), tree.children) : [...bodies];
+      const isChosen = new Set(chosen);
+      isChrome = (element) => !isChosen.has(element) && (isFurniture(element) || isOutsideBody(element));
+      roots = outermost(chosen, (element) => isIgnored(element) || isChrome(element)).filter(
+        (root) => !closest(root, (outer) => isSkipped(outer) || isWhollyIgnored(outer)),
+      );
+    } else if (layout) {
+      isChrome = (element) => !layout(element) && isFurniture(element);
+      roots = removeSubsets(selectAll<AnyNode, Element>(layout, tree)).filter(
+        (root) => !closest(root, isIgnored),
+      );
+    } else {
+      isChrome = (element) => isFurniture(element) || isFrame(element);
+      roots = tree.children;
+    }
+
+    const isRoot = new Set(roots);
+    return {
+      roots,
+      isIgnored,
+      isLeftOut: (element) => isIgnored(element) || isChrome(element),
+      isInside(element) {
+        const outer = closest(element, (each) => isRoot.has(each) || isChrome(each));
+        return !!outer && !isChrome(outer);
+      },
+      isBeside: (element) =>
+        bodies.size > 0 && !closest(element, (each) => isFurniture(each) || isFrame(each)),
+    };
+  };
+  return { isSkipped, findContent };
+}

@@ -1,0 +1,112 @@
+/** The attributes by which an owner says how to index a page: `data-inkling-*`, and Pagefind's, which mean the same. */
+import { type AnyNode, Element, Text } from "domhandler";
+import { findOne, prependChild, textContent } from "domutils";
+import { headingLevel, textOf } from "./outline.ts";
+import { closest, type Matcher } from "./selectors.ts";
+
+/** Of an element that has both, the later wins. */
+const PREFIXES = ["data-pagefind-", "data-inkling-"];
+const NAMES = [
+  "body",
+  "ignore",
+  "index-attrs",
+  "weight",
+  "title",
+  "filter",
+  "sort",
+  "meta",
+  "default-meta",
+] as const;
+export type Mark = (typeof NAMES)[number];
+const ATTRIBUTES = new Set(PREFIXES.flatMap((prefix) => NAMES.map((name) => prefix + name)));
+
+/** As in Pagefind, a weight of 0 leaves words findable. */
+const [LEAST_WEIGHT, GREATEST_WEIGHT] = [0.1, 10];
+
+export function isMarked({ attribs }: Element): boolean {
+  for (const name in attribs) if (ATTRIBUTES.has(name)) return true;
+  return false;
+}
+
+export function markValues({ attribs }: Element, mark: Mark): string[] {
+  return PREFIXES.flatMap((prefix) => attribs[prefix + mark]?.trim() ?? []);
+}
+
+export function hasMark(element: Element, mark: Mark): boolean {
+  return isMarked(element) && markValues(element, mark).length > 0;
+}
+
+/** Whether not even metadata may be read from it. An unknown value counts as "all", as in Pagefind. */
+export function isWhollyIgnored(element: Element): boolean {
+  return markValues(element, "ignore").some((value) => value !== "" && value.toLowerCase() !== "index");
+}
+
+/** The elements marked as the body, but for those that an outer one already covers. */
+export function outermost(bodies: readonly Element[], isLeftOut: Matcher): Element[] {
+  const all = new Set(bodies);
+  return bodies.filter((body) => {
+    const outer = closest(body.parent, (element) => all.has(element) || isLeftOut(element));
+    return !outer || isLeftOut(outer);
+  });
+}
+
+/** Rewrites `index-attrs` and `title` as the ordinary text and headings that they stand for. */
+export function spellOut(marked: readonly Element[], isLeftOut: Matcher): void {
+  for (const element of marked) {
+    const names = markValues(element, "index-attrs").flatMap((list) => list.toLowerCase().split(","));
+    const values = [...new Set(names.map((name) => name.trim()))].flatMap((name) =>
+      Object.hasOwn(element.attribs, name) ? element.attribs[name]! : [],
+    );
+    if (values.length > 0) prependChild(element, new Text(` ${values.join(" ")} `));
+  }
+  for (const element of marked) {
+    const title = markValues(element, "title").at(-1);
+    if (title !== undefined && element.attribs.id) makeSection(element, title, isLeftOut);
+  }
+}
+
+function makeSection(element: Element, title: string, isLeftOut: Matcher): void {
+  const { id } = element.attribs as { id: string };
+  const isShown = (inner: Element) => headingLevel(inner) > 0 && !closest(inner, isLeftOut);
+  const inner = findOne(isShown, [element]);
+  const innerText = inner ? textOf(inner.children, isLeftOut) : "";
+  const isLeading = inner && textOf(element.children, isLeftOut).startsWith(innerText);
+  if (isLeading && [innerText, ""].includes(title)) inner.attribs.id = id;
+  else if (!title) element.name = "h6";
+  else {
+    const level = inner ? Math.max(2, headingLevel(inner) - (isLeading ? 0 : 1)) : 6;
+    if (isLeading) inner.name = "div";
+    const heading = new Element(`h${level}`, { id });
+    prependChild(heading, new Text(title));
+    prependChild(element, heading);
+  }
+}
+
+/** A weight on the whole of the content is the page's boost, and the other weights are relative to it. */
+export function weighing(
+  marked: readonly Element[],
+  roots: readonly AnyNode[],
+): { boost: number; weights: Map<AnyNode, number> } {
+  const given = new Map<AnyNode, number>();
+  for (const element of marked) {
+    const weight = Number(markValues(element, "weight").at(-1) || Number.NaN);
+    if (!Number.isNaN(weight)) given.set(element, Math.min(GREATEST_WEIGHT, Math.max(LEAST_WEIGHT, weight)));
+  }
+  if (given.size === 0) return { boost: 1, weights: given };
+
+  const length = (nodes: readonly AnyNode[]) => textContent([...nodes]).trim().length;
+  const wholeLength = length(roots);
+  const contains = (outer: AnyNode, inner: AnyNode) => closest(inner, (element) => element === outer);
+  const isWhole = (element: Element) =>
+    element.name === "body" ||
+    roots.every((root) => contains(element, root)) ||
+    (roots.some((root) => contains(root, element)) && length([element]) === wholeLength);
+  const whole = marked.filter((element) => given.has(element) && isWhole(element));
+  const boost = given.get(whole.at(-1)!) ?? 1;
+  for (const element of whole) given.delete(element);
+  for (const root of roots) {
+    const outer = closest(root, (element) => given.has(element));
+    if (outer) given.set(root, given.get(outer)!);
+  }
+  return { boost, weights: new Map(Array.from(given, ([node, weight]) => [node, weight / boost])) };
+}

@@ -1,0 +1,33 @@
+import type { Page } from "./pages.ts";
+import { resemblance } from "./resemblance.ts";
+import { withoutLanguage } from "./translations.ts";
+import type { Versions } from "./versions.ts";
+
+/** Two pages resemble each other this much when about one word in six has been changed. */
+const NEAR_IDENTICAL = 0.7;
+/** A page is compared with at most this many families, which keeps the work linear. */
+const MAX_COMPARED = 64;
+
+/**
+ * Numbers the pages that are near-identical, from 1. Only pages with the same path in different versions or
+ * translations can be: two pages made from one template are as alike in their words, yet differ in what matters.
+ */
+export function findFamilies(pages: readonly Page[], versions: Versions): Map<Page, number> {
+  const paths = new Map<Page, string>();
+  for (const { parent, pages } of versions.flat())
+    for (const [path, page] of pages) paths.set(page, parent + path);
+
+  const byPath = new Map<string, Page[][]>();
+  for (const page of pages) {
+    const path = withoutLanguage(paths.get(page) ?? page.id);
+    const families = byPath.get(path) ?? [];
+    const family = families
+      .slice(-MAX_COMPARED)
+      .find(([first]) => resemblance(first!, page) >= NEAR_IDENTICAL);
+    if (family) family.push(page);
+    else families.push([page]);
+    byPath.set(path, families);
+  }
+  const families = [...byPath.values()].flat().filter((family) => family.length > 1);
+  return new Map(families.flatMap((family, at) => family.map((page) => [page, at + 1])));
+}

@@ -1,0 +1,38 @@
+import type { Metadata, MetadataValue } from "../documents/metadata.ts";
+import type { Page } from "./pages.ts";
+
+/** Not `Number()`, which also reads "0x10" and "Infinity". */
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;
+
+/** The site's filter and sort keys, and each page's values of them. */
+export function settleKeys(pages: readonly Page[]): {
+  filters: string[];
+  sorts: string[];
+  metadataOf(page: Page): Metadata;
+} {
+  const filters = new Set(pages.flatMap(({ claims }) => claims.filters.map(([key]) => key)));
+  const filterValues = ({ claims }: Page, key: string) => [
+    ...new Set(claims.filters.flatMap(([each, value]) => (each === key ? value : []))),
+  ];
+  const sortValue = ({ claims }: Page, key: string) => claims.sorts.findLast(([each]) => each === key)?.[1];
+
+  const sortKeys = new Set(pages.flatMap(({ claims }) => claims.sorts.map(([key]) => key)));
+  const sorts = Array.from(sortKeys, (key) => {
+    const isNumeric = pages.every((page) => NUMBER.test(sortValue(page, key) ?? "0"));
+    const agrees = (page: Page) => filterValues(page, key).join("\n") === (sortValue(page, key) ?? "");
+    // A key has one set of values, so a filter can share its name only with a sort that has the same.
+    const clashes = filters.has(key) && (isNumeric || !pages.every(agrees));
+    return { key, name: clashes ? `${key}-sort` : key, isNumeric };
+  });
+
+  const metadataOf = (page: Page) => {
+    const metadata = new Map<string, MetadataValue>();
+    for (const { key, name, isNumeric } of sorts) {
+      const value = sortValue(page, key);
+      if (value !== undefined) metadata.set(name, isNumeric ? Number(value) : value);
+    }
+    for (const key of new Map(page.claims.filters).keys()) metadata.set(key, filterValues(page, key));
+    return Object.fromEntries(metadata);
+  };
+  return { filters: [...filters], sorts: sorts.map(({ name }) => name), metadataOf };
+}

@@ -1,0 +1,82 @@
+import type { Config } from "../config/config.ts";
+import type { Document } from "../documents/document.ts";
+import { Addresses, urlOf } from "./addresses.ts";
+import { breadcrumbFinder } from "./breadcrumbs.ts";
+import { findFamilies } from "./families.ts";
+import { settleKeys } from "./keys.ts";
+import type { Page } from "./pages.ts";
+import { namesLanguage } from "./translations.ts";
+import { detectVersions, givenVersions, type Versions, versionNames } from "./versions.ts";
+
+export type RelateOptions = Pick<Config, "linkStyle" | "versions">;
+
+export interface RelatedPages {
+  documents: Document[];
+  filters: string[];
+  sorts: string[];
+  /** Each version's folders, newest version first. */
+  versions: Record<string, string[]>;
+}
+
+/** Makes documents of pages, settling what depends on the site as a whole. `files` are the paths of all its files. */
+export function relate(
+  pages: readonly Page[],
+  files: readonly string[],
+  options: RelateOptions,
+): RelatedPages {
+  const addresses = new Addresses(files);
+  const { filters, sorts, metadataOf } = settleKeys(pages);
+  const versions = versionsOf(pages, options.versions ?? true, [...filters, ...sorts]);
+  const namesOf = versionNames(versions);
+  const families = findFamilies(pages, versions);
+  const breadcrumbsOf = breadcrumbFinder(pages, addresses, homeFolders(pages, versions));
+
+  const documents = pages.map((page): Document => {
+    const { claims, details: written, ...read } = page;
+    const { image: src, ...others } = written ?? {};
+    const image = src && addresses.image(src, { id: page.id, base: claims.base });
+    const parts = {
+      breadcrumbs: breadcrumbsOf(page),
+      details: { ...others, ...(image && { image }) },
+      metadata: { ...metadataOf(page), ...(versions.length > 0 && { version: namesOf(page) }) },
+    };
+    return {
+      ...read,
+      url: urlOf(page.id, options.linkStyle),
+      ...Object.fromEntries(Object.entries(parts).filter(([, part]) => Object.keys(part).length > 0)),
+      ...(families.has(page) && { family: families.get(page) }),
+    };
+  });
+
+  const folders = new Map<string, string[]>();
+  for (const { name, folder } of versions.flat()) folders.set(name, [...(folders.get(name) ?? []), folder]);
+  return { documents, filters, sorts, versions: Object.fromEntries(folders) };
+}
+
+/** Where the pages have a key named "version" of their own, none are looked for. */
+function versionsOf(
+  pages: readonly Page[],
+  option: NonNullable<Config["versions"]>,
+  keys: string[],
+): Versions {
+  if (typeof option === "object") return givenVersions(pages, option);
+  return option && !keys.includes("version") ? detectVersions(pages) : [];
+}
+
+/** The root, the folders that hold every page, and those of versions and translations. */
+function homeFolders(pages: readonly Page[], versions: Versions): Set<string> {
+  const homes = new Set(["", ...versions.flat().map(({ folder }) => folder)]);
+  const counts = new Map<string, number>();
+  for (const { id, language } of pages) {
+    let folder = "";
+    for (const step of id.split("/").slice(0, -1)) {
+      folder += `${step}/`;
+      counts.set(folder, (counts.get(folder) ?? 0) + 1);
+      // On its own, "os" or "id" is as likely to be a subject.
+      const isTranslation =
+        namesLanguage(step) && (step.length > 2 || language?.toLowerCase().startsWith(step));
+      if (isTranslation || counts.get(folder) === pages.length) homes.add(folder);
+    }
+  }
+  return homes;
+}
