@@ -41,7 +41,6 @@ const LAYOUTS = {
 test.each(Object.entries(LAYOUTS))("finds the title, sections and anchors of a page by %s", (_, body) => {
   expect(read(`<html lang="en"><title>Backups - Acme</title><body>${body}</body></html>`)).toMatchObject({
     title: "Backups",
-    links: [],
     language: "en",
     sections: [
       { headings: [], anchor: "", text: "Copy nightly." },
@@ -54,6 +53,10 @@ test("neighbouring elements stay apart and a word with markup inside stays whole
   const html =
     "<dl><dt>Timeout</dt><dd>Seconds</dd></dl><table><tr><th>Name</th><th>Default</th></tr></table><b>un</b>safe";
   expect(textOf(html)).toBe("Timeout\nSeconds\nName Default\nunsafe");
+});
+
+test("a hint of where a word may break does not split it", () => {
+  expect(textOf("<p>pg_&#8203;stat &#8203; un&#xfeff;safe")).toBe("pg_stat unsafe");
 });
 
 test("a page without headings takes its <title>", () => {

@@ -253,7 +253,7 @@ describe("link styles", () => {
     const paths = ["index.html", "guide/index.html", "guide/oil.html"];
     const site = folderOf(Object.fromEntries(paths.map((path) => [path, page(path, "lanterns")])));
     await inkling("index", site, "--keyword-only", "--link-style", style);
-    expect((await search(site, "lanterns")).hits.map(({ url }) => url).sort()).toEqual(urls);
+    expect((await search(site, "lanterns")).hits.map(({ url }) => url).sort()).toEqual(urls.sort());
   });
 
   test("in each, and under any base, a page's address leads back to it", () => {

@@ -90,7 +90,7 @@ export function outline(
   const visitAll = (nodes: readonly AnyNode[], preformatted = false) => {
     for (const node of nodes) {
       if (isText(node)) {
-        text += preformatted ? node.data : node.data.replace(/\s+/g, " ");
+        text += preformatted ? node.data : node.data.replace(/[^\S\ufeff]+/g, " ");
         onText?.(node);
       } else if (isTag(node) && !isSkipped(node) && !isPermalink(node, isSkipped)) {
         const weight = inHeading ? undefined : weights?.get(node);
@@ -133,8 +133,12 @@ export function textOf(nodes: readonly AnyNode[], isSkipped: (element: Element) 
   return squeeze(nodes.map(read).join(""));
 }
 
+/** A hint of where a long word may break does not end the word. */
 export function squeeze(text: string): string {
-  return text.replace(/[\s\u200b]+/g, " ").trim();
+  return text
+    .replace(/[\u200b\ufeff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 function tidyLines(text: string): string {
