@@ -1,42 +1,13 @@
 import fc from "fast-check";
 import lunr from "lunr";
 import { expect, test } from "vitest";
-import { buildIndex } from "../src/indexer/build-index.ts";
 import { editDistance } from "../src/keyword/spelling.ts";
-import { answerHits } from "../src/search/answer-hits.ts";
-import { settle } from "../src/search/options.ts";
-import { runStages } from "../src/search/pipeline.ts";
-import { siteEngine } from "../src/site/site-engine.ts";
+import { SiteEngines } from "../src/site/site-engines.ts";
+import { siteOf } from "./support/memory-site.ts";
 import { anyText, holds } from "./support/property.ts";
 
-/** An index in memory with a page for each text, or `[title, text]`, named A, B, C and so on. */
-async function indexOf(pages) {
-  const documents = pages.map((page, at) => {
-    const [title, text] = Array.isArray(page) ? page : ["", page];
-    return {
-      id: String.fromCharCode(65 + at),
-      url: "",
-      title,
-      sections: [{ headings: [], anchor: "", text }],
-    };
-  });
-  const { info, folders } = await buildIndex(documents, "en");
-  const read = async (name) => {
-    const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name);
-    return folders.get(folder)[number];
-  };
-  const engine = siteEngine(info, read);
-  const sources = { engine: (ask) => ask(engine), resolve: (url) => url };
-  const plan = { settings: settle({}, {}), upTo: "keyword", answer: answerHits };
-  const search = async (query) => (await runStages(sources, query, plan).next()).value;
-  return {
-    info,
-    read,
-    engine,
-    search,
-    ids: async (query) => (await search(query)).hits.map(({ id }) => id).join(""),
-  };
-}
+const byKeyword = (sources, query, depth) =>
+  new SiteEngines(sources).ask([...sources.keys()], "byKeyword", [query, { depth }]);
 
 const WORDS = ["oak", "elm", "fir", "yew", "birch", "cedar", "larch", "rowan"];
 
@@ -47,9 +18,14 @@ async function expectRankingOfLunr(texts, words) {
     for (const [id, text] of texts.entries()) this.add({ id, text });
   });
   const expected = new Map(stock.search(words.join(" ")).map(({ ref, score }) => [Number(ref), score]));
-  const { ranking } = await (await indexOf(texts)).engine.byKeyword(`${words.join(" ")} `, {
-    depth: Infinity,
-  });
+  // A word at a time, since Lunr gives nothing for words that stand together.
+  const scores = new Map();
+  const { source } = await siteOf(texts);
+  for (const word of words) {
+    for (const { page, score } of (await byKeyword([source], `${word} `, Infinity)).ranking)
+      scores.set(page, (scores.get(page) ?? 0) + score);
+  }
+  const ranking = Array.from(scores, ([page, score]) => ({ page, score })).sort((a, b) => b.score - a.score);
   expect(ranking.map(({ page }) => page).sort()).toEqual([...expected.keys()].sort());
   let lowest = Infinity;
   for (const { page } of ranking) {
@@ -78,18 +54,11 @@ test("it still does when the chunks fill several of Lunr's batches", async () =>
 });
 
 test("idf is taken over all segments", async () => {
-  const { info, read, engine } = await indexOf(["oak elm", "elm", "fir"]);
-  const doubled = siteEngine({ ...info, segments: [...info.segments, ...info.segments] }, read);
-  const { ranking, weights } = await doubled.byKeyword("oak ", { depth: 10 });
+  const { source } = await siteOf(["oak elm", "elm", "fir"]);
+  const { ranking, weights } = await byKeyword([source, source], "oak ", 10);
   expect(ranking.map(({ page }) => page)).toEqual([0, 3]);
   expect(weights.get("oak")).toBeCloseTo(Math.log(1 + 4.5 / 2.5));
-  expect((await engine.byKeyword("oak ", { depth: 10 })).weights.get("oak")).toBeCloseTo(
-    Math.log(1 + 2.5 / 1.5),
-  );
-  expect((await doubled.hits(ranking, weights)).map(({ excerpt }) => excerpt)).toEqual([
-    "oak elm",
-    "oak elm",
-  ]);
+  expect((await byKeyword([source], "oak ", 10)).weights.get("oak")).toBeCloseTo(Math.log(1 + 2.5 / 1.5));
 });
 
 test.each([
@@ -118,12 +87,12 @@ test.each([
     /^BA$/,
   ],
 ])("in %j, each of %j finds %s", async (pages, queries, expected) => {
-  const { ids } = await indexOf(pages);
+  const { ids } = await siteOf(pages);
   for (const query of queries) expect(await ids(query), query).toMatch(expected);
 });
 
 test("a mended query is reported, and a real word or a code is never mended into another", async () => {
-  const { search } = await indexOf(["foreign keys", "error 23505", "wired logic"]);
+  const { search } = await siteOf(["foreign keys", "error 23505", "wired logic"]);
   expect((await search("wiped login")).mendedQuery).toBeUndefined();
   expect((await search("Foriegn ke")).mendedQuery).toBe("foreign keys");
   expect((await search("foreign keys")).mendedQuery).toBeUndefined();
@@ -131,7 +100,7 @@ test("a mended query is reported, and a real word or a code is never mended into
 });
 
 test("the excerpt is the stretch with the query's words, and marks them", async () => {
-  const { search } = await indexOf([
+  const { search } = await siteOf([
     `${"Filler goes here. ".repeat(20)}Größere Bäume werfen Schatten. ${"More filler. ".repeat(20)}`,
   ]);
   const [{ excerpt, marks }] = (await search("schatten baume")).hits;
@@ -142,7 +111,7 @@ test("the excerpt is the stretch with the query's words, and marks them", async 
 test("no page and no query throws, and marks stay in order inside the excerpt", async () => {
   await holds(
     fc.asyncProperty(anyText, anyText, async (text, other) => {
-      const { search } = await indexOf([[other, text], "__proto__ constructor"]);
+      const { search } = await siteOf([[other, text], "__proto__ constructor"]);
       for (const query of [text, other, text.slice(3), "constructor"]) {
         for (const { excerpt, marks } of (await search(query)).hits) {
           const edges = [0, ...marks.flat(), excerpt.length];

@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodePostings, encodePostings } from "../src/keyword/postings.ts";
+import { decodeTerm, encodeTerm } from "../src/keyword/term.ts";
 import { openSiteFolder } from "../src/site/in-node.ts";
 import { BlobList, unpack } from "../src/store/blobs.ts";
 import { Dictionary, writeDictionary } from "../src/store/dictionary.ts";
@@ -37,7 +37,7 @@ test("a sharded dictionary answers as a Map does, from one shard a key", async (
   );
 });
 
-test("postings come back as they were written", () => {
+test("a term comes back as it was written", () => {
   const pairs = fc.uniqueArray(fc.tuple(fc.nat(2 ** 30), fc.integer({ min: 1, max: 255 })), {
     selector: ([chunk]) => chunk,
   });
@@ -45,8 +45,14 @@ test("postings come back as they were written", () => {
     fc.property(pairs, (pairs) => {
       pairs.sort((a, b) => a[0] - b[0]);
       const postings = { chunks: pairs.map(([chunk]) => chunk), weights: pairs.map(([, weight]) => weight) };
-      const { chunks, weights } = decodePostings(encodePostings(postings));
-      expect({ chunks: [...chunks], weights: [...weights] }).toEqual(postings);
+      const term = {
+        ...postings,
+        spellings: [3, 126],
+        places: pairs.flatMap(([, weight]) => [2 * weight, 0]),
+      };
+      const { standing, ...lists } = decodeTerm(encodeTerm({ ...term, standing: 2 }));
+      expect(standing).toBe(2);
+      for (const [name, numbers] of Object.entries(lists)) expect([...numbers]).toEqual(term[name]);
     }),
   );
 });

@@ -17,7 +17,7 @@ test.each([
   ["C++ C# C", "c++ c c# c c"],
   ["1.23 12.3", "1.23 1 23 12.3 12 3"],
   ["the user's don’t", "the user dont"],
-  ["全文搜索 API", "全文 文搜 搜索 api"],
+  ["全文搜索 API", "全文 全 文 文搜 文 搜 搜索 搜 索 api"],
 ])("%s has the terms %s", (text, terms) => {
   expect(termsOf(text).join(" ")).toBe(terms);
 });

@@ -1,5 +1,6 @@
 /** Options and parsers that several commands share. */
 import { type Command, InvalidArgumentError } from "commander";
+import { languageKey } from "../words/language-tags.ts";
 
 export function withBundleOptions(command: Command): Command {
   return withModelOptions(command).option("--keyword-only", "skip meaning and the models");
@@ -26,6 +27,6 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 }
 
 export function languageTag(text: string): string {
-  if (/^[a-z]{2,3}([-_][a-z\d]+)*$/i.test(text)) return text.toLowerCase().replaceAll("_", "-");
+  if (languageKey(text)) return text;
   throw new InvalidArgumentError("It must be a language tag, such as en or pt-BR.");
 }

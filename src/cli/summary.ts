@@ -30,12 +30,18 @@ export async function describeBundle(
   bundle: Bundle,
   { pages, dropped, output, place }: Run,
 ): Promise<string> {
-  const { language, segments, meaning } = bundle.manifest.indexes[0]!;
+  const { indexes } = bundle.manifest;
+  const { meaning } = indexes[0]!;
+  const segments = indexes.flatMap((index) => index.segments);
+  const language = segments
+    .map(({ language, pageCount }) => (segments[1] ? `${language}: ${pageCount}` : language))
+    .join(", ");
+  const chunkCount = segments.reduce((sum, segment) => sum + segment.chunkCount, 0);
   const total = [...bundle.sizes.values()].reduce((sum, size) => sum + size, 0);
   const embedded = meaning ? ` Embedded ${plural(bundle.embeddedChunks, "new chunk")}.` : "";
   const downloads = Object.entries(await estimateDownloads(bundle, output));
   return [
-    `Indexed ${plural(pages, "page")} (${language}) in ${plural(segments[0]!.chunkCount, "chunk")}.${embedded}`,
+    `Indexed ${plural(pages, "page")} (${language}) in ${plural(chunkCount, "chunk")}.${embedded}`,
     ...(dropped.length > 0 ? [describeDropped(dropped)] : []),
     `Wrote ${plural(bundle.sizes.size, "file")}, ${prettyBytes(total)}, to ${output}.`,
     "\nFor a first query, a visitor downloads about:",

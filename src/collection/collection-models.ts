@@ -7,7 +7,7 @@ import { embedWith, type Machine, Models } from "../models/models.ts";
 import type { ModelPool } from "../models/pool.ts";
 import type { Embedder } from "../search/options.ts";
 import type { Events } from "./events.ts";
-import type { ReaderWorker } from "./reader-worker.ts";
+import type { ModelsPlace, ReaderWorker } from "./reader-worker.ts";
 
 /** Below this many chunks, starting more workers costs more than they save. */
 const WORTH_A_CREW = 48;
@@ -22,7 +22,7 @@ export class CollectionModels {
   private closed = false;
 
   constructor(
-    private readonly url: string | undefined,
+    private readonly place: ModelsPlace | undefined,
     private readonly own: Embedder | undefined,
     private readonly machine: Machine,
     private readonly reader: RevivedWorker<ReaderWorker>,
@@ -38,13 +38,13 @@ export class CollectionModels {
   }
 
   readonly bundle = lazy(async () => {
-    const { url, reader } = this;
+    const { place, reader } = this;
     const missing = (cause: string) =>
       new InklingError("no-models", `There are no models, so search is by keyword. ${cause}`);
-    if (url === undefined) throw missing("The collection was opened with models: false.");
-    const advice = `Run "inkling models" to put them at ${url}.`;
+    if (!place) throw missing("The collection was opened with models: false.");
+    const advice = `Run "inkling models" to put them at ${place.url}.`;
     const { models, indexes, runtimes } = await reader
-      .call((api) => api.manifest(url))
+      .call((api) => api.manifest(place))
       .catch((error) => {
         throw codeOf(error) === "no-index" ? missing(advice) : error;
       });
@@ -53,14 +53,16 @@ export class CollectionModels {
       reranker: indexes[0]?.reranker,
     };
     if (!embedder) throw missing(advice);
-    const read = (name: string) => reader.call((api) => api.blob(url, name));
+    const read = (name: string) => reader.call((api) => api.blob(place, name));
     const loaded = new Models(
       { model: this.own ? undefined : embedder, rerank: reranker },
       runtimes,
       read,
       this.machine,
     );
-    loaded.listeners.add(async (stage) => this.events.emit("download", await loaded.progress(stage)));
+    loaded.listeners.add(async (stage) =>
+      this.events.emit("download", await Models.progress([loaded], stage)),
+    );
     if (this.closed) loaded.close();
     this.loaded = loaded;
     return loaded;

@@ -5,6 +5,7 @@ import { RightOfWay } from "../async/right-of-way.ts";
 import type { Metadata, MetadataShape } from "../documents/metadata.ts";
 import { check, codeOf, type ErrorCode, InklingError, messageOf } from "../errors.ts";
 import { browserMachine } from "../models/browser-machine.ts";
+import { Models } from "../models/models.ts";
 import type { DeviceOption, LoadOptions } from "../models/options.ts";
 import { checkedSelection, type Filter } from "../search/filter.ts";
 import { type Embedder, type PipelineOptions, type Settings, usesMeaning } from "../search/options.ts";
@@ -40,6 +41,8 @@ const RETRY_DELAY_MS = 10_000;
 export interface CollectionOptions extends PipelineOptions, DeviceOption {
   /** The folder that `inkling models` wrote, or `false` for none. By default, the folder of this script. */
   models?: string | URL | false;
+  /** `false` keeps no model in IndexedDB, for an app whose service worker has the files. */
+  keep?: boolean;
   /** In place of the folder's embedder. */
   embedder?: Embedder;
   /** For documents that name none. By default, the one that the collection has, or else English. */
@@ -107,7 +110,13 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     );
     [this.writer, this.merger] = [newWriter(), newWriter()];
     this.events = new Events(id);
-    this.models = new CollectionModels(url, options.embedder, machine, this.reader, this.events);
+    this.models = new CollectionModels(
+      url === undefined ? url : { url, keep: options.keep ?? true },
+      options.embedder,
+      machine,
+      this.reader,
+      this.events,
+    );
     const embedding = new Embedding(
       this.models,
       this.writer,
@@ -220,7 +229,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   /** Downloads and starts the models ahead of the first query that needs them. */
   async load(upTo: Stage = "rerank", options: LoadOptions = {}): Promise<void> {
     if (upTo === "rerank" || !this.models.isEmbedderReady)
-      await (await this.models.bundle()).load(upTo, options);
+      await Models.load([await this.models.bundle()], upTo, options);
   }
 
   /** Returns the function that stops the listening. */

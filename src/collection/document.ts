@@ -1,6 +1,7 @@
 import type { Format } from "../documents/formats.ts";
 import { checkMetadata, isPlainObject, type Metadata, plainCopy } from "../documents/metadata.ts";
 import { check, InklingError } from "../errors.ts";
+import { languageKey } from "../words/language-tags.ts";
 
 const MAX_TEXT_LENGTH = 10_000_000;
 /** These are repeated in the index for every chunk. */
@@ -76,7 +77,6 @@ export function checkId(id: unknown): void {
 }
 
 export function checkLanguage(name: string, tag: unknown): void {
-  const isFine =
-    tag === undefined || (typeof tag === "string" && /^[a-z]{2,3}([-_][a-z\d]{1,8}){0,6}$/i.test(tag));
+  const isFine = tag === undefined || (typeof tag === "string" && languageKey(tag) !== undefined);
   check(name, tag, isFine, "a language tag, such as en or pt-BR");
 }

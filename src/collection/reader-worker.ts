@@ -1,23 +1,28 @@
-import { type CachedStore, openCachedStore } from "../store/cached-http.ts";
-import { foldersOf, type Manifest } from "../store/manifest.ts";
+import { type BundleStore, openBundleStore } from "../store/bundle-store.ts";
+import type { Manifest } from "../store/manifest.ts";
 import { Reader } from "./storage/reader.ts";
+
+/** Where a collection's models are, and whether to keep them in IndexedDB. */
+export interface ModelsPlace {
+  url: string;
+  keep: boolean;
+}
 
 /** What a collection's reading worker offers the main thread: the collection, and the files of its models. */
 export class ReaderWorker extends Reader {
-  private readonly stores = new Map<string, CachedStore>();
+  private store: BundleStore | undefined;
+  private followed: Manifest | undefined;
 
-  async manifest(url: string): Promise<Manifest> {
-    const manifest = await this.store(url).manifest();
-    this.store(url).keepOnly(foldersOf(manifest));
-    return manifest;
+  async manifest({ url, keep }: ModelsPlace): Promise<Manifest> {
+    this.store ??= openBundleStore(url, keep);
+    this.followed = await this.store.manifest();
+    this.store.follow(this.followed);
+    return this.followed;
   }
 
-  async blob(url: string, name: string): Promise<Blob> {
-    return new Blob([await this.store(url).read(name)]);
-  }
-
-  private store(url: string): CachedStore {
-    if (!this.stores.has(url)) this.stores.set(url, openCachedStore(url));
-    return this.stores.get(url)!;
+  async blob(place: ModelsPlace, name: string): Promise<Blob> {
+    // This worker may have replaced the one that read the manifest.
+    if (!this.followed) await this.manifest(place);
+    return new Blob([await this.store!.read(name)]);
   }
 }

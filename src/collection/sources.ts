@@ -1,8 +1,8 @@
 import type { RevivedWorker } from "../async/revived.ts";
 import type { RightOfWay } from "../async/right-of-way.ts";
 import { InklingError } from "../errors.ts";
-import type { Engine } from "../search/engine.ts";
 import type { Sources } from "../search/pipeline.ts";
+import { remoteEngine } from "../search/remote-engine.ts";
 import type { CollectionModels } from "./collection-models.ts";
 import type { ReaderWorker } from "./reader-worker.ts";
 import type { Snapshot } from "./storage/reader.ts";
@@ -14,18 +14,13 @@ export function sourcesOf(
   models: CollectionModels,
   queries: RightOfWay,
 ): Sources {
-  const engine = new Proxy({} as Engine, {
-    get:
-      (_, method: keyof Engine) =>
-      (...args: unknown[]) =>
-        reader.call((api) => api.ask(version, method, args)),
-  });
   return {
     version,
     hasInstant: false,
     unembedded: counts.unembedded,
-    engine: (ask) => queries.take(ask(engine)),
-    resolve: (url) => url,
+    engine: remoteEngine((method, args) =>
+      queries.take(reader.call((api) => api.ask(version, method, args))),
+    ),
     async prepare(stage, needsModel) {
       if (!needsModel) return;
       if (stage === "rerank") return (await models.bundle()).pool(stage).load();
@@ -37,7 +32,7 @@ export function sourcesOf(
         );
       }
     },
-    embed: (query) => queries.take(models.embedQuery(query)),
+    embed: async (query) => [await queries.take(models.embedQuery(query))],
     rerank: async (query, passages, signal) =>
       queries.take((await models.bundle()).rerank(query, passages, signal)),
   };

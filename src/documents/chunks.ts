@@ -8,14 +8,18 @@ const SHORTEST_LAST = 200;
 
 /** The unit that is scored: a stretch of one section. */
 export interface Chunk extends Section {
-  page: Pick<Document, "id" | "url" | "title">;
+  page: Pick<Document, "id" | "url" | "title" | "breadcrumbs" | "details" | "metadata">;
+  /** Words that find it without being part of it: its page's details, and the text of links to it. */
+  aside?: string;
+  /** A code for each of its sentences, in base64. See meaning/sentences.ts. */
+  sentences?: string;
   /** Where its last heading and its text stand in the original, if that is kept. */
   origin?: Origin;
 }
 
 /** Every document gives at least one chunk, so that a bare title can be found. */
-export function chunksOf({ id, url, title, sections }: Document): Chunk[] {
-  const page = { id, url, title };
+export function chunksOf({ id, url, title, breadcrumbs, details, metadata, sections }: Document): Chunk[] {
+  const page = { id, url, title, breadcrumbs, details, metadata };
   const chunks = sections.flatMap((section) => cut(section.text).map((text) => ({ ...section, text, page })));
   return chunks.length > 0 ? chunks : [{ page, headings: [], anchor: "", text: "" }];
 }

@@ -1,16 +1,17 @@
 import { chunksOf } from "../documents/chunks.ts";
 import type { Document } from "../documents/document.ts";
 import { InklingError } from "../errors.ts";
-
 import { weigh } from "../keyword/weigh.ts";
 import { BlobList } from "../store/blobs.ts";
-import type { Bytes } from "../store/bytes.ts";
+import { type Bytes, encodeJson } from "../store/bytes.ts";
 import { writeDictionary } from "../store/dictionary.ts";
-import type { IndexInfo, SegmentInfo } from "../store/manifest.ts";
+import type { DictionaryInfo, IndexInfo, SegmentInfo } from "../store/manifest.ts";
 import { writeSegment } from "../store/write-segment.ts";
-import { Analyser } from "../words/analyser.ts";
+import { analyserFor, grammarName } from "../words/analysers.ts";
 import { englishWords } from "../words/english-words.ts";
+import { addAsides } from "./asides.ts";
 import { buildMeaning } from "./build-meaning.ts";
+import { type Curation, curatedOf } from "./curation.ts";
 import type { Embedder } from "./embedder.ts";
 import { fingerprint } from "./files.ts";
 
@@ -21,10 +22,9 @@ const MAX_CHUNKS = 750_000;
 const REAL_WORDS_SHARD_BYTES = 10_000;
 
 export interface BuiltIndex {
-  info: IndexInfo;
-  /** Each folder's blobs, not yet compressed. */
-  folders: Map<string, Bytes[]>;
   embeddedChunks: number;
+  /** Cuts it into blobs of this `grain`, and adds them, not yet compressed, to `folders`. */
+  lay(grain: number, folders: Map<string, Bytes[]>): IndexInfo;
 }
 
 /** Makes an index of one segment. Without an embedder it is for keywords only. */
@@ -32,51 +32,66 @@ export async function buildIndex(
   documents: readonly Document[],
   language: string,
   embedder?: Embedder,
+  curation: Curation = {},
 ): Promise<BuiltIndex> {
-  const pages = documents.map(chunksOf);
-  const chunks = pages.flat();
+  const pages = documents.map((document) => ({ chunks: chunksOf(document), metadata: document.metadata }));
+  const chunks = pages.flatMap((page) => page.chunks);
   if (chunks.length > MAX_CHUNKS) {
     throw new InklingError(
       "bad-input",
       `The site has ${chunks.length} chunks of text, and the limit is ${MAX_CHUNKS}. Index it in parts with --glob.`,
     );
   }
-  const analyser = new Analyser(language);
+  addAsides(documents, pages);
+  const analyser = analyserFor(language);
   const weighing = weigh(chunks, analyser);
   const meaning = embedder && (await buildMeaning(chunks, weighing, analyser, embedder));
+  for (const [at, chunk] of chunks.entries()) chunk.sentences = meaning?.sentences[at];
+  const curated = curatedOf(documents, curation);
+  const grammar = grammarName(language);
 
-  const folders = new Map<string, Bytes[]>();
-  const inFolder = <Info>(write: (list: BlobList) => Info) => {
-    const list = new BlobList();
-    const info = write(list);
-    const folder = `data/${fingerprint(list.blobs)}`;
-    folders.set(folder, list.blobs);
-    return { folder, ...info };
-  };
-
-  const segment: SegmentInfo = inFolder((list) => ({
-    ...writeSegment(
-      pages.map((chunks) => ({ chunks })),
-      language,
-      weighing,
-      list,
-    ),
-    vectors: meaning && { head: list.add([meaning.head]), tail: meaning.tail && list.add([meaning.tail]) },
-  }));
-  const info: IndexInfo = { language, segments: [segment] };
-  if (analyser.english) {
-    const none = new Uint8Array();
-    info.realWords = inFolder((list) =>
-      writeDictionary(new Map(englishWords().map((word) => [word, none])), list, REAL_WORDS_SHARD_BYTES),
-    );
-  }
-  if (embedder && meaning) {
-    info.meaning = inFolder((list) => ({
-      embedder: embedder.info,
-      dimensions: embedder.dimensions,
-      words: writeDictionary(meaning.wordTable, list),
-      projection: meaning.projection && list.add([meaning.projection]),
+  const lay = (grain: number, folders: Map<string, Bytes[]>) => {
+    const inFolder = <Info>(write: (list: BlobList) => Info) => {
+      const list = new BlobList(grain);
+      const info = write(list);
+      const folder = `data/${fingerprint(list.blobs)}`;
+      folders.set(folder, list.blobs);
+      return { folder, ...info };
+    };
+    const segment: SegmentInfo = inFolder((list) => ({
+      ...writeSegment(pages, language, weighing, list),
+      curated: curated && list.add([encodeJson(curated)]),
+      vectors: meaning && { head: list.add([meaning.head]), tail: meaning.tail && list.add([meaning.tail]) },
     }));
+    const info: IndexInfo = { language, grammar: grammar && `languages/${grammar}.js`, segments: [segment] };
+    if (analyser.english) {
+      info.realWords = inFolder((list) => {
+        const { blobs, dictionary } = realWords();
+        list.add(blobs);
+        return dictionary;
+      });
+    }
+    if (embedder && meaning) {
+      info.meaning = inFolder((list) => ({
+        embedder: embedder.info,
+        dimensions: embedder.dimensions,
+        words: writeDictionary(meaning.wordTable, list),
+        projection: meaning.projection && list.add([meaning.projection]),
+      }));
+    }
+    return info;
+  };
+  return { lay, embeddedChunks: meaning?.embeddedChunks ?? 0 };
+}
+
+let written: { blobs: Bytes[]; dictionary: DictionaryInfo } | undefined;
+
+/** The same for every English index. */
+function realWords() {
+  if (!written) {
+    const [list, none] = [new BlobList(), new Uint8Array()];
+    const entries = new Map(englishWords().map((word) => [word, none]));
+    written = { dictionary: writeDictionary(entries, list, REAL_WORDS_SHARD_BYTES), blobs: list.blobs };
   }
-  return { info, folders, embeddedChunks: meaning?.embeddedChunks ?? 0 };
+  return written;
 }

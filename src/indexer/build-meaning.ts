@@ -3,9 +3,18 @@ import type { Weighing } from "../keyword/weigh.ts";
 import { signBits } from "../meaning/codes.ts";
 import { fitProjection, type Multiply } from "../meaning/fit-projection.ts";
 import { encodeProjection, HEAD_COMPONENTS, type Projection } from "../meaning/projection.ts";
-import { centred, type Matrix, meanOf, rowNumbers, rowOf, type Vector } from "../meaning/vectors.ts";
+import { SENTENCE_BITS, sentenceCodes } from "../meaning/sentences.ts";
+import {
+  centred,
+  lengthOf,
+  type Matrix,
+  meanOf,
+  rowNumbers,
+  rowOf,
+  type Vector,
+} from "../meaning/vectors.ts";
 import { type WordForm, wordVectorMaker } from "../meaning/word-table.ts";
-import { encodeWordVector } from "../meaning/word-vector.ts";
+import { addWordVector, encodeWordVector } from "../meaning/word-vector.ts";
 import { type Bytes, concat } from "../store/bytes.ts";
 import type { Analyser } from "../words/analyser.ts";
 import type { Embedder } from "./embedder.ts";
@@ -20,6 +29,8 @@ export interface Meaning {
   tail?: Bytes;
   projection?: Bytes;
   wordTable: Map<string, Bytes>;
+  /** For each chunk. */
+  sentences: (string | undefined)[];
   /** How many chunks were not in the cache. */
   embeddedChunks: number;
 }
@@ -32,8 +43,9 @@ export async function buildMeaning(
   embedder: Embedder,
 ): Promise<Meaning> {
   const multiply: Multiply = (a, b) => embedder.pool.call((model) => model.multiply(a, b));
+  const before = embedder.embedded;
   const vectors = await embedder.embed("chunks", chunks.map(passageOf));
-  const embeddedChunks = embedder.embedded;
+  const embeddedChunks = embedder.embedded - before;
   const { forms, pieceIds } = await wordForms(weighing.spellings, analyser, embedder);
   const pieces = await embedder.embed(
     "word pieces",
@@ -43,7 +55,7 @@ export async function buildMeaning(
   const chunkMean = meanOf(vectors);
   const projection =
     chunks.length < MIN_CHUNKS_FOR_CODES ? undefined : await fitProjection(vectors, chunkMean, multiply);
-  const addWordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean });
+  const makeWordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean });
   const wordTable = new Map<string, Bytes>();
   for (const terms of blocksOf([...forms.keys()])) {
     let block: Matrix = {
@@ -51,18 +63,29 @@ export async function buildMeaning(
       columns: vectors.columns,
     };
     for (const [row, term] of terms.entries())
-      addWordVector(rowOf(block, row), forms.get(term)!, weighing.postings.get(term));
+      makeWordVector(rowOf(block, row), forms.get(term)!, weighing.terms.get(term));
+    const lengths = terms.map((_, row) => lengthOf(rowOf(block, row)));
     if (projection) block = await multiply(block, projection);
     const width = projection ? HEAD_COMPONENTS : block.columns;
     for (const [row, term] of terms.entries())
-      wordTable.set(term, encodeWordVector(rowOf(block, row).subarray(0, width)));
+      wordTable.set(term, encodeWordVector(rowOf(block, row).subarray(0, width), lengths[row]!));
   }
+  const sum = new Float32Array(projection ? SENTENCE_BITS : vectors.columns - (vectors.columns % 8));
+  const vectorOf = (sentence: string) => {
+    sum.fill(0);
+    for (const { pieces } of analyser.tokens(sentence))
+      for (const { word, term } of pieces)
+        if (!analyser.isStopWord(word) && wordTable.has(term)) addWordVector(sum, wordTable.get(term)!);
+    return sum;
+  };
+  const sentences = chunks.map(({ text }) => sentenceCodes(text, vectorOf));
 
-  if (!projection) return { head: concat([vectors.values]), wordTable, embeddedChunks };
+  if (!projection) return { head: concat([vectors.values]), wordTable, sentences, embeddedChunks };
   return {
     ...(await codesOf(vectors, chunkMean, projection, multiply)),
-    projection: encodeProjection(projection),
+    projection: encodeProjection(projection, chunkMean),
     wordTable,
+    sentences,
     embeddedChunks,
   };
 }

@@ -1,3 +1,8 @@
+import picomatch from "picomatch";
+import type { Document } from "../documents/document.ts";
+import { InklingError } from "../errors.ts";
+import type { Curated } from "../store/manifest.ts";
+
 /** What an owner says about ranking. Pages are named by their paths in the site. */
 export interface Curation {
   /** Groups of words or phrases that mean the same. */
@@ -6,4 +11,38 @@ export interface Curation {
   boosts?: Record<string, number>;
   /** By a query: the pages that come first for it, in this order. */
   pins?: Record<string, string | string[]>;
+}
+
+/** A pin that leads nowhere is a mistake that no visitor would report. */
+export function checkPins(documents: readonly Document[], { pins = {} }: Curation): void {
+  const ids = new Set(documents.map(({ id }) => id));
+  for (const [query, pages] of Object.entries(pins)) {
+    const missing = [pages].flat().find((id) => !ids.has(id));
+    if (missing !== undefined) {
+      throw new InklingError(
+        "bad-input",
+        `The pin for "${query}" names ${missing}, which is not an indexed page. Give its path in the site, such as ${documents[0]?.id}.`,
+      );
+    }
+  }
+}
+
+/** What a segment of these pages needs of it, and of the pages' own markup, if anything. */
+export function curatedOf(
+  documents: readonly Document[],
+  { synonyms = [], boosts = {}, pins = {} }: Curation,
+): Curated | undefined {
+  const curated: Curated = { synonyms, pins: [], boosts: {}, families: {} };
+  const patterns = Object.entries(boosts).map(([pattern, boost]) => ({ matches: picomatch(pattern), boost }));
+  for (const [page, { id, boost: own = 1, family }] of documents.entries()) {
+    const boost = patterns.reduce((product, { matches, boost }) => product * (matches(id) ? boost : 1), own);
+    if (boost !== 1) curated.boosts[page] = boost;
+    if (family) curated.families[page] = family;
+  }
+  const pageOf = new Map(documents.map(({ id }, page) => [id, page]));
+  for (const [query, ids] of Object.entries(pins)) {
+    for (const [place, id] of [ids].flat().entries())
+      if (pageOf.has(id)) curated.pins.push([query, pageOf.get(id)!, place]);
+  }
+  return Object.values(curated).some((part) => Object.keys(part).length > 0) ? curated : undefined;
 }

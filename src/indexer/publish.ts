@@ -1,12 +1,14 @@
 import { readdir, readFile, rm, rmdir } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { distribute } from "../async/distribute.ts";
 import { InklingError } from "../errors.ts";
 import { packageFile } from "../package-files.ts";
 import { type Bytes, encodeJson } from "../store/bytes.ts";
 import {
+  addressOf,
   allAssets,
   blobName,
+  FORMAT_VERSION,
   foldersOf,
   MANIFEST_FILE,
   type Manifest,
@@ -18,18 +20,12 @@ import { SCRIPT_BANNER, scripts } from "./scripts.ts";
 
 const LANES = Array.from({ length: 8 });
 
+/** What a manifest says before its files are written. */
+export type Contents = Omit<Manifest, "inkling" | "scripts">;
+
 /** The manifest that is there, if it can be read. Refuses a folder in which someone else's file would be overwritten. */
 export async function readOutput(output: string): Promise<Manifest | undefined> {
-  for (const name of [MANIFEST_FILE, ...scripts()]) {
-    const start = name === MANIFEST_FILE ? '{"inkling":' : SCRIPT_BANNER;
-    const found = await readIfThere(join(output, name));
-    if (found?.length && found.toString("utf8", 0, start.length) !== start) {
-      throw new InklingError(
-        "bad-input",
-        `${join(output, name)} is not a file that Inkling wrote. Move it, or choose another --output.`,
-      );
-    }
-  }
+  await refuseOthersFiles(output, [MANIFEST_FILE, ...scripts()]);
   try {
     return parseManifest(await readFile(join(output, MANIFEST_FILE), "utf8"), output);
   } catch {
@@ -43,34 +39,72 @@ export async function readOutput(output: string): Promise<Manifest | undefined> 
  */
 export async function publish(
   output: string,
-  manifest: Manifest,
+  contents: Contents,
   folders: ReadonlyMap<string, Bytes[]>,
   modelCache: string,
-): Promise<Map<string, number>> {
+  shared?: { folder: string; url: string },
+): Promise<{ manifest: Manifest; sizes: Map<string, number> }> {
+  const manifest: Manifest = {
+    inkling: FORMAT_VERSION,
+    ...contents,
+    sharedModels: shared?.url.replace(/\/?$/, "/"),
+    sharedFolder: shared && `${relative(output, shared.folder).replaceAll(sep, "/") || "."}/`,
+    scripts: [...scripts(), ...new Set(contents.indexes.flatMap(({ grammar }) => grammar ?? []))],
+  };
   const files = new Map<string, () => Promise<Uint8Array>>();
   for (const [folder, blobs] of folders) {
     for (const [number, blob] of blobs.entries()) files.set(blobName(folder, number), () => pack(blob));
   }
+  const pathOf = (name: string) => join(output, addressOf({ sharedModels: manifest.sharedFolder }, name));
   for (const name of allAssets(manifest).flatMap(partsOf)) {
     // A model that the other command wrote need not be in this cache.
-    files.set(name, async () => (await readIfThere(join(modelCache, name))) ?? readFile(join(output, name)));
+    files.set(name, async () => (await readIfThere(join(modelCache, name))) ?? readFile(pathOf(name)));
   }
-  for (const name of scripts()) files.set(name, () => readFile(packageFile(`browser/${name}`)));
+  await refuseOthersFiles(output, manifest.scripts);
+  for (const name of manifest.scripts) files.set(name, () => readFile(packageFile(`browser/${name}`)));
 
   const sizes = new Map<string, number>();
   const write = async (name: string, bytes: Uint8Array) => {
-    await replaceFile(join(output, name), bytes);
+    await replaceFile(pathOf(name), bytes);
     sizes.set(name, bytes.length);
   };
   await distribute(LANES, [...files], async (_, [name, content]) => write(name, await content()));
+  for (const [folder, blobs] of folders)
+    manifest.folders[folder] = [
+      blobs.length,
+      blobs.reduce((sum, _, at) => sum + sizes.get(blobName(folder, at))!, 0),
+    ];
   await write(MANIFEST_FILE, encodeJson(manifest));
-  await removeLeftovers(output, foldersOf(manifest));
-  return sizes;
+  // Other bundles may need what is in a shared folder.
+  const holdsShared = manifest.sharedFolder === "models/";
+  await removeLeftovers(
+    output,
+    holdsShared ? ["data"] : ["data", "models"],
+    shared ? new Set(Object.keys(manifest.folders)) : foldersOf(manifest),
+  );
+  return { manifest, sizes };
+}
+
+async function refuseOthersFiles(output: string, names: readonly string[]): Promise<void> {
+  for (const name of names) {
+    const start = name === MANIFEST_FILE ? '{"inkling":' : SCRIPT_BANNER;
+    const found = await readIfThere(join(output, name));
+    if (found?.length && found.toString("utf8", 0, start.length) !== start) {
+      throw new InklingError(
+        "bad-input",
+        `${join(output, name)} is not a file that Inkling wrote. Move it, or choose another --output.`,
+      );
+    }
+  }
 }
 
 /** Removes only what is named as the indexer names things, and a folder only if that leaves it empty. */
-async function removeLeftovers(output: string, current: ReadonlySet<string>): Promise<void> {
-  for (const parent of ["data", "models"]) {
+async function removeLeftovers(
+  output: string,
+  parents: string[],
+  current: ReadonlySet<string>,
+): Promise<void> {
+  for (const parent of parents) {
     for (const entry of await readdir(join(output, parent), { withFileTypes: true }).catch(() => [])) {
       if (!entry.isDirectory() || !/^[0-9a-f]{16}$/.test(entry.name)) continue;
       const folder = join(output, parent, entry.name);

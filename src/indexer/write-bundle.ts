@@ -1,19 +1,27 @@
 import envPaths from "env-paths";
 import type { Document } from "../documents/document.ts";
-import { FORMAT_VERSION, type Manifest } from "../store/manifest.ts";
+import type { Bytes } from "../store/bytes.ts";
+import type { IndexInfo, Manifest, ModelInfo } from "../store/manifest.ts";
 import { isEnglish } from "../words/english.ts";
-import { buildIndex } from "./build-index.ts";
-import type { Curation } from "./curation.ts";
+import { languageKey } from "../words/language-tags.ts";
+import { type BuiltIndex, buildIndex } from "./build-index.ts";
+import { type Curation, checkPins } from "./curation.ts";
 import { Embedder } from "./embedder.ts";
 import { ModelCache } from "./model-cache.ts";
 import { DEFAULT_MODELS } from "./model-source.ts";
-import { publish, readOutput } from "./publish.ts";
+import { byLanguage } from "./page-languages.ts";
+import { type Contents, publish, readOutput } from "./publish.ts";
 import type { Reporter } from "./reporter.ts";
+
+/** Common hosts refuse 20,000 files, and models and scripts are a few hundred. */
+const MAX_DATA_FILES = 19_000;
 
 export interface BundleOptions extends Curation {
   keywordOnly?: boolean;
-  /** A BCP 47 tag. By default, the one that most pages declare. */
+  /** A BCP 47 tag. By default, each page has its own. */
   language?: string;
+  /** The name of the site's folder, which may say what language it is in. */
+  siteName?: string;
   /** A folder, or a name on the hub. */
   embedder?: string;
   /** The same, or `false` for none. */
@@ -27,8 +35,8 @@ export interface BundleOptions extends Curation {
   /** The keys of `metadata` that visitors may filter by, and those that they may sort by. */
   filters?: string[];
   sorts?: string[];
-  /** The folder of each version of the site, by the value of `metadata.version` that its pages have. */
-  versions?: Record<string, string>;
+  /** The folders of each version of the site, by the value of `metadata.version` that its pages have. Newest first. */
+  versions?: Manifest["versions"] | Record<string, string>;
 }
 
 export interface Bundle {
@@ -50,21 +58,56 @@ export async function writeBundle(
   reporter: Reporter,
 ): Promise<Bundle> {
   const earlier = await readOutput(output);
-  const language = options.language ?? commonestLanguage(documents);
+  checkPins(documents, options);
+  const languages = options.language
+    ? new Map([[languageKey(options.language)!, documents]])
+    : byLanguage(documents, options.siteName);
   const cache = new ModelCache(cacheFolder(options), reporter);
-  const models = options.keywordOnly ? undefined : await prepareModels(language, options, cache, reporter);
-  const embedder = models && (await Embedder.open(models.embedder, cache, reporter));
-  const { info, folders, embeddedChunks } = await buildIndex(documents, language, embedder).finally(() =>
-    embedder?.pool.close(),
-  );
-  const manifest: Manifest = {
-    inkling: FORMAT_VERSION,
+  const models = new Map<string, Manifest["models"]>();
+  for (const language of options.keywordOnly ? [] : languages.keys())
+    models.set(language, await prepareModels(language, options, cache));
+  if (models.size > 0) noteRuntime(cache, reporter);
+
+  const built: { index: BuiltIndex; reranker?: ModelInfo }[] = [];
+  let embedder: Embedder | undefined;
+  try {
+    for (const [language, pages] of languages) {
+      const { embedder: info, reranker } = models.get(language) ?? {};
+      if (info && embedder?.info.id !== info.id) {
+        embedder?.pool.close();
+        embedder = await Embedder.open(info, cache, reporter);
+      }
+      built.push({ index: await buildIndex(pages, language, embedder, options), reranker });
+    }
+  } finally {
+    embedder?.pool.close();
+  }
+
+  const folders = new Map<string, Bytes[]>();
+  let indexes: IndexInfo[];
+  for (let grain = 1; ; folders.clear()) {
+    indexes = built.map(({ index, reranker }) => ({ ...index.lay(grain, folders), reranker }));
+    const count = [...folders.values()].reduce((sum, blobs) => sum + blobs.length, 0);
+    if (count <= MAX_DATA_FILES) break;
+    grain *= (1.1 * count) / MAX_DATA_FILES;
+  }
+  const contents: Contents = {
     root,
-    indexes: [{ ...info, reranker: models?.reranker }],
+    indexes,
+    filters: options.filters,
+    sorts: options.sorts,
+    versions: Array.isArray(options.versions)
+      ? options.versions
+      : Object.entries(options.versions ?? {}).map(([name, folder]) => [name, [folder]]),
     models: earlier?.models,
-    runtimes: models || earlier?.models ? await cache.runtimes() : undefined,
+    runtimes: models.size > 0 || earlier?.models ? await cache.runtimes() : undefined,
+    folders: {},
   };
-  return { manifest, embeddedChunks, sizes: await publish(output, manifest, folders, cache.folder) };
+  const embeddedChunks = built.reduce((sum, { index }) => sum + index.embeddedChunks, 0);
+  return {
+    embeddedChunks,
+    ...(await publish(output, contents, folders, cache.folder, options.sharedModels)),
+  };
 }
 
 /** Writes models for collections into the folder `output`, beside any site's index that is there. */
@@ -73,32 +116,23 @@ export async function writeModels(
   options: BundleOptions,
   reporter: Reporter,
 ): Promise<Manifest> {
-  const { root = "../", indexes = [] } = (await readOutput(output)) ?? {};
+  const earlier = (await readOutput(output)) ?? { root: "../", indexes: [], folders: {} };
   const cache = new ModelCache(cacheFolder(options), reporter);
-  const models = await prepareModels(options.language ?? "en", options, cache, reporter);
-  const manifest: Manifest = {
-    inkling: FORMAT_VERSION,
-    root,
-    indexes,
-    models,
-    runtimes: await cache.runtimes(),
-  };
-  await publish(output, manifest, new Map(), cache.folder);
-  return manifest;
+  noteRuntime(cache, reporter);
+  const models = await prepareModels(options.language ?? "en", options, cache);
+  const contents = { ...earlier, models, runtimes: await cache.runtimes() };
+  return (await publish(output, contents, new Map(), cache.folder, options.sharedModels)).manifest;
 }
 
-/** All of them before any embedding, so that a wrong name fails at once. */
-async function prepareModels(
-  language: string,
-  options: BundleOptions,
-  models: ModelCache,
-  reporter: Reporter,
-) {
-  if (models.runtime === "wasm") {
+function noteRuntime({ runtime }: ModelCache, reporter: Reporter): void {
+  if (runtime === "wasm")
     reporter.note(
       "onnxruntime-node is not available, so the models run on WASM, which is several times slower.",
     );
-  }
+}
+
+/** All of them before any embedding, so that a wrong name fails at once. */
+async function prepareModels(language: string, options: BundleOptions, models: ModelCache) {
   const english = isEnglish(language);
   const embedderName = options.embedder ?? (english ? DEFAULT_MODELS.english : DEFAULT_MODELS.multilingual);
   const rerankerName = options.reranker ?? (english && DEFAULT_MODELS.reranker);
@@ -107,13 +141,4 @@ async function prepareModels(
     passage: options.passagePrefix,
   });
   return { embedder, reranker: rerankerName ? await models.prepare(rerankerName, "reranker") : undefined };
-}
-
-function commonestLanguage(documents: readonly Document[]): string {
-  const counts = new Map<string, number>();
-  for (const { language } of documents) {
-    const primary = /^[a-z]{2,3}(?![a-z])/.exec(language?.trim().toLowerCase() ?? "")?.[0] ?? "en";
-    counts.set(primary, (counts.get(primary) ?? 0) + 1);
-  }
-  return [...counts].sort((a, b) => b[1] - a[1])[0]![0];
 }

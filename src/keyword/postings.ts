@@ -1,5 +1,3 @@
-import { type Bytes, decodeVarints, encodeVarints } from "../store/bytes.ts";
-
 /** A stored weight of this much stands for a BM25 weight of 1. */
 export const WEIGHT_UNIT = 28;
 
@@ -9,17 +7,17 @@ export interface Postings {
   weights: ArrayLike<number>;
 }
 
-/** Varints: all the gaps between chunk numbers and then all the weights, since like bytes compress together. */
-export function encodePostings({ chunks, weights }: Postings): Bytes {
-  const gaps = Array.from(chunks, (chunk, at) => chunk - (chunks[at - 1] ?? 0));
-  return encodeVarints(gaps.concat(Array.from(weights)));
-}
-
-export function decodePostings(bytes: Uint8Array): Postings {
-  const numbers = decodeVarints(bytes);
-  const chunks = numbers.subarray(0, numbers.length / 2);
-  for (let at = 1; at < chunks.length; at++) chunks[at]! += chunks[at - 1]!;
-  return { chunks, weights: numbers.subarray(chunks.length) };
+/** The chunks that are in any of the lists, each with the most that it weighs in one. */
+export function unionOf(lists: readonly Postings[]): Postings {
+  const full = lists.filter(({ chunks }) => chunks.length > 0);
+  if (full.length <= 1) return full[0] ?? { chunks: [], weights: [] };
+  const weightOf = new Map<number, number>();
+  for (const { chunks, weights } of full) {
+    for (let at = 0; at < chunks.length; at++)
+      weightOf.set(chunks[at]!, Math.max(weights[at]!, weightOf.get(chunks[at]!) ?? 0));
+  }
+  const chunks = Uint32Array.from(weightOf.keys()).sort();
+  return { chunks, weights: chunks.map((chunk) => weightOf.get(chunk)!) };
 }
 
 /** Lunr's idf, but counting chunks where Lunr counts fields. */

@@ -1,165 +1,188 @@
 import type { Analyser, Piece, Token } from "../words/analyser.ts";
-import { spellingVariants } from "../words/english.ts";
-import { nearestSpelling, type Spelling } from "./spelling.ts";
-import { titleWord } from "./title.ts";
+import { type Clause, clausesOf, isIdentifier } from "./clauses.ts";
+import type { Lexicon, Phrase } from "./lexicon.ts";
+import { asTyped, mend, type Reading } from "./mend.ts";
+import { synonymsIn } from "./synonyms.ts";
+import { type Demand, demandsIn } from "./syntax.ts";
+import { STANDING } from "./term.ts";
 
-const STOP_WORD_WEIGHT = 0.3;
-/** For the parts of an identifier that the site has whole. */
-const PART_WEIGHT = 0.3;
-
-/** For the ways in which the last word may go on, other than the one that replaces it. */
-const COMPLETION_WEIGHT = 0.25;
-const MAX_COMPLETIONS = 3;
-/** A last word in fewer chunks than this is as likely to be unfinished as meant. */
-const RARE_WORD_CHUNKS = 5;
 const MAX_TOKENS = 64;
-
-/** What reading a query needs to know of an index. */
-export interface Lexicon {
-  /** How many chunks hold the word, in any of its forms. */
-  count(word: string): Promise<number>;
-  spellings(prefix: string): Promise<Spelling[]>;
-  /** Whether the language has the word, though the index may not. */
-  isRealWord(word: string): Promise<boolean>;
-}
+const MAX_DEMANDS = 16;
+/** Up to this many words, a query is keywords rather than a sentence. */
+export const FEW_WORDS = 4;
+/** `-name` is a flag if the site has it so at least this often, as a share of the plain word's chunks. */
+const FLAG_SHARE = 0.02;
+/** Among this many other words, a quotation that no page has is taken for part of a pasted message. */
+const MESSAGE_WORDS = 3;
 
 /** It holds words rather than terms, since segments in different languages stem them differently. */
 export interface Query {
-  /** What was typed, with unknown words completed or corrected. */
+  /** What was typed, with unknown words completed or corrected, if any were. */
+  mended?: string;
+  isCorrected: boolean;
+  /** What the models read: the mended query without its syntax, and with any synonyms. */
   text: string;
-  mended: boolean;
   /** What keyword search looks for. */
   clauses: Clause[];
-  /** The words that carry the meaning: those of `text`, without guesses. */
+  /** Words that follow one another, without the stop words between them. */
+  sequence: string[];
+  /** The words that carry the meaning, without guesses. */
   words: string[];
+  /** The words that name one thing, as a brand or a code does. */
+  names: string[];
+  /** What every page must have, and what none may. */
+  phrases: Phrase[];
+  exclusions: Phrase[];
   hasIdentifier: boolean;
   tokenCount: number;
 }
 
-export interface Clause {
-  word: string;
-  /** Before idf. */
-  weight: number;
-  /** A filler, such as "the", makes no match alone. An identifier or a title can match exactly. */
-  kind: "filler" | "plain" | "exact";
-}
-
 /** Reads typed text against what the index holds. No text is an error. */
-export async function readQuery(typed: string, analyser: Analyser, lexicon: Lexicon): Promise<Query> {
-  const tokens = analyser.tokens(typed).slice(0, MAX_TOKENS);
-  // Neighbouring words are also tried as one: `work tree` as `worktree`.
-  const pairs = tokens.slice(1).map(async (token, at) => {
-    const [first, second] = [tokens[at]!.pieces[0]!, token.pieces[0]!];
-    // Each pair may cost a download, and in a sentence none is meant as one word.
-    if (tokens.length > 4 || first.compound || second.compound) return undefined;
-    if (analyser.isStopWord(first.word) && analyser.isStopWord(second.word)) return undefined;
-    const joined = first.word + second.word;
-    return (await lexicon.count(joined)) > 0 ? joined : undefined;
-  });
-  const [joined, readings] = await Promise.all([
-    Promise.all(pairs),
+export async function readQuery(
+  typed: string,
+  analyser: Analyser,
+  lexicon: Lexicon,
+  verbatim = false,
+): Promise<Query> {
+  const all = analyser.tokens(typed).slice(0, MAX_TOKENS);
+  const [{ demands, dropped }, groups] = await Promise.all([
+    readDemands(typed, all, analyser, lexicon, verbatim),
+    lexicon.synonyms(),
+  ]);
+  const exclusions = demands.filter(({ kind }) => kind === "exclusion");
+  const tokens = all.filter((token) => !isWithin(exclusions, token));
+  const synonyms = synonymsIn(tokens, groups, analyser);
+  const isFixed = (at: number) =>
+    verbatim || isWithin(demands, tokens[at]!) || synonyms.some(({ first, end }) => first <= at && at < end);
+
+  const [joined, plain, mended] = await Promise.all([
+    joinedPairs(tokens, analyser, lexicon),
+    Promise.all(tokens.map((token) => asTyped(token, lexicon))),
     Promise.all(
-      tokens.map(async (token, at) => {
-        const reading = await readToken(token, token.end === typed.length, analyser, lexicon);
-        const isHalf = reading.word !== undefined && ((await pairs[at - 1]) ?? (await pairs[at]));
-        return isHalf ? { ...reading, word: undefined, pieces: token.pieces } : reading;
-      }),
+      tokens.map((token, at) => !isFixed(at) && mend(token, token.end === typed.length, analyser, lexicon)),
     ),
   ]);
+  // Where much of a sentence is unknown, it is in another language or on another subject, and not mistyped.
+  const strangers = mended.filter((reading) => reading && !reading.known).length;
+  const trustsCorrections = lexicon.hasRealWords || tokens.length <= FEW_WORDS || strangers < 1;
+  const readings = mended.map((reading, at): Reading => {
+    const isHalf = joined[at - 1] ?? joined[at];
+    if (!reading) return plain[at]!;
+    const isRefused = reading.mended && (isHalf || !trustsCorrections);
+    return isRefused ? { ...plain[at]!, completions: reading.completions } : reading;
+  });
 
-  const clauses = new Map<string, Clause>();
-  const add = (clause: Clause) => {
-    const term = analyser.termOf(clause.word);
-    const rival = clauses.get(term);
-    if (!rival || clause.weight > rival.weight || clause.kind === "exact") clauses.set(term, clause);
-  };
-  const words = readings.flatMap(({ pieces }) => pieces.map(({ word }) => word));
-  const hasSubstance = words.some((word) => !analyser.isStopWord(word));
-  for (const { pieces, known, completions } of readings) {
-    for (const [rank, piece] of pieces.entries()) {
-      const isStopWord = analyser.isStopWord(piece.word);
-      const weight = (isStopWord ? STOP_WORD_WEIGHT : 1) * (rank > 0 && known ? PART_WEIGHT : 1);
-      const isExact = rank === 0 && known && isIdentifier(piece);
-      add({
-        word: piece.word,
-        weight,
-        kind: isExact ? "exact" : isStopWord && hasSubstance ? "filler" : "plain",
-      });
-    }
-    for (const word of completions) add({ word, weight: COMPLETION_WEIGHT, kind: "plain" });
-  }
-  for (const word of joined) if (word) add({ word, weight: 1, kind: "plain" });
-  const hasIdentifier = [...clauses.values()].some(({ kind }) => kind === "exact");
-  const title = titleWord(readings);
-  if (title) add({ word: title, weight: 1, kind: "exact" });
-
-  // From the end, so that a mended word does not move the ones before it.
-  const text = readings.reduceRight(
-    (text, { word }, at) =>
-      word === undefined ? text : text.slice(0, tokens[at]!.start) + word + text.slice(tokens[at]!.end),
-    typed,
-  );
+  const fixes = readings.flatMap(({ mended }, at) => (mended ? { ...tokens[at]!, text: mended.word } : []));
+  const others = synonyms.flatMap(({ others }) => others);
+  const alternatives = others.map((other) => analyser.tokens(other));
+  const wordsOf = (tokens: readonly Pick<Token, "pieces">[]) =>
+    tokens.flatMap(({ pieces }) => pieces.map(({ word }) => word));
+  const text = replaced(typed, [...fixes, ...exclusions.map((demand) => ({ ...demand, text: "" }))]);
+  const phrasesOf = (kind: Demand["kind"]) =>
+    demands.filter((demand) => demand.kind === kind).map(({ text }) => phraseOf(analyser.tokens(text)));
   return {
-    text,
-    mended: text !== typed,
-    clauses: [...clauses.values()],
-    words,
-    hasIdentifier,
+    ...(fixes.length + dropped.length > 0 && { mended: replaced(typed, [...fixes, ...dropped]) }),
+    isCorrected: dropped.length > 0 || readings.some(({ mended }) => mended?.isCorrection),
+    text: [text.replace(/["“”„]/g, "").trim(), ...others.map((other) => `(${other})`)].join(" "),
+    clauses: clausesOf(readings, joined, alternatives, analyser),
+    sequence: readings
+      .flatMap(({ pieces, known }) =>
+        known ? pieces.slice(0, 1) : pieces.filter(({ kind }) => kind === "word"),
+      )
+      .filter(({ word, length }) => length > 0 && !analyser.isStopWord(word))
+      .map(({ word }) => word),
+    words: wordsOf([...readings, ...alternatives.flat()]),
+    names: await namesIn(readings, analyser, lexicon),
+    phrases: phrasesOf("phrase"),
+    exclusions: phrasesOf("exclusion"),
+    hasIdentifier: readings.some(({ pieces, known }) => known && isIdentifier(pieces[0]!)),
     tokenCount: tokens.length,
   };
 }
 
-interface Reading {
-  /** What stands in for the typed word, if anything. */
-  word?: string;
-  pieces: readonly Piece[];
-  /** Whether the site has the first piece. */
-  known: boolean;
-  completions: string[];
-}
-
-async function readToken(
-  token: Token,
-  isLast: boolean,
+/** The demands that are meant as such, and the quotations that are `dropped` to plain words. */
+async function readDemands(
+  typed: string,
+  tokens: readonly Token[],
   analyser: Analyser,
   lexicon: Lexicon,
-): Promise<Reading> {
-  const { word, term } = token.pieces[0]!;
-  const [[count = 0, ...partCounts], longer] = await Promise.all([
-    Promise.all(token.pieces.map((piece) => lexicon.count(piece.word))),
-    isLast ? lexicon.spellings(word) : [],
-  ]);
-  const likely = longer
-    .filter((spelling) => count < RARE_WORD_CHUNKS || spelling.count > count)
-    .sort((a, b) => b.count - a.count)
-    .slice(0, 4 * MAX_COMPLETIONS);
-  const others = new Map(likely.map(({ word }) => [analyser.termOf(word), word]));
-  others.delete(term);
-  const asTyped = {
-    pieces: token.pieces,
-    known: count > 0,
-    completions: [...others.values()].slice(0, MAX_COMPLETIONS),
+  verbatim: boolean,
+) {
+  const found = demandsIn(typed)
+    .filter(({ text }) => analyser.tokens(text).length > 0)
+    .slice(0, MAX_DEMANDS);
+  const free = tokens.filter((token) => !isWithin(found, token)).length;
+  const hasSubject = free > 0 || found.some(({ kind }) => kind === "phrase");
+  const isMeant = await Promise.all(
+    found.map(async ({ kind, text, isQuoted }) => {
+      const phrase = phraseOf(analyser.tokens(text));
+      if (kind === "phrase") return verbatim || free < MESSAGE_WORDS || lexicon.has(phrase);
+      if (isQuoted || !hasSubject) return hasSubject;
+      const word = phrase[0]![0]!;
+      const [asFlag, asWord] = await Promise.all([lexicon.count(`-${word}`), lexicon.count(word)]);
+      return asFlag <= FLAG_SHARE * asWord;
+    }),
+  );
+  return {
+    demands: found.filter((_, at) => isMeant[at]),
+    dropped: found.filter(({ kind }, at) => kind === "phrase" && !isMeant[at]),
   };
-  if (count > 0) return asTyped;
-
-  // A code one digit away from another is a different code, and a name made of known words is no slip.
-  const isCorrectable =
-    !/\d/.test(word) &&
-    (partCounts.length === 0 ||
-      token.pieces.some((piece, at) => at > 0 && !piece.compound && partCounts[at - 1] === 0));
-  const [isReal, sameInitial] = await Promise.all([
-    lexicon.isRealWord(word),
-    isCorrectable && !likely[0] ? lexicon.spellings(/^-*./u.exec(word)![0]) : [],
-  ]);
-  const variants = spellingVariants(word);
-  const mended = isReal
-    ? sameInitial.find((spelling) => variants.includes(spelling.word))
-    : (likely[0] ?? nearestSpelling(word, sameInitial));
-  // Spellings outlive a deleted document until its segment is merged.
-  const pieces = mended && (await lexicon.count(mended.word)) > 0 && analyser.tokens(mended.word)[0]?.pieces;
-  return mended && pieces ? { ...asTyped, word: mended.word, pieces, known: true } : asTyped;
 }
 
-function isIdentifier({ word, compound }: Piece): boolean {
-  return compound || /\d.*\d|\d\p{L}|\p{L}\d/u.test(word);
+/** By its whole tokens, or else by their parts: `"user_profile"` is in `load_user_profile`. */
+function phraseOf(tokens: readonly Token[]): Phrase {
+  const wordsOf = (pieces: readonly Piece[]) => pieces.map(({ word }) => word);
+  const placed = tokens.length > 1 ? tokens.filter(({ kind }) => kind !== "symbol") : tokens;
+  const wholes = wordsOf((placed[0] ? placed : tokens.slice(0, 1)).map(({ pieces }) => pieces[0]!));
+  const parts = wordsOf(placed.flatMap(({ pieces }) => pieces.filter(({ kind }) => kind === "word")));
+  // The parts of `C++` and `--force` are not the same thing.
+  return parts.length > wholes.length ? [wholes, parts] : [wholes];
+}
+
+/** Neighbouring words are also tried as one: `work tree` as `worktree`. */
+function joinedPairs(tokens: readonly Token[], analyser: Analyser, lexicon: Lexicon) {
+  const pairs = tokens.slice(1).map(async (token, at) => {
+    const both = [tokens[at]!, token];
+    const words = both.map(({ pieces }) => pieces[0]!.word);
+    // Each pair may cost a download, and in a sentence none is meant as one word.
+    if (tokens.length > FEW_WORDS || both.some(({ kind, pieces }) => kind !== "word" || pieces.length > 1))
+      return undefined;
+    if (words.every((word) => analyser.isStopWord(word))) return undefined;
+    return (await lexicon.count(words.join(""))) > 0 ? words.join("") : undefined;
+  });
+  return Promise.all(pairs);
+}
+
+async function namesIn(
+  readings: readonly Reading[],
+  analyser: Analyser,
+  lexicon: Lexicon,
+): Promise<string[]> {
+  const names = readings.map(async ({ pieces: [piece], known }) => {
+    if (!known || analyser.isStopWord(piece!.word)) return [];
+    if (isIdentifier(piece!)) return piece!.word;
+    const least = piece!.isCapitalised ? STANDING.neverLower : STANDING.name;
+    return (await lexicon.standing(piece!.word)) >= least ? piece!.word : [];
+  });
+  return (await Promise.all(names)).flat();
+}
+
+interface Stretch {
+  start: number;
+  end: number;
+}
+
+function isWithin(stretches: readonly Stretch[], token: Stretch): boolean {
+  return stretches.some(({ start, end }) => token.start < end && start < token.end);
+}
+
+/** Of two changes that overlap, the outer one is made. */
+function replaced(text: string, changes: readonly (Stretch & { text: string })[]): string {
+  let [result, done] = ["", 0];
+  for (const change of changes.toSorted((a, b) => a.start - b.start)) {
+    if (change.start < done) continue;
+    result += text.slice(done, change.start) + change.text;
+    done = change.end;
+  }
+  return result + text.slice(done);
 }

@@ -1,3 +1,8 @@
+/** Shorter words have too many neighbours to be corrected in their first letter, or before they are finished. */
+export const MIN_LOOSE_LENGTH = 5;
+/** Among the spellings, this and a word without its first letter is the key of the letters that complete it. */
+export const ENDING_MARK = "\t";
+
 /** A word of the site, and the number of chunks that hold it. */
 export interface Spelling {
   word: string;
@@ -5,9 +10,13 @@ export interface Spelling {
 }
 
 /** The commonest of the words that are the fewest slips of the finger away from `typed`. */
-export function nearestSpelling(typed: string, spellings: readonly Spelling[]): Spelling | undefined {
-  let allowed = typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2;
-  let best: Spelling | undefined;
+export function nearestSpelling<Found extends Spelling>(
+  typed: string,
+  spellings: readonly Found[],
+  maxSlips = 2,
+): Found | undefined {
+  let allowed = Math.min(maxSlips, typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2);
+  let best: Found | undefined;
   for (const spelling of spellings) {
     if (Math.abs(spelling.word.length - typed.length) > allowed) continue;
     const distance = editDistance(typed, spelling.word, allowed);

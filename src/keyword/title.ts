@@ -14,7 +14,7 @@ export function withoutNumbering(title: string): string {
  * no other term, and it sorts right after the title's first word and so shares that word's shard.
  */
 export function titleWord(tokens: readonly Pick<Token, "pieces">[]): string | undefined {
-  const words = tokens.flatMap(({ pieces }) => pieces.filter(({ compound }) => !compound));
+  const words = tokens.flatMap(({ pieces }) => pieces.filter(({ kind }) => kind === "word"));
   if (words.length === 0 || words.length > MAX_TITLE_TOKENS) return undefined;
   return words.map(({ word }) => `${word} `).join("");
 }

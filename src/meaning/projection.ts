@@ -10,21 +10,29 @@ export const HEAD_COMPONENTS = 128;
  */
 export type Projection = Matrix;
 
-/** A little-endian float32 scale, then int8 levels, row by row. */
-export function encodeProjection({ values }: Projection): Bytes {
-  return concat([new Uint8Array(Float32Array.of(largestMagnitude(values) / 127).buffer), toInt8(values)]);
+/** Little-endian float32s for a scale and for the chunks' mean, then int8 levels, row by row. */
+export function encodeProjection({ values }: Projection, mean: Vector): Bytes {
+  return concat([
+    new Uint8Array(Float32Array.of(largestMagnitude(values) / 127, ...mean).buffer),
+    toInt8(values),
+  ]);
 }
 
-export function decodeProjection(blob: Bytes, dimensions: number): Projection {
-  const scale = new DataView(blob.buffer, blob.byteOffset).getFloat32(0, true);
-  const levels = new Int8Array(blob.buffer, blob.byteOffset + 4, blob.length - 4);
+export function decodeProjection(blob: Bytes, dimensions: number): Projection & { mean: Vector } {
+  const floats = new Float32Array(blob.slice(0, 4 * (1 + dimensions)).buffer);
+  const levels = new Int8Array(
+    blob.buffer,
+    blob.byteOffset + floats.byteLength,
+    blob.length - floats.byteLength,
+  );
   return {
-    values: addTo(new Float32Array(levels.length), levels, scale),
+    values: addTo(new Float32Array(levels.length), levels, floats[0]),
     columns: levels.length / dimensions,
+    mean: floats.subarray(1),
   };
 }
 
-/** For a query. Chunks lose their mean first, but that shifts all of a query's scores alike. */
+/** For a query. Chunks lose their mean first, which lowers all of its scores by its product with the mean. */
 export function project(projection: Projection, vector: Vector): Vector {
   const projected = new Float32Array(projection.columns);
   for (const [row, value] of vector.entries()) addTo(projected, rowOf(projection, row), value);

@@ -1,17 +1,21 @@
-/** A word table entry: a little-endian float32 step, then a component in each half byte, low half first. */
+/**
+ * A word table entry: a little-endian float32 step, the vector's length before projection in hundredths, and then
+ * a component in each half byte, low half first.
+ */
 import type { Bytes } from "../store/bytes.ts";
 import { dot, type Vector } from "./vectors.ts";
 
 /** The step, in standard deviations, at which sixteen even levels fit a normal distribution best (Max 1960). */
 const STEP = 0.335;
 
-export function encodeWordVector(vector: Vector): Bytes {
+export function encodeWordVector(vector: Vector, length: number): Bytes {
   const step = STEP * Math.sqrt(dot(vector, vector) / vector.length);
-  const bytes = new Uint8Array(4 + Math.ceil(vector.length / 2));
+  const bytes = new Uint8Array(5 + Math.ceil(vector.length / 2));
+  bytes[4] = Math.round(100 * length);
   new DataView(bytes.buffer).setFloat32(0, step, true);
   for (let at = 0; at < vector.length; at++) {
     const level = Math.min(15, Math.max(0, Math.floor(vector[at]! / step + 8)));
-    bytes[4 + (at >> 1)]! |= level << (4 * (at & 1));
+    bytes[5 + (at >> 1)]! |= level << (4 * (at & 1));
   }
   return bytes;
 }
@@ -19,5 +23,9 @@ export function encodeWordVector(vector: Vector): Bytes {
 export function addWordVector(sum: Vector, bytes: Uint8Array): void {
   const step = new DataView(bytes.buffer, bytes.byteOffset).getFloat32(0, true);
   for (let at = 0; at < sum.length; at++)
-    sum[at]! += (((bytes[4 + (at >> 1)]! >> (4 * (at & 1))) & 15) - 7.5) * step;
+    sum[at]! += (((bytes[5 + (at >> 1)]! >> (4 * (at & 1))) & 15) - 7.5) * step;
+}
+
+export function wordVectorLength(bytes: Uint8Array): number {
+  return bytes[4]! / 100;
 }

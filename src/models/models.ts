@@ -60,22 +60,29 @@ export class Models {
     return this.pool("rerank").map(passages, (model, passage) => model.score(query, passage), signal);
   }
 
-  async progress(upTo: Stage): Promise<Download> {
-    const assets = this.stagesTo(upTo).map(async (stage) =>
-      this.assets(stage, this.devices[stage] ?? (await this.candidates(stage))[0]!),
+  /** A file that several of them need counts once. */
+  static async progress(all: readonly Models[], upTo: Stage): Promise<Download> {
+    const assets = all.flatMap((models) =>
+      models
+        .stagesTo(upTo)
+        .map(async (stage) =>
+          models.assets(stage, models.devices[stage] ?? (await models.candidates(stage))[0]!),
+        ),
     );
     const totalBytes = downloadBytes(await Promise.all(assets));
-    const loadedBytes = Math.round([...this.loaded.values()].reduce((sum, bytes) => sum + bytes, 0));
+    const loaded = new Map(all.flatMap(({ loaded }) => [...loaded]));
+    const loadedBytes = Math.round([...loaded.values()].reduce((sum, bytes) => sum + bytes, 0));
     return { loadedBytes: Math.min(loadedBytes, totalBytes), totalBytes };
   }
 
-  async load(upTo: Stage, { onProgress, signal }: LoadOptions): Promise<void> {
-    const report = () => void this.progress(upTo).then(onProgress);
-    this.listeners.add(report);
+  static async load(all: readonly Models[], upTo: Stage, { onProgress, signal }: LoadOptions): Promise<void> {
+    const report = () => void Models.progress(all, upTo).then(onProgress);
+    for (const models of all) models.listeners.add(report);
     try {
-      for (const stage of this.stagesTo(upTo)) await abortable(this.pools[stage].load(), signal);
+      for (const models of all)
+        for (const stage of models.stagesTo(upTo)) await abortable(models.pools[stage].load(), signal);
     } finally {
-      this.listeners.delete(report);
+      for (const models of all) models.listeners.delete(report);
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Query } from "../keyword/query.ts";
 import type { Fusion } from "./methods.ts";
-import { byScore, pageScore, type Ranking, type ScoredChunk } from "./pages.ts";
+import { byScore, onceAFamily, pageScore, type RankedPage, type Ranking, type ScoredChunk } from "./pages.ts";
 import { reciprocalRankFusion } from "./rrf.ts";
 
 /** Lists of pages are short, and a small k lets a list's first place matter. */
@@ -22,10 +22,12 @@ export function meaningShare({ tokenCount, hasIdentifier }: Query, hasModel: boo
   return tokenCount > 4 && !hasModel ? 0.35 : 0.5;
 }
 
-/** The `limit` best pages of the lists fused, each with its chunks fused. An exact page stays above all others. */
+/**
+ * The `limit` best pages of the lists fused, each with its chunks fused. Pinned pages come first, then exact ones,
+ * and then the best page that has the query's names, so that no look-alike beats it.
+ */
 export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infinity): Ranking {
   const byPage = lists.map(({ ranking }) => new Map(ranking.map((entry) => [entry.page, entry])));
-  const isExact = (page: number) => byPage.some((entries) => entries.get(page)?.exact);
   const fused = fusion(
     lists.map(({ name, weight, ranking }) => ({
       name,
@@ -33,16 +35,29 @@ export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infini
       entries: ranking.map(({ page, score }) => ({ id: page, score })),
     })),
   )
-    .filter(({ id }) => byPage.some((entries) => entries.has(id)))
+    .flatMap(({ id, score }): Ranking => {
+      const entries = byPage.flatMap((entries) => entries.get(id) ?? []);
+      if (!entries[0]) return [];
+      const entry: RankedPage = Object.assign({}, ...entries);
+      return [{ ...entry, exact: entries.some(({ exact }) => exact), score: score * (entry.boost ?? 1) }];
+    })
     .sort(byScore);
-  const lift = (fused[0]?.score ?? 0) - (fused.at(-1)?.score ?? 0);
-  const exact = fused.filter(({ id }) => isExact(id)).map(({ id, score }) => ({ id, score: score + lift }));
-  return [...exact, ...fused.filter(({ id }) => !isExact(id))].slice(0, limit).map(({ id: page, score }) => {
+
+  const held = new Set([
+    ...fused.filter(({ pin }) => pin !== undefined).sort((a, b) => a.pin! - b.pin!),
+    ...fused.filter(({ exact }) => exact),
+    ...fused.filter(({ named }) => named).slice(0, 1),
+  ]);
+  const pages = onceAFamily([...held, ...fused.filter((entry) => !held.has(entry))]);
+  // Scores are raised to agree with the order.
+  for (let at = Math.min(held.size, pages.length - 1) - 1; at >= 0; at--)
+    pages[at]!.score = Math.max(pages[at]!.score, pages[at + 1]!.score);
+  return pages.slice(0, limit).map((page) => {
     // The other lists may prefer a chunk that lacks the identifier.
     const sources = byPage
-      .map((entries) => entries.get(page))
-      .map((entry) => (entry && (entry.exact || !isExact(page)) ? entry.chunks : []));
-    return { page, score, chunks: fuseChunks(lists, sources), exact: isExact(page) };
+      .map((entries) => entries.get(page.page))
+      .map((entry) => (entry && (entry.exact || !page.exact) ? entry.chunks : []));
+    return { ...page, chunks: fuseChunks(lists, sources) };
   });
 }
 
@@ -98,18 +113,25 @@ export function conviction(logits: readonly number[]): number {
 /** The reranked pages in the reranker's order, and below them the rest as they were. */
 export function replaceOrder(fused: Ranking, reranked: Ranking): Ranking {
   const taken = new Set(reranked.map(({ page }) => page));
+  const shown = new Set(fused.map(({ page }) => page));
   const floor = reranked.at(-1)?.score ?? 0;
   return [
-    ...reranked,
+    ...fused
+      .filter(({ pin }) => pin !== undefined)
+      .map((entry) => ({ ...entry, score: reranked[0]?.score ?? 0 })),
+    ...reranked.filter(({ page }) => shown.has(page)),
     ...fused.filter(({ page }) => !taken.has(page)).map((entry, at) => ({ ...entry, score: floor - at - 1 })),
-  ];
+  ].filter(({ page }) => shown.delete(page));
 }
 
-/** A page that has no vector yet takes its keyword rank in the meaning list too, or it would sink for being new. */
-export function withUnembedded(near: Ranking, keyword: Ranking, haveVectors: readonly boolean[]): Ranking {
-  const ranking = [...near];
-  for (const [rank, { page, chunks }] of keyword.entries()) {
-    if (haveVectors[rank] || near.some((entry) => entry.page === page)) continue;
+/**
+ * A page that a list could not judge takes its rank in `other` there too, or it would sink for that: one that has
+ * no vector yet, or is in a language that the reranker cannot read.
+ */
+export function withUnjudged(judged: Ranking, other: Ranking, couldJudge: readonly boolean[]): Ranking {
+  const ranking = [...judged];
+  for (const [rank, { page, chunks }] of other.entries()) {
+    if (couldJudge[rank] || judged.some((entry) => entry.page === page)) continue;
     const score = (ranking[rank] ?? ranking.at(-1))?.score ?? 1;
     ranking.splice(rank, 0, { page, score, chunks: chunks.map(({ chunk }) => ({ chunk, score })) });
   }

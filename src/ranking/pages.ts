@@ -10,6 +10,15 @@ export interface RankedPage {
   chunks: ScoredChunk[];
   /** It holds a rare identifier of the query, whole. */
   exact?: boolean;
+  /** It holds all the names in the query. */
+  named?: boolean;
+  /** The share of the query's words, by weight, that its best chunk holds. */
+  coverage?: number;
+  /** Its place among the pages that the owner has pinned for the query. */
+  pin?: number;
+  boost?: number;
+  /** The same for near-identical pages. */
+  family?: string;
 }
 
 /** Pages, best first. */
@@ -80,4 +89,10 @@ function bestChunks(scores: Float32Array, start: number, end: number): ScoredChu
 
 export function byScore(a: { score: number }, b: { score: number }): number {
   return b.score - a.score;
+}
+
+/** Keeps the first page of each family. */
+export function onceAFamily<Page extends Pick<RankedPage, "family">>(pages: readonly Page[]): Page[] {
+  const seen = new Set<string>();
+  return pages.filter(({ family }) => !family || (!seen.has(family) && seen.add(family)));
 }

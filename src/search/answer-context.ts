@@ -41,7 +41,7 @@ export async function answerContext({
 
   let passages: Passage[] = [];
   for (const window of WINDOWS) {
-    const chunks = await sources.engine((engine) => engine.passages(numbers, weights, window));
+    const chunks = await sources.engine.passages(numbers, weights, window);
     const passagesOf = (chosen: number[]) =>
       runsOf(
         chosen,
@@ -49,7 +49,13 @@ export async function answerContext({
       ).map((run): Passage => {
         const first = chunks[run[0]!]!;
         const text = run.map((at) => chunks[at]!.text).join("\n");
-        return { ...first.page, url: sources.resolve(linkTo(first)), headings: first.headings, text };
+        return {
+          id: first.page.id,
+          url: linkTo(first),
+          title: first.page.title,
+          headings: first.headings,
+          text,
+        };
       });
 
     const chosen: number[] = [];

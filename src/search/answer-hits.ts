@@ -1,43 +1,31 @@
 import type { Ranking } from "../ranking/pages.ts";
-import type { WordWeights } from "./excerpt.ts";
-import type { Run, Sources, Step } from "./pipeline.ts";
-import type { Explanation, Hit, Results } from "./results.ts";
+import type { Run, Step } from "./pipeline.ts";
+import type { Explanation, Results } from "./results.ts";
 
 /** The answer of `search` and `stream`. */
 export async function answerHits({
   sources,
   settings,
   query,
+  scope,
   weights,
   steps,
 }: Run): Promise<Pick<Results, "hits" | "facets">> {
-  const { limit, filter, sort, facets, sections } = settings;
+  const { limit, sort, facets, sections } = settings;
   const { lists, pages: fused } = steps.at(-1)!;
   const leading = fused(limit);
   const clauses = lists.some(({ name }) => name === "keyword") ? query.clauses : [];
   const survey =
     (sort || facets) &&
-    (await sources.engine((engine) =>
-      engine.survey(leading, clauses, { depth: limit, filter, sort, facets }),
-    ));
+    (await sources.engine.survey(leading, clauses, { ...scope, depth: limit, sort, facets }));
   const pages = survey?.pages ?? leading;
-  const hits = await readHits(sources, pages, weights, sections);
+  const meant = lists.some(({ name }) => name === "meaning") ? query.words : undefined;
+  const hits = await sources.engine.hits(pages, { weights, sections, meant });
   if (settings.explain) {
     const explain = explainer(steps);
     for (const [at, hit] of hits.entries()) hit.explanation = explain(pages[at]!.page);
   }
   return { hits, ...(facets && { facets: survey!.facets }) };
-}
-
-export async function readHits(
-  sources: Sources,
-  pages: Ranking,
-  weights: WordWeights,
-  sections?: number,
-): Promise<Hit[]> {
-  const hits = await sources.engine((engine) => engine.hits(pages, weights, sections));
-  for (const link of hits.flatMap((hit) => [hit, ...hit.sections])) link.url = sources.resolve(link.url);
-  return hits;
 }
 
 function explainer(steps: readonly Step[]): (page: number) => Explanation {

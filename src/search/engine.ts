@@ -1,29 +1,25 @@
 import type { Chunk } from "../documents/chunks.ts";
 import { InklingError } from "../errors.ts";
-import { addScores, idf } from "../keyword/postings.ts";
-import { type Clause, type Lexicon, type Query, readQuery } from "../keyword/query.ts";
-import type { Vector } from "../meaning/vectors.ts";
-import { bestChunkScore, type Ranking, rankPages } from "../ranking/pages.ts";
-import type { Analyser } from "../words/analyser.ts";
+import type { Clause } from "../keyword/clauses.ts";
+import type { Lexicon } from "../keyword/lexicon.ts";
+import { type Query, readQuery } from "../keyword/query.ts";
+import { bestChunkScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
+import { Analyser } from "../words/analyser.ts";
+import { byKeyword } from "./by-keyword.ts";
+import { withPins, withTraits } from "./curation.ts";
 import { MatchedText, type WordWeights } from "./excerpt.ts";
-import { countFacets, type Facets, type Filter, type Sort, sortBy } from "./filter.ts";
-import { readHit } from "./hits.ts";
-import type { Meaning } from "./meaning.ts";
+import { countFacets, type Facets, type Sort, sortBy } from "./filter.ts";
+import { readHit, type Showing } from "./hits.ts";
+import { lexiconOf } from "./lexicon-of.ts";
+import type { Meaning, MeaningQuery } from "./meaning.ts";
 import type { Hit } from "./results.ts";
-import { type Segments, stretchOf } from "./segments.ts";
+import { blankScores, type Scope } from "./scope.ts";
+import type { Segments } from "./segments.ts";
 
-/** An identifier on more pages than this is the site's everyday language. */
-const RARE_IDENTIFIER_PAGES = 8;
 /** Meaning is asked for this many pages' worth of chunks for each page, since its first choice is rough. */
 const SURPLUS = 3;
 /** How many of a page's own words stand for it when its likes are sought. */
 const TELLING_WORDS = 12;
-
-/** Which pages a list may hold, and how many. */
-export interface Scope {
-  depth: number;
-  filter?: Filter;
-}
 
 export interface KeywordAnswer {
   query: Query;
@@ -31,33 +27,52 @@ export interface KeywordAnswer {
   ranking: Ranking;
 }
 
-/** Answers one index's questions. In a browser it lives in a worker. */
+/** Answers the questions about some segments, in one language or several. In a browser it lives in a worker. */
 export class Engine {
+  /** Those of the segments, and English, in which any site may be asked. */
+  private readonly analysers: Analyser[];
+
   constructor(
     private readonly segments: Segments,
-    private readonly analyser: Analyser,
     private readonly meaning: Meaning | undefined,
     private readonly isRealWord: Lexicon["isRealWord"],
-  ) {}
-
-  async byKeyword(typed: string, scope: Scope): Promise<KeywordAnswer> {
-    const [query] = await Promise.all([
-      readQuery(typed, this.analyser, this.lexicon),
-      this.segments.pageStarts(),
-    ]);
-    return { query, ...(await this.byClauses(query.clauses, scope)) };
+  ) {
+    const largestFirst = segments.parts
+      .map(({ segment }) => segment)
+      .sort((a, b) => b.info.chunkCount - a.info.chunkCount);
+    this.analysers = [...new Set(largestFirst.map(({ analyser }) => analyser))];
+    if (!this.analysers.some(({ english }) => english)) this.analysers.push(new Analyser("en"));
   }
 
-  /** The pages nearest to these words, and to the model's vector for them if it is given. */
-  byMeaning(words: readonly string[], embedding: Vector | undefined, scope: Scope): Promise<Ranking> {
-    return this.nearest(scope, (scores, wanted) =>
-      this.meaning?.addScores(scores, { words, embedding }, wanted),
-    );
+  /** Reads the query, whose phrases and exclusions then narrow the scope. */
+  async byKeyword(typed: string, { depth, filter }: Scope, verbatim?: boolean): Promise<KeywordAnswer> {
+    const { segments } = this;
+    const analyser = this.analyserOf(typed);
+    const [query] = await Promise.all([
+      readQuery(typed, analyser, lexiconOf(segments, analyser, this.isRealWord), verbatim),
+      segments.pageStarts(),
+    ]);
+    const scope = { depth, filter, phrases: query.phrases, exclusions: query.exclusions };
+    const { ranking, weights } = await byKeyword(segments, query, scope);
+    const pinned = await withPins(segments, ranking, [typed, query.mended ?? typed], scope);
+    return { query, weights, ranking: await withTraits(segments, pinned) };
+  }
+
+  /** The pages nearest to these words, and to the models' vectors for them if those are given. */
+  byMeaning(query: MeaningQuery, scope: Scope): Promise<Ranking> {
+    return this.nearest(scope, (scores, wanted) => this.meaning?.addScores(scores, query, wanted));
   }
 
   /** Fetches what `byMeaning` is about to need. */
   async loadMeaning(typed: string, withModel: boolean): Promise<void> {
-    await this.meaning?.load(this.wordsOf(typed), withModel);
+    await this.meaning?.load(wordsOf(typed, this.analysers[0]!), withModel);
+  }
+
+  async pageIds(): Promise<string[]> {
+    const all = await this.segments.each(async ({ segment, deleted }) =>
+      (await segment.allRecords()).filter(({ page }) => !deleted.has(page)),
+    );
+    return all.flat().map(({ id }) => id);
   }
 
   /** For each chunk, whether `byMeaning` could have found it. */
@@ -71,9 +86,9 @@ export class Engine {
   }
 
   /** A caller's own list as a ranking, less the pages that are unknown or out of scope. */
-  async byIds(entries: readonly { id: string; score: number }[], { depth, filter }: Scope): Promise<Ranking> {
+  async byIds(entries: readonly { id: string; score: number }[], scope: Scope): Promise<Ranking> {
     const [blank, starts] = await Promise.all([
-      this.segments.blankScores(filter),
+      blankScores(this.segments, scope),
       this.segments.pageStarts(),
     ]);
     const pages = new Map<number, number>();
@@ -84,11 +99,12 @@ export class Engine {
       if (page !== undefined && blank[starts[page]!] === 0 && !pages.has(page))
         pages.set(page, entries[at]!.score);
     }
-    return Array.from(pages, ([page, score]) => ({
+    const ranking = Array.from(pages, ([page, score]) => ({
       page,
       score,
       chunks: [{ chunk: starts[page]!, score }],
-    })).slice(0, depth);
+    }));
+    return withTraits(this.segments, ranking.slice(0, scope.depth));
   }
 
   /** The other pages that share this one's telling words, and those that lie near it. */
@@ -99,16 +115,19 @@ export class Engine {
     const { part, record } = found;
     const { first, chunks } = await part.segment.page(record.page);
     const counts = new Map<string, number>();
-    for (const word of chunks.flatMap(({ page, text }) => this.wordsOf(`${page.title}\n${text}`))) {
+    for (const word of chunks.flatMap(({ page, text }) =>
+      wordsOf(`${page.title}\n${text}`, part.segment.analyser),
+    )) {
       // Length stands in for rarity, which would cost a download a word.
-      if (word.length > 1 && !this.analyser.isStopWord(word))
+      if (word.length > 1 && !part.segment.analyser.isStopWord(word))
         counts.set(word, (counts.get(word) ?? 0) + Math.min(word.length, 8));
     }
     const telling = [...counts].sort((a, b) => b[1] - a[1]).slice(0, TELLING_WORDS);
     const scope = { depth: depth + 1, filter };
     const [{ ranking }, near] = await Promise.all([
-      this.byClauses(
-        telling.map(([word]) => ({ word, weight: 1, kind: "plain" })),
+      byKeyword(
+        this.segments,
+        { clauses: telling.map(([word]) => ({ word, weight: 1, kind: "plain" })) },
         scope,
       ),
       this.nearest(scope, (scores, wanted) =>
@@ -121,27 +140,25 @@ export class Engine {
       ),
     ]);
     const others = (ranking: Ranking) => ranking.filter(({ page }) => page !== part.firstPage + record.page);
-    return { keyword: others(ranking), meaning: others(near) };
+    return { keyword: await withTraits(this.segments, others(ranking)), meaning: others(near) };
   }
 
   /** Sorts and counts all that matches: the `leading` pages, and every page that has a word of the query. */
   async survey(
     leading: Ranking,
-    clauses: readonly Clause[],
-    { depth, filter, sort, facets = [] }: Scope & { sort?: Sort; facets?: readonly string[] },
+    clauses: Clause[],
+    { sort, facets = [], ...scope }: Scope & { sort?: Sort; facets?: readonly string[] },
   ): Promise<{ pages: Ranking; facets: Facets }> {
     const [{ ranking }, records] = await Promise.all([
-      this.byClauses(clauses, { depth: Infinity, filter }),
+      byKeyword(this.segments, { clauses }, { ...scope, depth: Infinity }),
       this.segments.records(),
     ]);
     const known = new Set(leading.map(({ page }) => page));
-    const all = [
-      ...leading,
-      ...ranking.filter(({ page }) => !known.has(page)).map((entry) => ({ ...entry, score: 0 })),
-    ];
+    const others = ranking.filter(({ page }) => !known.has(page)).map((entry) => ({ ...entry, score: 0 }));
+    const all = onceAFamily([...leading, ...(await withTraits(this.segments, others))]);
     const metadataOf = ({ page }: { page: number }) => records[page]!.metadata;
     return {
-      pages: sort ? sortBy(all, sort, metadataOf).slice(0, depth) : leading,
+      pages: sort ? sortBy(all, sort, metadataOf).slice(0, scope.depth) : leading,
       facets: countFacets(all.map(metadataOf), facets),
     };
   }
@@ -160,81 +177,34 @@ export class Engine {
     );
   }
 
-  hits(pages: Ranking, weights: WordWeights, maxSections?: number): Promise<Hit[]> {
+  hits(pages: Ranking, showing: Showing): Promise<Hit[]> {
     return Promise.all(
-      pages.map((page) => readHit(this.segments.partOf(page.chunks[0]!.chunk), page, weights, maxSections)),
+      pages.map((page) => readHit(this.segments.partOf(page.chunks[0]!.chunk), page, showing, this.meaning)),
     );
-  }
-
-  private async byClauses(clauses: readonly Clause[], { depth, filter }: Scope) {
-    const [blank, starts, terms] = await Promise.all([
-      this.segments.blankScores(filter),
-      this.segments.pageStarts(),
-      Promise.all(
-        clauses.map(async (clause) => {
-          const lists = await this.postings(clause.word);
-          const holders = lists.reduce((sum, { chunks }) => sum + chunks.length, 0);
-          return {
-            ...clause,
-            lists,
-            weight: holders && clause.weight * idf(holders, this.segments.chunkCount),
-          };
-        }),
-      ),
-    ]);
-    const add = (scores: Float32Array, chosen: typeof terms) => {
-      for (const { lists, weight, kind } of chosen) {
-        for (const [at, part] of this.segments.parts.entries())
-          addScores(stretchOf(scores, part), lists[at]!, weight, kind === "filler");
-      }
-      return scores;
-    };
-
-    const exactPages = new Set<number>();
-    for (const term of terms.filter(({ kind, weight }) => kind === "exact" && weight > 0)) {
-      const holders = rankPages(add(blank.slice(), [term]), starts, RARE_IDENTIFIER_PAGES + 1);
-      if (holders.length <= RARE_IDENTIFIER_PAGES) for (const { page } of holders) exactPages.add(page);
-    }
-    const scores = add(
-      blank,
-      terms.toSorted((a, b) => Number(a.kind === "filler") - Number(b.kind === "filler")),
-    );
-    const ranking = rankPages(scores, starts, depth);
-    for (const page of exactPages) {
-      const entry = ranking.find((entry) => entry.page === page);
-      if (entry) entry.exact = true;
-      else ranking.push({ ...rankPages(scores, starts.subarray(page, page + 2), 1)[0]!, page, exact: true });
-    }
-    return { ranking, weights: new Map(terms.map(({ word, weight }) => [word, weight])) };
   }
 
   private async nearest(
-    { depth, filter }: Scope,
+    scope: Scope,
     score: (scores: Float32Array, wanted: number) => unknown,
   ): Promise<Ranking> {
-    const scores = await this.segments.blankScores(filter);
-    const { chunkCount, pageCount } = this.segments;
-    await score(scores, depth * SURPLUS * Math.min(chunkCount / pageCount, 10));
-    return rankPages(scores, await this.segments.pageStarts(), depth, bestChunkScore);
+    const { segments } = this;
+    const scores = await blankScores(segments, scope);
+    await score(scores, scope.depth * SURPLUS * Math.min(segments.chunkCount / segments.pageCount, 10));
+    return withTraits(segments, rankPages(scores, await segments.pageStarts(), scope.depth, bestChunkScore));
   }
 
-  private readonly lexicon: Lexicon = {
-    count: async (word) => this.segments.countLiving((await this.postings(word)).map(({ chunks }) => chunks)),
-    spellings: async (prefix) => {
-      const counts = new Map<string, number>();
-      for (const spellings of await this.segments.each(({ segment }) => segment.spellings(prefix))) {
-        for (const { word, count } of spellings) counts.set(word, (counts.get(word) ?? 0) + count);
-      }
-      return Array.from(counts, ([word, count]) => ({ word, count }));
-    },
-    isRealWord: (word) => this.isRealWord(word),
-  };
-
-  private postings(word: string) {
-    return this.segments.each(({ segment }) => segment.postings(word));
+  /** That of the language whose stop words the text has most of. */
+  private analyserOf(text: string): Analyser {
+    if (this.analysers.length === 1) return this.analysers[0]!;
+    const words = wordsOf(text, this.analysers[0]!);
+    const fit = (analyser: Analyser) => words.filter((word) => analyser.isStopWord(word)).length;
+    return this.analysers.reduce((best, analyser) => (fit(analyser) > fit(best) ? analyser : best));
   }
+}
 
-  private wordsOf(text: string): string[] {
-    return this.analyser.tokens(text).flatMap(({ pieces }) => pieces.map(({ word }) => word));
-  }
+/** What an engine offers across a worker's boundary. */
+export type EngineCalls = Pick<Engine, keyof Engine>;
+
+function wordsOf(text: string, analyser: Analyser): string[] {
+  return analyser.tokens(text).flatMap(({ pieces }) => pieces.map(({ word }) => word));
 }

@@ -6,10 +6,12 @@ export type WordWeights = ReadonlyMap<string, number>;
 
 /** Words shown before the first match, where no sentence starts nearby. */
 const LEAD_IN = 4;
-/** A term this much lighter than the heaviest, such as "the", is not marked. */
+/** A term this much lighter than the heaviest is not marked. */
 const MIN_MARKED_SHARE = 0.1;
 /** Bounds the odd text whose few tokens are very long. */
 const MAX_TOKEN_WIDTH = 20;
+/** In a script without spaces every character starts a token, and a word is about this many. */
+const CHARACTERS_A_WORD = 2.5;
 
 /** A text, and where a query's words are in it. */
 export class MatchedText {
@@ -27,15 +29,27 @@ export class MatchedText {
     // A title's word, which ends in a space, is never in the text.
     const wanted = [...words].filter(([word, weight]) => weight > 0 && !word.endsWith(" "));
     this.weights = new Map(wanted.map(([word, weight]) => [analyser.termOf(word), weight]));
+    const inEnglish = new Map(wanted.map(([word]) => [analyser.englishTermOf(word), analyser.termOf(word)]));
+    inEnglish.delete(undefined);
     const faintest = MIN_MARKED_SHARE * Math.max(...this.weights.values());
+    const hasSubstance = [...words.keys()].some((word) => !word.endsWith(" ") && !analyser.isStopWord(word));
+    // Half of a pair is marked only if it was asked for alone.
+    const marksCharacters = [...words.keys()].every((word) => word.length === 1 || /\w|\s/.test(word));
     this.tokens = analyser.tokens(text);
     for (let at = 0; at < this.tokens.length; at++) {
       const token = this.tokens[at]!;
-      for (const { term, start, end } of token.pieces) {
-        const weight = this.weights.get(term);
+      for (const { word, term: own, start, end, kind } of token.pieces) {
+        const term =
+          inEnglish.size > 0 && !this.weights.has(own) ? inEnglish.get(analyser.englishTermOf(word)) : own;
+        const weight = this.weights.get(term!);
         if (weight === undefined) continue;
-        this.matches.push({ at, term });
-        if (weight < faintest) continue;
+        this.matches.push({ at, term: term! });
+        if (
+          weight < faintest ||
+          (kind === "character" && !marksCharacters) ||
+          (hasSubstance && analyser.isStopWord(word))
+        )
+          continue;
         const previous = this.spans.at(-1);
         if (previous && token.start + start <= previous[1])
           previous[1] = Math.max(previous[1], token.start + end);
@@ -44,12 +58,20 @@ export class MatchedText {
     }
   }
 
-  /** The run of `length` tokens that is richest in the query's terms, or the start of the text if it has none. */
-  excerpt(length: number): Excerpt {
+  /** About this many words: from `offset` on if that is given, and else those richest in the query's terms. */
+  excerpt(words: number, offset?: number): Excerpt {
     const { text, tokens } = this;
-    let first = this.richestStart(length);
+    const unspaced = tokens.filter(({ kind }) => kind === "characters").length;
+    const length = Math.round(words * (1 + ((CHARACTERS_A_WORD - 1) * unspaced) / (tokens.length || 1)));
+    let first =
+      offset === undefined
+        ? this.richestStart(length)
+        : Math.max(
+            0,
+            tokens.findIndex(({ start }) => start >= offset),
+          );
     // Near the end of the text, an earlier sentence can fill the room that is left.
-    for (let start = first - 1; start >= Math.max(0, tokens.length - length); start--)
+    for (let start = first - 1; offset === undefined && start >= Math.max(0, tokens.length - length); start--)
       if (this.startsSentence(start)) first = start;
 
     const from = first === 0 ? 0 : tokens[first]!.start;

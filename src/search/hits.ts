@@ -3,19 +3,29 @@ import { headingOf, inSource } from "../documents/origin.ts";
 import type { RankedPage } from "../ranking/pages.ts";
 import { MatchedText, type WordWeights } from "./excerpt.ts";
 import { linkTo } from "./links.ts";
+import type { Meaning } from "./meaning.ts";
 import type { Hit, HitSection, Span } from "./results.ts";
 import type { Part } from "./segments.ts";
 
 const EXCERPT_TOKENS = 30;
 const DEFAULT_SECTIONS = 3;
 
-/** Reads what a page needs to be shown. Addresses are as they were stored. */
+/** How hits are to be shown. */
+export interface Showing {
+  weights: WordWeights;
+  sections?: number;
+  /** The query's words, once their vectors are at hand. */
+  meant?: readonly string[];
+}
+
+/** Reads what a page needs to be shown. */
 export async function readHit(
-  { segment, firstChunk }: Part,
-  { score, chunks }: RankedPage,
-  weights: WordWeights,
-  maxSections: number | undefined,
+  part: Part,
+  { score, chunks, pin }: RankedPage,
+  { weights, sections: maxSections, meant }: Showing,
+  meaning: Meaning | undefined,
 ): Promise<Hit> {
+  const { segment, firstChunk } = part;
   const numbers = chunks.map(({ chunk }) => chunk - firstChunk);
   const isAtHand = (number: number) => segment.textBlobOf(number) === segment.textBlobOf(numbers[0]!);
   const wanted =
@@ -32,13 +42,15 @@ export async function readHit(
     if (!isShown && !origin) continue;
     const matched = match(text);
     if (origin) matches.push(...inOriginal(chunk, match(headingOf(chunk)).spans, matched.spans));
-    if (isShown)
-      sections.set(key, {
-        title: headingOf(chunk),
-        headings,
-        url: linkTo(chunk),
-        ...matched.excerpt(EXCERPT_TOKENS),
-      });
+    if (!isShown) continue;
+    const closest =
+      meant && matched.spans.length === 0 ? await meaning?.closestSentence?.(part, chunk, meant) : undefined;
+    sections.set(key, {
+      title: headingOf(chunk),
+      headings,
+      url: linkTo(chunk),
+      ...matched.excerpt(EXCERPT_TOKENS, closest),
+    });
   }
   const [best, ...others] = sections.values();
   const { page, origin } = texts[0]!;
@@ -48,9 +60,10 @@ export async function readHit(
     excerpt: best!.excerpt,
     marks: best!.marks,
     score,
+    ...(pin !== undefined && { pinned: true }),
     sections: [best!, ...others],
   };
-  // Only a collection keeps originals and metadata.
+  // Only a collection keeps originals. Its metadata can be large, and so is not stored with the text.
   if (!origin) return hit;
   return {
     ...hit,

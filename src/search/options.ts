@@ -166,6 +166,13 @@ export function settle(opened: PipelineOptions, called: AllOptions): Settings {
   ]) {
     optional(name, value, upTo(Number.MAX_VALUE), "a number from 0 up");
   }
+  const isTags = (all: unknown) => Array.isArray(all) && all.every((tag) => typeof tag === "string");
+  optional(
+    "languages",
+    given.languages,
+    (all) => all === "all" || isTags(all),
+    '"all" or a list of language tags',
+  );
   const isRetriever = (each: unknown) =>
     each === "keyword" || each === "meaning" || typeof (each as Retriever)?.retrieve === "function";
   optional(

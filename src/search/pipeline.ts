@@ -10,13 +10,14 @@ import {
   meaningShare,
   rankByLogits,
   replaceOrder,
-  withUnembedded,
+  withUnjudged,
 } from "../ranking/fusion.ts";
 import { bestChunkScore, pageScore, type Ranking } from "../ranking/pages.ts";
-import type { Engine } from "./engine.ts";
+import type { EngineCalls } from "./engine.ts";
 import type { WordWeights } from "./excerpt.ts";
 import { type Settings, usesMeaning } from "./options.ts";
 import { type Outcome, STAGES, type Stage } from "./results.ts";
+import type { Scope } from "./scope.ts";
 
 /** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
 const WINDOW_TOKENS = 32;
@@ -27,7 +28,7 @@ const OWN_RETRIEVER_WEIGHT = 0.5;
 
 /** What the pipeline asks: one unchanging state of a site or collection, and its models. */
 export interface Sources {
-  engine<Value>(ask: (engine: Pick<Engine, keyof Engine>) => Promise<Value>): Promise<Value>;
+  engine: EngineCalls;
   /** Whether there is a word table. A collection has none, and so no `instant` stage. */
   hasInstant: boolean;
   /** Tells a collection's states apart. */
@@ -35,10 +36,15 @@ export interface Sources {
   unembedded?: number;
   /** Rejects, with the reason, if the stage's data or model cannot be had. */
   prepare(stage: Exclude<Stage, "keyword">, needsModel: boolean): Promise<void>;
-  embed(query: string): Promise<Vector>;
+  /** A vector for each index, or one for all. */
+  embed(query: string): Promise<(Vector | undefined)[]>;
   rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]>;
-  /** Turns a stored address into one that the caller can follow. */
-  resolve(url: string): string;
+  /** Whether the reranker reads this chunk's language. By default it does. */
+  canRerank?(chunk: number): boolean;
+  /** Those that are searched, on a site that has several. */
+  languages?: string[];
+  /** What to ask if these have nothing. */
+  wider?: Sources;
 }
 
 /** What one stage found. */
@@ -54,6 +60,7 @@ export interface Run {
   sources: Sources;
   settings: Settings;
   query: Query;
+  scope: Scope;
   weights: WordWeights;
   steps: readonly Step[];
 }
@@ -80,7 +87,8 @@ export async function* runStages<Answer>(
   const { settings, upTo, everyStage } = plan;
   let { shortfall } = plan;
   const { signal, retrievers, fusion, reranker } = settings;
-  const scope = { depth: Math.max(settings.candidates, settings.limit), filter: settings.filter };
+  const { engine } = sources;
+  const reach = { depth: Math.max(settings.candidates, settings.limit), filter: settings.filter };
   const text = typed.slice(0, MAX_QUERY_LENGTH);
   const withMeaning = usesMeaning(settings);
   const applies = {
@@ -94,21 +102,27 @@ export async function* runStages<Answer>(
   );
 
   // Downloads start early. Their failures are met, and reported, when their stage comes.
-  const prefetch = (withModel: boolean) =>
-    sources.engine((engine) => engine.loadMeaning(text, withModel)).catch(() => {});
+  const prefetch = (withModel: boolean) => engine.loadMeaning(text, withModel).catch(() => {});
   if (!everyStage && stages.includes("instant") && text.trim()) prefetch(stages.includes("model"));
 
-  const [{ query, weights, ranking }, ...own] = await Promise.all([
-    sources.engine((engine) => engine.byKeyword(text, scope)),
-    ...retrievers
-      .filter((retriever) => typeof retriever !== "string")
-      .map(async (retriever): Promise<List> => {
-        const entries = await retriever.retrieve(text, { limit: scope.depth, signal });
-        const ranking = await sources.engine((engine) => engine.byIds(entries, scope));
-        return { name: retriever.name, ranking, weight: OWN_RETRIEVER_WEIGHT };
-      }),
+  const others = retrievers.filter((retriever) => typeof retriever !== "string");
+  const [{ query, weights, ranking }, ...found] = await Promise.all([
+    engine.byKeyword(text, reach, settings.verbatim),
+    ...others.map((retriever) => retriever.retrieve(text, { limit: reach.depth, signal })),
   ]);
-  const keyword = settings.holdExact ? ranking : ranking.map((entry) => ({ ...entry, exact: false }));
+  const scope = { ...reach, phrases: query.phrases, exclusions: query.exclusions };
+  const own = await Promise.all(
+    others.map(
+      async ({ name }, at): Promise<List> => ({
+        name,
+        ranking: await engine.byIds(found[at]!, scope),
+        weight: OWN_RETRIEVER_WEIGHT,
+      }),
+    ),
+  );
+  const keyword = settings.holdExact
+    ? ranking
+    : ranking.map((entry) => ({ ...entry, exact: false, named: false }));
 
   const stepOf = (stage: Stage, all: List[]): Step => {
     const lists = all
@@ -128,13 +142,13 @@ export async function* runStages<Answer>(
     ];
     return stepOf(stage, [...lists, ...own]);
   };
-  const byMeaning = async (embedding?: Vector) => {
-    const near = await sources.engine((engine) => engine.byMeaning(query.words, embedding, scope));
+  const byMeaning = async (embeddings?: (Vector | undefined)[]) => {
+    const near = await engine.byMeaning({ words: query.words, embeddings }, scope);
     if (!sources.unembedded || !retrievers.includes("keyword")) return near;
-    return withUnembedded(
+    return withUnjudged(
       near,
       keyword,
-      await sources.engine((engine) => engine.haveVectors(keyword.map(({ chunks }) => chunks[0]!.chunk))),
+      await engine.haveVectors(keyword.map(({ chunks }) => chunks[0]!.chunk)),
     );
   };
 
@@ -153,19 +167,18 @@ export async function* runStages<Answer>(
       if (isBlank) return retrieved("model");
       return retrieved(
         "model",
-        await byMeaning(settings.vector ? unit(settings.vector) : await sources.embed(query.text)),
+        await byMeaning(settings.vector ? [unit(settings.vector)] : await sources.embed(query.text)),
       );
     },
     async rerank(before) {
-      const candidates = leadingChunks(before.lists, settings.rerankDepth);
+      const isReadable = ({ chunk }: { chunk: number }) => !!reranker || (sources.canRerank?.(chunk) ?? true);
+      const candidates = leadingChunks(before.lists, settings.rerankDepth).filter(isReadable);
       const window = settings.rerankPassages === "windows" ? WINDOW_TOKENS : undefined;
       const [chunks] = await Promise.all([
-        sources.engine((engine) =>
-          engine.passages(
-            candidates.map(({ chunk }) => chunk),
-            weights,
-            window,
-          ),
+        engine.passages(
+          candidates.map(({ chunk }) => chunk),
+          weights,
+          window,
         ),
         !reranker && sources.prepare("rerank", candidates.length > 0),
       ]);
@@ -183,7 +196,12 @@ export async function* runStages<Answer>(
       );
 
       const replaces = settings.rerankOrder === "replace";
-      const ranking = rankByLogits(candidates, logits, replaces ? bestChunkScore : pageScore);
+      const leading = before.pages(settings.rerankDepth);
+      const ranking = withUnjudged(
+        rankByLogits(candidates, logits, replaces ? bestChunkScore : pageScore),
+        leading,
+        leading.map(({ chunks }) => isReadable(chunks[0]!)),
+      );
       // By default a third list, not a new order: alone, the logits rank documentation worse than the first two do.
       const weight =
         before.lists.reduce((sum, list) => sum + list.weight, 0) *
@@ -199,11 +217,13 @@ export async function* runStages<Answer>(
     signal?.throwIfAborted();
     return {
       query: typed,
-      ...(query.mended && { mendedQuery: query.text }),
+      ...(query.mended !== undefined && { mendedQuery: query.mended }),
+      ...(query.isCorrected && { corrected: true }),
+      ...(sources.languages && { languages: sources.languages }),
       stage: steps.at(-1)!.stage,
       ...(sources.unembedded !== undefined && { unembedded: sources.unembedded }),
       ...(shortfall && { shortfall }),
-      ...(await plan.answer({ sources, settings, query, weights, steps })),
+      ...(await plan.answer({ sources, settings, query, scope, weights, steps })),
     };
   };
 

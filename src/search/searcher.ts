@@ -3,7 +3,7 @@ import type { Metadata } from "../documents/metadata.ts";
 import { check, codeOf, type ErrorCode } from "../errors.ts";
 import { fusePages } from "../ranking/fusion.ts";
 import { answerContext, type Context } from "./answer-context.ts";
-import { answerHits, readHits } from "./answer-hits.ts";
+import { answerHits } from "./answer-hits.ts";
 import {
   type ContextOptions,
   type PipelineOptions,
@@ -57,9 +57,10 @@ export abstract class Searcher<Meta = Metadata> {
     check("The id", id, typeof id === "string", "a string");
     const { limit, candidates, filter, fusion, alpha = SIMILAR_ALPHA, signal } = this.settle(options);
     const find = async function* (sources: Sources) {
-      const { keyword, meaning } = await sources.engine((engine) =>
-        engine.like(id, { depth: Math.max(candidates, limit), filter }),
-      );
+      const { keyword, meaning } = await sources.engine.like(id, {
+        depth: Math.max(candidates, limit),
+        filter,
+      });
       const lists = [
         { name: "keyword", ranking: keyword, weight: 1 - alpha },
         { name: "meaning", ranking: meaning, weight: alpha },
@@ -69,13 +70,16 @@ export abstract class Searcher<Meta = Metadata> {
         fusion,
         limit,
       );
-      yield { shortfall: undefined, hits: await readHits(sources, pages, new Map(), 1) };
+      yield {
+        shortfall: undefined,
+        hits: await sources.engine.hits(pages, { weights: new Map(), sections: 1 }),
+      };
     };
-    return (await lastOf(this.pinned(find, signal))).hits as Hit<Meta>[];
+    return (await lastOf(this.pinned(find, { signal, languages: "all" }))).hits as Hit<Meta>[];
   }
 
   /** @internal The present state, for one query to read from start to end. */
-  protected abstract pin(): Promise<Sources>;
+  protected abstract pin(settings: Pick<Settings, "languages">): Promise<Sources>;
 
   /** @internal Whether this failure came from reading a state that has since been replaced. */
   protected abstract isOutdated(sources: Sources, code: ErrorCode): Promise<boolean>;
@@ -95,18 +99,24 @@ export abstract class Searcher<Meta = Metadata> {
   ) {
     check("The query", query, typeof query === "string", "a string");
     const settings = this.settle(options);
-    yield* this.pinned((sources) => {
-      const reach = settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings);
-      return runStages(sources, query, { ...reach, settings, everyStage, answer });
-    }, settings.signal);
+    const reachOf = () => (settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings));
+    yield* this.pinned(async function* (sources) {
+      const plan = { ...reachOf(), settings, everyStage, answer };
+      if (!sources.wider) return yield* runStages(sources, query, plan);
+      let last: (Answer & Outcome) | undefined;
+      for await (last of runStages(sources, query, plan)) yield last;
+      if (!last?.distant) return;
+      const wider = await lastOf(runStages(sources.wider, query, { ...plan, everyStage: false }));
+      if (!wider.distant) yield wider;
+    }, settings);
   }
 
   private async *pinned<Item extends Pick<Outcome, "shortfall">>(
     read: (sources: Sources) => AsyncGenerator<Item>,
-    signal?: AbortSignal,
+    { signal, languages }: Pick<Settings, "signal" | "languages">,
   ) {
     for (let restarts = 0; ; restarts++) {
-      const sources = await abortable(this.pin(), signal);
+      const sources = await abortable(this.pin({ languages }), signal);
       const mustRestart = async (code?: ErrorCode) =>
         code && restarts < MAX_RESTARTS && (await abortable(this.isOutdated(sources, code), signal));
       try {

@@ -1,54 +1,55 @@
 import { lazy, memoize } from "../async/memoize.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import { decodePostings, type Postings } from "../keyword/postings.ts";
-import type { Spelling } from "../keyword/spelling.ts";
+import type { Placed } from "../keyword/places.ts";
+import { type Postings, unionOf } from "../keyword/postings.ts";
+import { ENDING_MARK, type Spelling } from "../keyword/spelling.ts";
+import { decodeTerm, PLACES_MARK, type Term } from "../keyword/term.ts";
 import type { ReadBlob } from "../store/blobs.ts";
-import { type Bytes, decodeVarints } from "../store/bytes.ts";
+import { type Bytes, decodeJson, decodeVarints } from "../store/bytes.ts";
 import { Dictionary } from "../store/dictionary.ts";
-import { blobName, type SegmentInfo } from "../store/manifest.ts";
+import { blobName, type Curated, type SegmentInfo } from "../store/manifest.ts";
 import { decodeRecord, type PageRecord } from "../store/records.ts";
 import { parseText } from "../store/text.ts";
-import { type Analyser, analyserFor } from "../words/analyser.ts";
+import type { Analyser } from "../words/analyser.ts";
 
 const TERMS_IN_MEMORY = 256;
 const TEXT_BLOBS_IN_MEMORY = 256;
 
 /** Reads one segment's blobs as they are needed. Chunk numbers are the segment's own. */
 export class Segment {
-  readonly analyser: Analyser;
-  readonly postings: (word: string) => Promise<Postings>;
-  /** Each page's first chunk, and then the number of chunks. */
-  readonly pageStarts: () => Promise<Uint32Array>;
-  readonly vectors: (part: "head" | "tail") => Promise<Bytes | undefined>;
+  private readonly terms: Dictionary;
   private readonly words: Dictionary;
   private readonly records: Dictionary;
-  private readonly text: (blob: number) => Promise<Chunk[]>;
 
+  /** `resolve` makes whole addresses of the stored ones. */
   constructor(
     readonly info: SegmentInfo,
-
-    read: ReadBlob,
+    readonly analyser: Analyser,
+    private readonly read: ReadBlob,
+    private readonly resolve = (url: string) => url,
   ) {
-    const blob = (number: number) => read(blobName(info.folder, number));
-    const terms = new Dictionary(info.terms, blob);
-    this.analyser = analyserFor(info.language);
-    this.records = new Dictionary(info.records, blob);
-    this.words = new Dictionary(info.spellings, blob);
-    this.postings = memoize(
-      async (word) => decodePostings((await terms.get(this.analyser.termOf(word))) ?? new Uint8Array()),
-      TERMS_IN_MEMORY,
-    );
-    this.pageStarts = lazy(async () => {
-      const starts = new Uint32Array(info.pageCount + 1);
-      for (const [page, count] of decodeVarints(await blob(info.pages)).entries())
-        starts[page + 1] = starts[page]! + count;
-      return starts;
-    });
-    this.text = memoize(async (number) => parseText(await blob(number)), TEXT_BLOBS_IN_MEMORY);
-    this.vectors = memoize(async (part) => {
-      const number = info.vectors?.[part];
-      return number === undefined ? undefined : blob(number);
-    });
+    this.terms = new Dictionary(info.terms, this.blob);
+    this.records = new Dictionary(info.records, this.blob);
+    this.words = new Dictionary(info.spellings, this.blob);
+  }
+
+  /** Its places are empty if they are kept apart. */
+  readonly term = memoize(
+    async (word: string): Promise<Term> => decodeTerm(await this.terms.get(this.analyser.termOf(word))),
+    TERMS_IN_MEMORY,
+  );
+
+  readonly postings = memoize(async (word: string): Promise<Postings> => {
+    const english = this.info.hasEnglish && this.analyser.englishTermOf(word);
+    if (!english) return this.term(word);
+    return unionOf(await Promise.all([this.term(word), this.terms.get(english).then(decodeTerm)]));
+  }, TERMS_IN_MEMORY);
+
+  async placed(word: string): Promise<Placed> {
+    const term = await this.term(word);
+    if (term.places.length > 0 || term.chunks.length === 0) return term;
+    const places = await this.terms.get(this.analyser.termOf(word) + PLACES_MARK);
+    return { chunks: term.chunks, places: decodeVarints(places!) };
   }
 
   async spellings(prefix: string): Promise<Spelling[]> {
@@ -57,6 +58,29 @@ export class Segment {
       count: decodeVarints(count)[0]!,
     }));
   }
+
+  async endingIn(rest: string): Promise<string[]> {
+    const initials = await this.words.get(ENDING_MARK + rest);
+    return initials ? Array.from(decodeJson<string>(initials), (initial) => initial + rest) : [];
+  }
+
+  /** Each page's first chunk, and then the number of chunks. */
+  readonly pageStarts = lazy(async () => {
+    const starts = new Uint32Array(this.info.pageCount + 1);
+    for (const [page, count] of decodeVarints(await this.blob(this.info.pages)).entries())
+      starts[page + 1] = starts[page]! + count;
+    return starts;
+  });
+
+  readonly curated = lazy(async () => {
+    const { curated } = this.info;
+    return curated === undefined ? undefined : decodeJson<Curated>(await this.blob(curated));
+  });
+
+  readonly vectors = memoize(async (part: "head" | "tail"): Promise<Bytes | undefined> => {
+    const number = this.info.vectors?.[part];
+    return number === undefined ? undefined : this.blob(number);
+  });
 
   textBlobOf(chunk: number): number {
     return this.info.text.first + Math.floor(chunk / this.info.text.chunksPerBlob);
@@ -86,4 +110,11 @@ export class Segment {
     const entries = await this.records.startingWith("");
     return entries.map(([id, bytes]) => decodeRecord(id, bytes)).sort((a, b) => a.page - b.page);
   });
+
+  private readonly blob = (number: number) => this.read(blobName(this.info.folder, number));
+
+  private readonly text = memoize(
+    async (number: number) => parseText(await this.blob(number), this.resolve),
+    TEXT_BLOBS_IN_MEMORY,
+  );
 }

@@ -1,6 +1,5 @@
 import { lazy } from "../async/memoize.ts";
 import type { PageRecord } from "../store/records.ts";
-import { type Filter, matcher } from "./filter.ts";
 import type { Segment } from "./segment.ts";
 
 /** A segment's place in an index. */
@@ -9,6 +8,8 @@ export interface Part {
   firstChunk: number;
   firstPage: number;
   deleted: ReadonlySet<number>;
+  /** Which of the bundles that are searched together it comes from. */
+  bundle: number;
 }
 
 /** Segments end to end, so that chunks and pages are numbered over the whole index. */
@@ -17,13 +18,14 @@ export class Segments {
   readonly chunkCount: number = 0;
   readonly pageCount: number = 0;
 
-  constructor(segments: readonly { segment: Segment; deleted?: readonly number[] }[]) {
-    for (const { segment, deleted } of segments) {
+  constructor(segments: readonly { segment: Segment; deleted?: readonly number[]; bundle?: number }[]) {
+    for (const { segment, deleted, bundle = 0 } of segments) {
       this.parts.push({
         segment,
         firstChunk: this.chunkCount,
         firstPage: this.pageCount,
         deleted: new Set(deleted),
+        bundle,
       });
       this.chunkCount += segment.info.chunkCount;
       this.pageCount += segment.info.pageCount;
@@ -49,21 +51,6 @@ export class Segments {
 
   partOf(chunk: number): Part {
     return this.parts.findLast(({ firstChunk }) => firstChunk <= chunk)!;
-  }
-
-  /**
-   * A score for each chunk to add to: 0, or minus infinity where the page is deleted or filtered out.
-   * Every list starts from this, so no list can return such a page and none is cut before it is filtered.
-   */
-  async blankScores(filter: Filter | undefined): Promise<Float32Array<ArrayBuffer>> {
-    const isFiltered = Object.keys(filter ?? {}).length > 0;
-    const [starts, records] = await Promise.all([this.pageStarts(), isFiltered ? this.records() : []]);
-    const scores = new Float32Array(this.chunkCount);
-    const exclude = (page: number) => scores.fill(-Infinity, starts[page], starts[page + 1]);
-    for (const { firstPage, deleted } of this.parts) for (const page of deleted) exclude(firstPage + page);
-    const matches = matcher(filter);
-    for (let page = 0; page < records.length; page++) if (!matches(records[page]!.metadata)) exclude(page);
-    return scores;
   }
 
   /** How many of these chunks, listed for each part, are on pages that are not deleted. */

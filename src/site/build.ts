@@ -1,66 +1,74 @@
-import { InklingError } from "../errors.ts";
+import { check } from "../errors.ts";
+import { type Machine, Models } from "../models/models.ts";
+import type { Embedder, Settings } from "../search/options.ts";
+import type { IndexInfo, Manifest } from "../store/manifest.ts";
+import { languageKey } from "../words/language-tags.ts";
+import { type Reading, readingOf, type Whereabouts } from "./reading.ts";
+import { Selection } from "./selection.ts";
+import type { SiteEngines } from "./site-engines.ts";
 
-import type { Vector } from "../meaning/vectors.ts";
-import { embedWith, type Machine, Models } from "../models/models.ts";
-import type { Embedder } from "../search/options.ts";
-import type { Sources } from "../search/pipeline.ts";
-import { STAGES, type Stage } from "../search/results.ts";
-import { type Manifest, siteIndexOf } from "../store/manifest.ts";
-
-/** A bundle with an engine running on it, in a browser's worker or in Node. */
-export interface OpenBundle extends Pick<Sources, "engine" | "resolve"> {
-  manifest: Manifest;
+/** One or more bundles with engines running on them, in a browser's worker or in Node. */
+export interface OpenBundle extends Pick<SiteEngines, "ask"> {
+  manifests: Manifest[];
+  /** The page being read, if there is one. */
+  whereabouts?(): Whereabouts;
   /** A part of a model, in the form that passes between workers without being copied. */
   blob(name: string): Promise<Blob>;
+  fetchedBytes?(): Promise<number>;
   isAlive(): boolean;
   close(): void;
 }
 
-/** One build of a site, with its engine and models. A query stays with one, so builds are never mixed. */
-export class Build implements Sources {
-  readonly hasInstant = true;
-  readonly engine: Sources["engine"];
-  readonly resolve: Sources["resolve"];
-  readonly models: Models;
-  readonly stages: Stage[];
+/** One build of a site, with its models. A query stays with one, so builds are never mixed. */
+export class Build {
+  readonly indexes: IndexInfo[];
+  readonly languages: string[];
+  private readonly models = new Map<string, Models>();
 
   constructor(
     readonly bundle: OpenBundle,
-    machine: Machine,
-    private readonly embedder: Embedder | undefined,
+    private readonly machine: Machine,
+    readonly embedder: Embedder | undefined,
   ) {
-    const { meaning, reranker } = siteIndexOf(bundle.manifest);
-    this.engine = bundle.engine;
-    this.resolve = bundle.resolve;
-    this.models = new Models(
-      { model: embedder ? undefined : meaning?.embedder, rerank: reranker },
-      bundle.manifest.runtimes,
-      bundle.blob,
-      machine,
-    );
-    this.stages = STAGES.slice(0, !meaning ? 1 : !reranker ? 3 : 4);
+    this.indexes = bundle.manifests.flatMap(({ indexes }) => indexes);
+    this.languages = [...new Set(this.indexes.map(({ language }) => language))];
   }
 
-  async prepare(stage: Exclude<Stage, "keyword">, needsModel: boolean): Promise<void> {
-    if (!this.stages.includes(stage)) {
-      throw new InklingError(
-        "not-built",
-        `This site was indexed ${this.stages.length > 1 ? "without a reranker" : "for keywords only"}.`,
-      );
+  get reading(): Reading {
+    return readingOf(this.bundle.whereabouts?.(), this.languages, this.bundle.manifests);
+  }
+
+  /** The indexes of these languages. By default, those of the page being read, with the others to fall back on. */
+  select(languages: Settings["languages"]): Selection {
+    const among = (wanted: readonly (string | undefined)[]) =>
+      this.indexes.flatMap(({ language }, at) => (wanted.includes(language) ? at : []));
+    const all = among(this.languages);
+    if (languages === "all") return new Selection(this, all);
+    if (languages) {
+      const chosen = among(languages.map(languageKey));
+      check("languages", languages, chosen.length > 0, `a list with one of ${this.languages.join(", ")}`);
+      return new Selection(this, chosen);
     }
-    if (needsModel && stage !== "instant" && this.models.infos[stage]) await this.models.pool(stage).load();
+    const own = among([this.reading.language]);
+    if (own.length === 0 || own.length === all.length) return new Selection(this, all);
+    const narrow = new Selection(this, own);
+    narrow.wider = new Selection(this, all, narrow);
+    return narrow;
   }
 
-  async embed(query: string): Promise<Vector> {
-    return this.embedder ? (await embedWith(this.embedder, [query], "query"))[0]! : this.models.embed(query);
-  }
-
-  rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]> {
-    return this.models.rerank(query, passages, signal);
+  /** Indexes with the same models share them. */
+  modelsOf({ meaning, reranker }: IndexInfo): Models {
+    const model = this.embedder ? undefined : meaning?.embedder;
+    const key = `${model?.id} ${reranker?.id}`;
+    if (!this.models.has(key)) {
+      const { runtimes } = this.bundle.manifests.find(({ runtimes }) => runtimes) ?? {};
+      this.models.set(key, new Models({ model, rerank: reranker }, runtimes, this.bundle.blob, this.machine));
+    }
+    return this.models.get(key)!;
   }
 
   close(): void {
     this.bundle.close();
-    this.models.close();
+    for (const index of this.indexes) this.modelsOf(index).close();
   }
 }

@@ -1,37 +1,51 @@
 import { startWorker } from "../async/browser-workers.ts";
-import { connect } from "../async/remote.ts";
+import { connect, type Thread } from "../async/remote.ts";
+import { check } from "../errors.ts";
 import { browserMachine } from "../models/browser-machine.ts";
 import type { DeviceOption } from "../models/options.ts";
-import type { Engine } from "../search/engine.ts";
 import { fetchManifest, folderUrl } from "../store/http.ts";
+import type { Manifest } from "../store/manifest.ts";
 import type { OpenBundle } from "./build.ts";
+import { whereaboutsIn } from "./reading.ts";
 import type { SearchWorker } from "./search-worker.ts";
 import { Site, type SitePipeline } from "./site.ts";
 
 export interface SiteOptions extends SitePipeline, DeviceOption {
-  /** The address of the site's root, if it is not where the bundle was built to find it. */
+  /** The address of the site's root, if it is not where the bundle was built to find it. With several bundles, the first's. */
   baseUrl?: string | URL;
+  /** `false` keeps nothing in IndexedDB, for an app whose service worker has the files. */
+  keep?: boolean;
+  /** @internal What the caller has already set going. */
+  headStart?: { worker: Thread; manifests: Promise<Manifest>[] };
 }
 
-/** Opens the bundle in the folder at `url`, or else the one beside this script. */
-export async function openSite(url?: string | URL, options: SiteOptions = {}): Promise<Site> {
-  const bundleUrl = folderUrl(url);
+/** Opens the bundle in the folder at `url`, or else the one beside this script. Several are searched as one site. */
+export async function openSite(
+  url?: string | URL | readonly (string | URL)[],
+  { headStart, baseUrl, keep = true, ...options }: SiteOptions = {},
+): Promise<Site> {
+  const urls = [url].flat().map(folderUrl);
+  check("The list of bundles", url, urls.length > 0, "one address or more");
   const openBundle = async (): Promise<OpenBundle> => {
-    // The worker's script and the manifest travel side by side.
-    const worker = connect<SearchWorker>(startWorker("search"));
+    // The worker's script and the manifests travel side by side.
+    const started = headStart ?? { worker: startWorker("search"), manifests: urls.map(fetchManifest) };
+    headStart = undefined;
+    const worker = connect<SearchWorker>(started.worker);
     try {
-      const [manifest] = await Promise.all([
-        fetchManifest(bundleUrl),
-        worker.call((api) => api.openStore(bundleUrl)),
+      const [manifests] = await Promise.all([
+        Promise.all(started.manifests),
+        worker.call((api) => api.openStores(urls, keep)),
       ]);
-      await worker.call((api) => api.openIndex(manifest));
-      const root =
-        options.baseUrl === undefined ? new URL(manifest.root, bundleUrl) : folderUrl(options.baseUrl);
+      const roots = urls.map((url, at) =>
+        at === 0 && baseUrl !== undefined ? folderUrl(baseUrl) : new URL(manifests[at]!.root, url).href,
+      );
+      await worker.call((api) => api.openIndexes(manifests, roots));
       return {
-        manifest,
-        engine: (ask) => worker.call((api) => ask(api.engine as unknown as Engine)),
+        manifests,
+        whereabouts: () => whereaboutsIn(roots),
+        ask: (...args) => worker.call((api) => api.ask(...args)),
         blob: (name) => worker.call((api) => api.blob(name)),
-        resolve: (url) => new URL(url, root).href,
+        fetchedBytes: () => worker.call((api) => api.fetchedBytes()),
         isAlive: () => worker.alive,
         close: worker.close,
       };

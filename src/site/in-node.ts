@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { InklingError } from "../errors.ts";
 import { startModelThread } from "../models/node-thread.ts";
 
 import { folderReader } from "../store/folder.ts";
-import { BUNDLE_FOLDER, MANIFEST_FILE, parseManifest, siteIndexOf } from "../store/manifest.ts";
+import { addressOf, BUNDLE_FOLDER, MANIFEST_FILE, parseManifest } from "../store/manifest.ts";
+import { GRAMMARS } from "../words/analysers.ts";
 import type { OpenBundle } from "./build.ts";
 import { Site, type SitePipeline } from "./site.ts";
-import { siteEngine } from "./site-engine.ts";
+import { SiteEngines } from "./site-engines.ts";
 
 const MAX_RERANK_THREADS = 4;
 
@@ -23,12 +24,18 @@ export async function openSiteFolder(folder: string, options: SitePipeline = {})
   const read = folderReader(bundle);
   const openBundle = async (): Promise<OpenBundle> => {
     const manifest = parseManifest(await readFile(path, "utf8"), path);
-    const engine = siteEngine(siteIndexOf(manifest), read);
+    const engines = new SiteEngines([
+      {
+        manifest,
+        read,
+        resolve: (url) => (/^https?:/.test(url) ? url : `/${url}`),
+        grammar: async (script) => GRAMMARS[basename(script, ".js")]!,
+      },
+    ]);
     return {
-      manifest,
-      engine: (ask) => ask(engine),
-      blob: async (name) => new Blob([await read(name)]),
-      resolve: (url) => `/${url}`,
+      manifests: [manifest],
+      ask: (...args) => engines.ask(...args),
+      blob: async (name) => new Blob([await read(addressOf({ sharedModels: manifest.sharedFolder }, name))]),
       isAlive: () => true,
       close() {},
     };

@@ -1,23 +1,52 @@
-import type { Engine } from "../search/engine.ts";
-import { type CachedStore, openCachedStore } from "../store/cached-http.ts";
-import { foldersOf, type Manifest, siteIndexOf } from "../store/manifest.ts";
-import { siteEngine } from "./site-engine.ts";
+import { type BundleStore, openBundleStore } from "../store/bundle-store.ts";
+import { allAssets, type Manifest } from "../store/manifest.ts";
+import { SiteEngines } from "./site-engines.ts";
 
-/** What the search worker offers the main thread. The store opens while the manifest is still on its way. */
+/** What the search worker offers the main thread. The stores open while the manifests are still on their way. */
 export class SearchWorker {
-  engine!: Engine;
-  private store!: CachedStore;
+  private engines!: SiteEngines;
+  private stores: BundleStore[] = [];
+  private manifests: readonly Manifest[] = [];
 
-  openStore(bundleUrl: string): void {
-    this.store = openCachedStore(bundleUrl);
+  openStores(bundleUrls: readonly string[], keep: boolean): void {
+    this.stores = bundleUrls.map((url) => openBundleStore(url, keep));
   }
 
-  openIndex(manifest: Manifest): void {
-    this.engine = siteEngine(siteIndexOf(manifest), this.store.read);
-    this.store.keepOnly(foldersOf(manifest));
+  /** `roots` are the addresses of the bundles' sites. */
+  openIndexes(manifests: readonly Manifest[], roots: readonly string[]): void {
+    this.manifests = manifests;
+    this.engines = new SiteEngines(
+      this.stores.map((store, at) => {
+        store.follow(manifests[at]!);
+        // A failed import is remembered by its address.
+        let tries = 0;
+        return {
+          manifest: manifests[at]!,
+          read: store.read,
+          resolve: (url) => new URL(url, roots[at]).href,
+          grammar: (script) =>
+            import(/* @vite-ignore */ `${store.url}${script}${tries ? `?${tries}` : ""}`).catch((error) => {
+              tries++;
+              throw error;
+            }),
+        };
+      }),
+    );
   }
 
+  ask(...args: Parameters<SiteEngines["ask"]>): Promise<unknown> {
+    return this.engines.ask(...args);
+  }
+
+  /** A model's part, from the first bundle that has it. */
   async blob(name: string): Promise<Blob> {
-    return new Blob([await this.store.read(name)]);
+    const at = this.manifests.findIndex((manifest) =>
+      allAssets(manifest).some(({ folder }) => name.startsWith(folder)),
+    );
+    return new Blob([await this.stores[at]!.read(name)]);
+  }
+
+  fetchedBytes(): number {
+    return this.stores.reduce((sum, store) => sum + store.fetchedBytes(), 0);
   }
 }

@@ -1,15 +1,19 @@
 import { type ErrorCode, InklingError } from "../errors.ts";
-import type { Machine } from "../models/models.ts";
+import { type Machine, Models } from "../models/models.ts";
 import type { LoadOptions, ModelStage } from "../models/options.ts";
 import type { Embedder, PipelineOptions, Settings } from "../search/options.ts";
 import type { Sources } from "../search/pipeline.ts";
 import type { Stage } from "../search/results.ts";
 import { Searcher } from "../search/searcher.ts";
-import type { Device } from "../store/manifest.ts";
+import type { Device, Manifest } from "../store/manifest.ts";
 import { Build, type OpenBundle } from "./build.ts";
+import type { Reading } from "./reading.ts";
+import type { Selection } from "./selection.ts";
 
 /** What a redeploy under an open page looks like; some hosts answer a missing blob with their home page. */
 const SIGNS_OF_REDEPLOY: readonly ErrorCode[] = ["blob-missing", "blob-corrupt", "closed"];
+
+type LanguagesOption = Pick<Settings, "languages">;
 
 export interface SitePipeline extends PipelineOptions {
   /** Embeds queries in place of the bundle's model, and so must give the same vectors. */
@@ -41,25 +45,59 @@ export class Site extends Searcher {
     return site;
   }
 
-  /** The stages that this site was indexed for. */
+  /** The stages that this site was indexed for, in the language that it searches by default. */
   get stages(): Stage[] {
-    return [...this.build.stages];
+    return this.select().stages;
   }
 
   /** Where each model runs, once it is loaded. */
   get devices(): Record<ModelStage, Device | undefined> {
-    return this.build.models.devices;
+    return this.select().devices;
+  }
+
+  /** The commonest first. */
+  get languages(): string[] {
+    return [...this.build.languages];
+  }
+
+  /** The values of `metadata.version`, newest first. */
+  get versions(): string[] {
+    return this.gather(({ versions }) => versions?.map(([name]) => name));
+  }
+
+  /** The keys of metadata that pages offer to filter by. */
+  get filters(): string[] {
+    return this.gather(({ filters }) => filters);
+  }
+
+  /** The keys of metadata that pages offer to sort by. */
+  get sorts(): string[] {
+    return this.gather(({ sorts }) => sorts);
+  }
+
+  /** The language and the version of the page being read, where the site has them. */
+  get reading(): Reading {
+    return this.build.reading;
   }
 
   /** How much a visitor downloads, once, for the models of the stages up to this one. */
-  async downloadBytes(upTo: Stage = "rerank"): Promise<number> {
-    return (await this.build.models.progress(upTo)).totalBytes;
+  async downloadBytes(upTo: Stage = "rerank", { languages }: LanguagesOption = {}): Promise<number> {
+    return (await Models.progress(this.select(languages).models, upTo)).totalBytes;
+  }
+
+  /** How much of the index and the models has been fetched since the site was opened. */
+  async fetchedBytes(): Promise<number> {
+    return (await this.build.bundle.fetchedBytes?.()) ?? 0;
   }
 
   /** Downloads and starts the models ahead of the first query that needs them. */
-  async load(upTo: Stage = "rerank", options: LoadOptions = {}): Promise<void> {
-    await this.pin();
-    return this.build.models.load(upTo, options);
+  async load(upTo: Stage = "rerank", options: LoadOptions & LanguagesOption = {}): Promise<void> {
+    return Models.load((await this.pin(options)).models, upTo, options);
+  }
+
+  /** @internal */
+  async pageIds(): Promise<string[]> {
+    return (await this.pin({ languages: "all" })).engine.pageIds();
   }
 
   /** Stops the workers. What was downloaded stays in IndexedDB. */
@@ -69,25 +107,34 @@ export class Site extends Searcher {
   }
 
   /** @internal */
-  protected async pin(): Promise<Sources> {
+  protected async pin({ languages }: LanguagesOption): Promise<Selection> {
     if (this.closed)
       throw new InklingError("closed", "This site has been closed. Open it again to search it.");
     if (!this.build.bundle.isAlive()) await this.reopen();
-    return this.build;
+    return this.select(languages);
   }
 
   /** @internal */
   protected async isOutdated(sources: Sources, code: ErrorCode): Promise<boolean> {
     if (!SIGNS_OF_REDEPLOY.includes(code)) return false;
-    if (this.build === sources) await this.reopen().catch(() => {});
-    return this.build !== sources;
+    const { build } = sources as Selection;
+    if (this.build === build) await this.reopen().catch(() => {});
+    return this.build !== build;
   }
 
   /** @internal */
-  protected defaultStage({ vector, reranker }: Settings): { upTo: Stage } {
-    const { model, rerank } = this.devices;
+  protected defaultStage({ vector, reranker, languages }: Settings): { upTo: Stage } {
+    const { model, rerank } = this.select(languages).devices;
     if (!model && !vector && !this.options.embedder) return { upTo: "instant" };
     return { upTo: rerank || reranker ? "rerank" : "model" };
+  }
+
+  private select(languages?: Settings["languages"]): Selection {
+    return this.build.select(languages);
+  }
+
+  private gather(of: (manifest: Manifest) => string[] | undefined): string[] {
+    return [...new Set(this.build.bundle.manifests.flatMap((manifest) => of(manifest) ?? []))];
   }
 
   /** Moves to the build that is deployed now, unless that is the one in use and its engine still runs. */
@@ -97,8 +144,12 @@ export class Site extends Searcher {
       const bundle = await this.openBundle();
       const current = this.build?.bundle;
       const isSame =
-        current?.isAlive() && JSON.stringify(current.manifest) === JSON.stringify(bundle.manifest);
+        current?.isAlive() && JSON.stringify(current.manifests) === JSON.stringify(bundle.manifests);
       if (this.closed || isSame) return bundle.close();
+      if (bundle.manifests.some(({ indexes }) => indexes.length === 0)) {
+        bundle.close();
+        throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
+      }
       this.build?.close();
       this.build = new Build(bundle, this.machine, this.options.embedder);
     };

@@ -25,6 +25,9 @@ export function missingBlob(name: string): InklingError {
 export class BlobList {
   readonly blobs: Bytes[] = [];
 
+  /** Shards and text blobs are `grain` times their usual size. */
+  constructor(readonly grain = 1) {}
+
   /** Returns the first one's number. */
   add(blobs: readonly Bytes[]): number {
     const first = this.blobs.length;

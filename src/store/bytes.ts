@@ -19,11 +19,14 @@ export function decodeJson<Value>(bytes: Uint8Array): Value {
 }
 
 /** Seven bits a byte, lowest first; the top bit says that more follow. */
-export function encodeVarints(numbers: Iterable<number>): Bytes {
+export function encodeVarints(...lists: ArrayLike<number>[]): Bytes {
   const bytes: number[] = [];
-  for (let number of numbers) {
-    for (; number > 0x7f; number >>>= 7) bytes.push((number & 0x7f) | 0x80);
-    bytes.push(number);
+  for (const numbers of lists) {
+    for (let at = 0; at < numbers.length; at++) {
+      let number = numbers[at]!;
+      for (; number > 0x7f; number >>>= 7) bytes.push((number & 0x7f) | 0x80);
+      bytes.push(number);
+    }
   }
   return new Uint8Array(bytes);
 }

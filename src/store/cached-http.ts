@@ -15,12 +15,15 @@ export interface CachedStore {
   manifest(): Promise<Manifest>;
   /** Forgets every blob outside these folders. */
   keepOnly(folders: ReadonlySet<string>): Promise<void>;
+  fetchedBytes(): number;
 }
 
-/** Reads a bundle over HTTP and keeps its blobs in IndexedDB. Where that is refused or full, it only reads. */
-export function openCachedStore(bundleUrl: string): CachedStore {
+/** Reads a bundle over HTTP and keeps its blobs in IndexedDB. Where that is unwanted, refused or full, it only reads. */
+export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
   let isEmpty = () => {};
+  let fetchedBytes = 0;
   const open = async () => {
+    if (!keep) throw new Error("Nothing is to be kept.");
     const database = await openDB(`inkling:${bundleUrl}`, 1, {
       upgrade(database) {
         database.createObjectStore(STORE);
@@ -40,12 +43,15 @@ export function openCachedStore(bundleUrl: string): CachedStore {
 
   const download = async (name: string, cache: RequestCache) => {
     const packed = await fetchBytes(new URL(name, bundleUrl).href, cache);
+    fetchedBytes += packed.length;
     const bytes = await unpack(packed, name);
     opening.then((database) => database.put(STORE, packed, name)).catch(ignore);
     return bytes;
   };
 
   return {
+    fetchedBytes: () => fetchedBytes,
+
     async read(name) {
       await worthReading;
       try {

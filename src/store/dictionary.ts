@@ -10,8 +10,6 @@ import type { DictionaryInfo } from "./manifest.ts";
 const NEWLINE = 10;
 /** Before compression. Smaller shards would save less than their headers cost. */
 const SHARD_BYTES = 5000;
-/** Shards grow rather than multiply past this, since hosts limit the number of files. */
-const MAX_SHARDS = 2400;
 const SHARDS_IN_MEMORY = 256;
 
 export function writeDictionary(
@@ -21,8 +19,7 @@ export function writeDictionary(
 ): DictionaryInfo {
   const sizeOf = (key: string) => key.length + entries.get(key)!.length;
   const keys = [...entries.keys()].sort();
-  const total = keys.reduce((sum, key) => sum + sizeOf(key), 0);
-  const limit = Math.max(shardBytes, (2 * total) / MAX_SHARDS);
+  const limit = shardBytes * list.grain;
 
   const shards: string[][] = [[]];
   const bounds = [""];

@@ -16,11 +16,25 @@ export interface Manifest {
   models?: { embedder: ModelInfo; reranker?: ModelInfo };
   /** ONNX Runtime, where there is a model. */
   runtimes?: Record<Device, Asset>;
+  /** Where the `models` folder is, from the bundle, if several bundles share one. */
+  sharedModels?: string;
+  /** The same on disk, for the command line. */
+  sharedFolder?: string;
+  /** The keys of metadata that the pages offer to filter by, and to sort by. */
+  filters?: string[];
+  sorts?: string[];
+  /** Each version's folders in the site, newest version first. */
+  versions?: [name: string, folders: string[]][];
+  /** For each folder of data, how many blobs it has and their size. */
+  folders: Record<string, [blobs: number, bytes: number]>;
+  /** The scripts in the bundle. */
+  scripts: string[];
 }
 
 export interface IndexInfo {
   language: string;
-
+  /** The script that exports its `Grammar`, unless it is English or has none. */
+  grammar?: string;
   segments: SegmentInfo[];
   /** The language's common words, as keys. Such a word is never taken for a slip. */
   realWords?: DictionaryInfo & { folder: string };
@@ -35,6 +49,8 @@ export interface SegmentInfo {
   folder: string;
   /** Says how its words became terms. */
   language: string;
+  /** Whether parts of it are in English, though that is not its language. */
+  hasEnglish?: true;
   pageCount: number;
   chunkCount: number;
   /** Each field's terms, over all chunks. New segments are weighed against the average of all. */
@@ -48,8 +64,20 @@ export interface SegmentInfo {
   terms: DictionaryInfo;
   spellings: DictionaryInfo;
   text: { first: number; chunksPerBlob: number };
+  /** A `Curated`, as JSON. */
+  curated?: number;
   /** Sign bits where the index has a projection, else int8 vectors in `head`. */
   vectors?: { head: number; tail?: number };
+}
+
+/** What the owner has said about a segment's pages. */
+export interface Curated {
+  synonyms: string[][];
+  /** A query, a page, and its place among the pages pinned for that query. */
+  pins: [query: string, page: number, place: number][];
+  /** By page. */
+  boosts: Record<number, number>;
+  families: Record<number, number>;
 }
 
 export interface MeaningInfo {
@@ -74,6 +102,8 @@ export interface ModelInfo {
   name: string;
   /** The same wherever the model is converted, and different for any model that gives other vectors. */
   id: string;
+  /** For an embedder, the cosine that it gives to texts that have nothing to do with each other. */
+  unrelated?: number;
   /** A `ModelCard`, as JSON. */
   card: Asset;
   weights: Asset;
@@ -92,7 +122,7 @@ export function blobName(folder: string, number: number): string {
   return `${folder}/${number}.bin`;
 }
 
-export function partsOf({ folder, parts }: Asset): string[] {
+export function partsOf({ folder, parts }: Omit<Asset, "bytes">): string[] {
   return Array.from({ length: parts }, (_, number) => blobName(folder, number));
 }
 
@@ -111,16 +141,18 @@ export function allAssets({ indexes, models, runtimes }: Manifest): Asset[] {
 
 /** Every folder that the manifest needs; any other belongs to an older build. */
 export function foldersOf(manifest: Manifest): Set<string> {
-  const data = manifest.indexes.flatMap(({ segments, realWords, meaning }) =>
-    [...segments, realWords ?? [], meaning ?? []].flat(),
-  );
-  return new Set([...data, ...allAssets(manifest)].map(({ folder }) => folder));
+  return new Set([...Object.keys(manifest.folders), ...allAssets(manifest).map(({ folder }) => folder)]);
 }
 
-export function siteIndexOf({ indexes: [index] }: Manifest): IndexInfo {
-  if (!index)
-    throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
-  return index;
+/** The bundle's scripts and blobs, other than those of models. */
+export function filesOf({ folders, scripts }: Manifest): string[] {
+  const blobs = Object.entries(folders).flatMap(([folder, [parts]]) => partsOf({ folder, parts }));
+  return [...scripts, ...blobs];
+}
+
+/** Where a blob is, from the bundle. */
+export function addressOf({ sharedModels }: Pick<Manifest, "sharedModels">, name: string): string {
+  return sharedModels === undefined ? name : name.replace(/^models\//, () => sharedModels);
 }
 
 export function parseManifest(text: string, source: string): Manifest {

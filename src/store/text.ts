@@ -1,52 +1,55 @@
 /** The text of consecutive chunks, a few to a blob, so that an excerpt costs a small download. */
 import type { Chunk } from "../documents/chunks.ts";
+import { metadataFromJson, metadataToJson } from "../documents/metadata.ts";
 import type { Origin } from "../documents/origin.ts";
 import type { BlobList } from "./blobs.ts";
 import { type Bytes, decodeJson, encodeJson } from "./bytes.ts";
 import type { SegmentInfo } from "./manifest.ts";
 
 const CHUNKS_PER_BLOB = 8;
-/** Blobs grow rather than multiply past this, since hosts limit the number of files. */
-const MAX_BLOBS = 10_000;
 
+/** The page is 0 where it is that of the row before. */
 type Row = [
-  id: string,
-  url: string,
-  title: string,
+  page: (Omit<Chunk["page"], "metadata"> & { metadata?: object }) | 0,
   headings: string[],
   anchor: string,
   text: string,
-  origin: Origin | null,
+  more?: Pick<Chunk, "sentences"> & { origin?: Origin },
 ];
 
 export function writeText(chunks: readonly Chunk[], list: BlobList): SegmentInfo["text"] {
-  const chunksPerBlob = Math.max(CHUNKS_PER_BLOB, Math.ceil(chunks.length / MAX_BLOBS));
+  const chunksPerBlob = Math.ceil(CHUNKS_PER_BLOB * list.grain);
   const blobs: Bytes[] = [];
   for (let first = 0; first < chunks.length; first += chunksPerBlob) {
     const rows = chunks
       .slice(first, first + chunksPerBlob)
-      .map(
-        ({ page, headings, anchor, text, origin }): Row => [
-          page.id,
-          page.url,
-          page.title,
-          headings,
-          anchor,
-          text,
-          origin ?? null,
-        ],
-      );
+      .map(({ page, headings, anchor, text, origin, sentences }, at, all): Row => {
+        const stored =
+          page.id === all[at - 1]?.page.id
+            ? 0
+            : { ...page, metadata: page.metadata && metadataToJson(page.metadata) };
+        return origin || sentences
+          ? [stored, headings, anchor, text, { origin, sentences }]
+          : [stored, headings, anchor, text];
+      });
     blobs.push(encodeJson(rows));
   }
   return { first: list.add(blobs), chunksPerBlob };
 }
 
-export function parseText(blob: Bytes): Chunk[] {
-  return decodeJson<Row[]>(blob).map(([id, url, title, headings, anchor, text, origin]) => ({
-    page: { id, url, title },
-    headings,
-    anchor,
-    text,
-    origin: origin ?? undefined,
-  }));
+/** `resolve` makes whole addresses of the stored ones. */
+export function parseText(blob: Bytes, resolve: (url: string) => string): Chunk[] {
+  let page: Chunk["page"];
+  return decodeJson<Row[]>(blob).map(([stored, headings, anchor, text, more]) => {
+    if (stored) {
+      const { metadata, details, ...rest } = stored;
+      page = {
+        ...rest,
+        url: resolve(rest.url),
+        ...(metadata && { metadata: metadataFromJson(metadata) }),
+        ...(details && { details: details.image ? { ...details, image: resolve(details.image) } : details }),
+      };
+    }
+    return { page, headings, anchor, text, ...more };
+  });
 }

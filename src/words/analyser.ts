@@ -1,5 +1,12 @@
-import { stem } from "porter2";
-import { ENGLISH_STOP_WORDS, isEnglish } from "./english.ts";
+import { ENGLISH, isEnglish } from "./english.ts";
+import { fold } from "./fold.ts";
+import { charactersOf, eachToken, type TokenKind } from "./tokens.ts";
+
+/** What is particular to a language. The stemmer gets words without case or accents. */
+export interface Grammar {
+  stemmer(word: string): string;
+  stopwords: readonly string[];
+}
 
 /** One indexable part of a token. Offsets count UTF-16 units from the token's start. */
 export interface Piece {
@@ -9,14 +16,20 @@ export interface Piece {
   word: string;
   /** What the index stores: separators dropped, and stemmed. */
   term: string;
-  /** Made of smaller pieces, as `dry-run` is. */
-  compound: boolean;
+  /** A `compound` is made of the pieces that follow it, as `dry-run` is. A `character` is half of a pair. */
+  kind: "word" | "compound" | "character" | "symbol";
+  /** How many pieces of the kind `word` it consists of. */
+  length: number;
+  /** For a compound, a "word" that only this very spelling has. */
+  form?: string;
+  isCapitalised: boolean;
 }
 
 /** A word or an identifier. Its first piece is the whole; `a.b_c` goes on with `a`, `b_c`, `b` and `c`. */
 export interface Token {
   start: number;
   end: number;
+  kind: TokenKind;
   pieces: readonly Piece[];
 }
 
@@ -24,86 +37,75 @@ export interface Token {
 export const MAX_WORD_LENGTH = 64;
 const MAX_REMEMBERED_TOKENS = 100_000;
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\u30fc`;
-const INVISIBLE = String.raw`\u00ad\u200c\u200d\u2060`;
-// Each run of letters is one character class, which a regular expression engine scans fastest.
-const LETTER = String.raw`[[\p{L}\p{N}]--[${UNSPACED}]]`;
-const ATOM = String.raw`${LETTER}[${LETTER}\p{M}${INVISIBLE}]*`;
-const CONTRACTION = String.raw`['’](?:[stdm]|re|ve|ll)\b`;
-const JOINT = String.raw`(?:_+|::|->|[\-\u2010\u2011.\/:@])`;
-const FLAG = String.raw`-(?<![\p{L}\p{N}\-]-)-?(?=\p{L})`;
-const SHARP = String.raw`(?:\+\+|#)(?<=\p{L}[+#]+)(?![\p{L}\p{N}])`;
-const TOKEN = new RegExp(
-  String.raw`(?:${FLAG})?${ATOM}(?:${JOINT}${ATOM}|${CONTRACTION})*(?:${SHARP})?|([${UNSPACED}][${UNSPACED}\p{M}]*)`,
-  "gv",
-);
+/** A token without its sigil, or a version without its `v`. */
+const BARE = /(?![vV]\d+\.\d)[^-$@#%\\._].*/gu;
 /** The words of a token: `a.b_c` holds the names `a` and `b_c`. */
 const NAME = /[^-.:/@>+#](?:[^-.:/@>+#]|-(?!>))*/gu;
 /** The words of a name: `HTTPServer_port` holds `HTTP`, `Server` and `port`. */
-const PART = /\p{Lu}{2,}(?=\p{Lu}\p{Ll}{2})|[^-_\u2010\u2011](?:(?!(?<=\p{Ll})\p{Lu})[^-_\u2010\u2011])*/gu;
-const CHARACTER = /\P{M}\p{M}*/gu;
-const IGNORED = new RegExp(String.raw`[\s\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640'’${INVISIBLE}]`, "gu");
+const PART =
+  /\p{Lu}{2,}(?=\p{Lu}\p{Ll}{2})|[^-_\u2010\u2011](?:(?!(?<=\p{Ll}[\p{M}\p{DI}]*)\p{Lu})[^-_\u2010\u2011])*/gu;
 /** Between digits a separator matters: 1.23 is not 12.3. */
-const SEPARATOR = /(?<!\d)[-_./:@>\u2010]|[-_./:@>\u2010](?!\d)/g;
+const SEPARATOR = /(?<!\d)[-_./:@>]|[-_./:@>](?!\d)/g;
+/** The scripts in which one character can be a word. */
+const WORDLIKE = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 
-const analysers = new Map<boolean, Analyser>();
-
-/** Shared, so that many segments remember each token once. */
-export function analyserFor(language: string): Analyser {
-  const english = isEnglish(language);
-  if (!analysers.has(english)) analysers.set(english, new Analyser(language));
-  return analysers.get(english)!;
-}
+/** Terms of other kinds carry a mark that sorts them right after the plain term, and so into its shard. */
+const FORM_MARK = "\t";
+const ENGLISH_MARK = "\r";
 
 /** Turns text into terms. The indexer and the browser must use the same one. */
 export class Analyser {
   readonly english: boolean;
+  private readonly grammar: Grammar | undefined;
+  private readonly stopWords: ReadonlySet<string>;
   private readonly known = new Map<string, readonly Piece[]>();
 
-  constructor(language: string) {
+  /** English needs no grammar to be given. Without one, other languages are not stemmed. */
+  constructor(
+    readonly language: string,
+    grammar?: Grammar,
+  ) {
     this.english = isEnglish(language);
+    this.grammar = this.english ? ENGLISH : grammar;
+    this.stopWords = new Set(this.grammar?.stopwords.map(fold));
   }
 
   tokens(text: string): Token[] {
     const tokens: Token[] = [];
-    const add = (start: number, end: number) => {
-      const pieces = this.piecesOf(text.slice(start, end));
-      if (pieces.length > 0) tokens.push({ start, end, pieces });
-    };
-    // Not `matchAll`, which copies the expression at every call.
-    for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
-      const { 0: token, 1: unspaced, index } = match;
-      if (!unspaced) {
-        add(index, index + token.length);
-        continue;
-      }
-      // Overlapping pairs need no dictionary, so every engine cuts them alike.
-      const edges = [...Array.from(token.matchAll(CHARACTER), (match) => match.index), token.length];
-      for (let at = 0; at < Math.max(1, edges.length - 2); at++) {
-        add(index + edges[at]!, index + (edges[at + 2] ?? token.length));
-      }
-    }
+    eachToken(text, (start, end, kind) => {
+      const pieces = this.piecesOf(text.slice(start, end), kind);
+      if (pieces.length > 0) tokens.push({ start, end, kind, pieces });
+    });
     return tokens;
   }
 
-  /** The term of a word that is already without case or accents, or of a title's words. */
+  /** The term of a piece's `word` or `form`, or of a title's words. */
   termOf(word: string): string {
     if (word.includes(" ")) return word.replace(/\S+/g, (each) => this.termOf(each));
-    const flag = /^--?/.exec(word)?.[0] ?? "";
-    const joined = word.replace(SEPARATOR, "");
-    if (flag || !this.english || !/^[a-z]+$/.test(joined)) return flag + joined;
-    return stem(joined);
+    if (word.endsWith(FORM_MARK)) return this.termOf(fold(word)) + FORM_MARK + word.slice(0, -1);
+    const sigil = /^[^\p{L}\p{N}]*/u.exec(word)![0];
+    const joined = word.slice(sigil.length).replace(SEPARATOR, "");
+    if (sigil || /\d/.test(joined)) return sigil + joined;
+    return this.grammar?.stemmer(joined) || joined;
+  }
+
+  /** Translations are often partly English. This is the term under which such parts hold the word. */
+  englishTermOf(word: string): string | undefined {
+    return this.english || !/^[a-z]+$/.test(word) ? undefined : ENGLISH.stemmer(word) + ENGLISH_MARK;
   }
 
   isStopWord(word: string): boolean {
-    return this.english && ENGLISH_STOP_WORDS.has(word);
+    return this.stopWords.has(word);
   }
 
-  private piecesOf(token: string): readonly Piece[] {
+  private piecesOf(token: string, kind: TokenKind): readonly Piece[] {
     let pieces = this.known.get(token);
     if (!pieces) {
       if (this.known.size >= MAX_REMEMBERED_TOKENS) this.known.clear();
-      pieces = this.split(token, 0, /^[A-Z]?[a-z]+$/.test(token) ? [] : [/[^-].*/gu, NAME, PART]);
+      if (kind === "word")
+        pieces = this.split(token, 0, /^[A-Z]?[a-z]+$/.test(token) ? [] : [BARE, NAME, PART]);
+      else if (kind === "symbol") pieces = [this.piece(token, 0, kind)];
+      else pieces = this.pair(token);
       this.known.set(token, pieces);
     }
     return pieces;
@@ -114,11 +116,35 @@ export class Analyser {
     if (inner[0]?.[0] === text) return this.split(text, start, finer);
     const parts = inner.flatMap((match) => this.split(match[0], start + match.index, finer));
     if (text.length > MAX_WORD_LENGTH) return parts;
-    const word = /^\w+$/.test(text)
-      ? text.toLowerCase()
-      : text.normalize("NFKD").toLowerCase().replace(IGNORED, "").normalize("NFC");
-    const term = this.termOf(word);
-    if (!term) return parts;
-    return [{ start, end: start + text.length, word, term, compound: parts.length > 0 }, ...parts];
+    const piece = this.piece(text, start, parts.length > 0 ? "compound" : "word");
+    if (!piece.term) return parts;
+    if (parts.length > 0) {
+      piece.length = parts.filter(({ kind }) => kind === "word").length;
+      // `-A` is not `-a`.
+      const spelling = /^-[A-Z]$/.test(text) ? text : piece.word;
+      if (spelling !== piece.term || /^-[a-z]$/.test(text)) piece.form = spelling + FORM_MARK;
+    }
+    return [piece, ...parts];
+  }
+
+  private pair(text: string): Piece[] {
+    const whole = this.piece(text, 0, "word");
+    const halves = charactersOf(text).filter(({ 0: half }) => half !== text && WORDLIKE.test(half));
+    const pieces = [whole, ...halves.map((half) => this.piece(half[0], half.index, "character"))];
+    return pieces.filter(({ term, word }) => term && word.length <= MAX_WORD_LENGTH);
+  }
+
+  private piece(text: string, start: number, kind: Piece["kind"]): Piece {
+    const word = fold(text);
+    return {
+      start,
+      end: start + text.length,
+      word,
+      term: this.termOf(word),
+      kind,
+      length: Number(kind === "word"),
+      form: undefined,
+      isCapitalised: /\p{Lu}/u.test(text),
+    };
   }
 }

@@ -83,7 +83,9 @@ async function check(name, steps) {
   };
 
   const idsFound = async (version, ranking) =>
-    (await reader.ask(version, "hits", [ranking, new Map(), 1])).map(({ id }) => id).sort();
+    (await reader.ask(version, "hits", [ranking, { weights: new Map(), sections: 1 }]))
+      .map(({ id }) => id)
+      .sort();
   const holders = (word, even) =>
     [...expected.values()]
       .filter(({ text, metadata }) => text.includes(word) && metadata.even !== !(even ?? metadata.even))
@@ -108,7 +110,10 @@ async function check(name, steps) {
       same(`keyword ${word}`, await idsFound(version, ranking), holders(word, even));
       const near = await idsFound(
         version,
-        await reader.ask(version, "byMeaning", [[], Float32Array.from(vectorOf(word)), scope]),
+        await reader.ask(version, "byMeaning", [
+          { words: [], embeddings: [Float32Array.from(vectorOf(word))] },
+          scope,
+        ]),
       );
       same(
         `meaning ${word}`,

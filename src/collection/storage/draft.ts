@@ -6,7 +6,8 @@ import { BlobList } from "../../store/blobs.ts";
 import type { Bytes } from "../../store/bytes.ts";
 import type { SegmentInfo } from "../../store/manifest.ts";
 import { type Page, writeSegment } from "../../store/write-segment.ts";
-import { analyserFor } from "../../words/analyser.ts";
+import { analyserFor } from "../../words/analysers.ts";
+import { languageKey } from "../../words/language-tags.ts";
 import type { CollectionDocument } from "../document.ts";
 import { MAX_SEGMENT_CHUNKS } from "./merge-policy.ts";
 import { analyserOf, type State } from "./state.ts";
@@ -49,7 +50,7 @@ export function draftsOf(documents: readonly CollectionDocument[], state: State)
   };
 
   for (const document of documents) {
-    const language = (document.language ?? state.language).toLowerCase().split(/[-_]/)[0]!;
+    const language = languageKey(document.language ?? state.language)!;
     const page = { chunks: chunksOf(document), metadata: document.metadata };
     if (open.has(language) && open.get(language)!.chunkCount + page.chunks.length > MAX_SEGMENT_CHUNKS)
       finish(language);

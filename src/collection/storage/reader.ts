@@ -4,7 +4,7 @@ import { type Filter, matcher, type Sort, sortBy } from "../../search/filter.ts"
 import { Segment } from "../../search/segment.ts";
 import { Segments } from "../../search/segments.ts";
 import type { Bytes } from "../../store/bytes.ts";
-import { analyserFor } from "../../words/analyser.ts";
+import { analyserFor } from "../../words/analysers.ts";
 import { hashOf } from "../../words/hash.ts";
 import type { ListedDocument, StoredDocument } from "../document.ts";
 import { attempt, type Database, openDatabase, transact } from "./database.ts";
@@ -112,14 +112,16 @@ export class Reader {
   private engineOf(state: State, vectors: VectorStore): Engine {
     const read = async (name: string) => required(await attempt(() => this.blobStore().get(name)));
     this.segments = new Map(
-      state.segments.map((info) => [info.folder, this.segments.get(info.folder) ?? new Segment(info, read)]),
+      state.segments.map((info) => [
+        info.folder,
+        this.segments.get(info.folder) ?? new Segment(info, analyserFor(info.language), read),
+      ]),
     );
     const segments = new Segments(
       state.segments.map(({ folder, deleted }) => ({ segment: this.segments.get(folder)!, deleted })),
     );
-    const analyser = analyserFor(state.language);
     const isRealWord = async (word: string) =>
       state.segments.length > 0 && (await this.realWords()).includes(hashOf(word));
-    return new Engine(segments, analyser, new StoredVectors(vectors, segments), isRealWord);
+    return new Engine(segments, new StoredVectors(vectors, segments), isRealWord);
   }
 }

@@ -1,8 +1,8 @@
 import { lazy } from "../../async/memoize.ts";
 import { check } from "../../errors.ts";
 import { addNearest, ScanBlock } from "../../meaning/scan.ts";
-import { addDirection, unit, type Vector } from "../../meaning/vectors.ts";
-import type { Meaning } from "../../search/meaning.ts";
+import { addDirection, unit } from "../../meaning/vectors.ts";
+import type { Meaning, MeaningQuery } from "../../search/meaning.ts";
 import type { Part, Segments } from "../../search/segments.ts";
 
 import { BLOCK_ROWS, blockCount, blockOf, rowsIn, vectorIn } from "./blocks.ts";
@@ -70,7 +70,7 @@ export class StoredVectors implements Meaning {
 
   async addScores(
     scores: Float32Array,
-    { embedding }: { embedding?: Vector },
+    { embeddings: [embedding] = [] }: Omit<MeaningQuery, "words">,
     wanted: number,
   ): Promise<void> {
     const blocks = await this.load();
@@ -93,7 +93,7 @@ export class StoredVectors implements Meaning {
   ): Promise<void> {
     const sum = new Float32Array(this.store.dimensions);
     for (const chunk of chunks) addDirection(sum, (await this.vector(part, chunk)) ?? []);
-    return this.addScores(scores, { embedding: unit(sum) }, wanted + chunks.length);
+    return this.addScores(scores, { embeddings: [unit(sum)] }, wanted + chunks.length);
   }
 
   async has(part: Part, chunk: number): Promise<boolean> {

@@ -3,6 +3,7 @@ import { passageOf } from "../../documents/chunks.ts";
 import { InklingError } from "../../errors.ts";
 import { Segment } from "../../search/segment.ts";
 import type { Bytes } from "../../store/bytes.ts";
+import { analyserFor } from "../../words/analysers.ts";
 import type { StoredDocument } from "../document.ts";
 import { blockOf, vectorIn } from "./blocks.ts";
 import type { Transaction } from "./database.ts";
@@ -58,7 +59,7 @@ export class View {
   reader(segment: StoredSegment): Segment {
     const read = async (name: string): Promise<Bytes> =>
       required(await this.transaction.objectStore("blobs").get(name));
-    return kept(this.readers, segment, () => new Segment(segment, read));
+    return kept(this.readers, segment, () => new Segment(segment, analyserFor(segment.language), read));
   }
 
   deletedIn(segment: StoredSegment): Set<number> {

@@ -1,0 +1,38 @@
+import { unescape as decode } from "node:querystring";
+import type { Chunk } from "../documents/chunks.ts";
+import type { Document } from "../documents/document.ts";
+
+/** More links than this say nothing new about a chunk. */
+const MAX_LINKS = 40;
+
+/** Gives chunks the words that should find them though they are not theirs: details, and the text of links to them. */
+export function addAsides(documents: readonly Document[], pages: readonly { chunks: Chunk[] }[]): void {
+  const texts = new Map<Chunk, Set<string>>();
+  const add = (chunk: Chunk, text: string) => {
+    const all = texts.get(chunk) ?? new Set();
+    if (all.size < MAX_LINKS) texts.set(chunk, all.add(text));
+  };
+  const byPath = new Map<string, Map<string, Chunk>>();
+  for (const [at, { url, details = {} }] of documents.entries()) {
+    const { chunks } = pages[at]!;
+    const byAnchor = new Map(chunks.toReversed().map((chunk) => [chunk.anchor, chunk]));
+    byPath.set(targetOf(url, "")?.path ?? url, byAnchor.set("", chunks[0]!));
+    for (const [key, value] of Object.entries(details)) if (!key.startsWith("image")) add(chunks[0]!, value);
+  }
+  for (const [at, { url, links = [] }] of documents.entries()) {
+    for (const { href, text } of links) {
+      const target = href.startsWith("#") ? undefined : targetOf(href, url);
+      const anchors = target && byPath.get(target.path);
+      const chunk = anchors?.get(target!.anchor);
+      if (chunk && chunk.page !== pages[at]!.chunks[0]!.page) add(chunk, text);
+    }
+  }
+  for (const [chunk, all] of texts) chunk.aside = [...all].join("\n");
+}
+
+/** `/guide/`, `/guide` and `/guide/index.html` have the same path. */
+function targetOf(href: string, from: string): { path: string; anchor: string } | undefined {
+  const url = URL.parse(href, `site:/${from}`);
+  if (url?.protocol !== "site:" || url.host) return undefined;
+  return { path: url.pathname.replace(/(\/|(\/index)?\.x?html?)$/i, ""), anchor: decode(url.hash.slice(1)) };
+}

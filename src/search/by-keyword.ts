@@ -1,0 +1,116 @@
+import type { Clause } from "../keyword/clauses.ts";
+import { addNearness } from "../keyword/places.ts";
+import { addScores, idf, type Postings } from "../keyword/postings.ts";
+import type { Query } from "../keyword/query.ts";
+import { type RankedPage, type Ranking, rankPages } from "../ranking/pages.ts";
+import type { WordWeights } from "./excerpt.ts";
+import { blankScores, type Scope } from "./scope.ts";
+import { type Segments, stretchOf } from "./segments.ts";
+
+/** An identifier on more pages than this is the site's everyday language. */
+const RARE_IDENTIFIER_PAGES = 8;
+/** What two of a query's words gain by standing together, as a share of the lighter one's weight. */
+const NEARNESS_SHARE = 0.3;
+
+export type Wanted = Pick<Query, "clauses"> & Partial<Pick<Query, "sequence" | "names">>;
+
+interface Weighed extends Clause {
+  /** For each part. */
+  lists: Postings[];
+  holders: number;
+}
+
+/** The keyword list, and what each word weighs with its idf. */
+export async function byKeyword(
+  segments: Segments,
+  { clauses, sequence = [], names = [] }: Wanted,
+  scope: Scope,
+): Promise<{ ranking: Ranking; weights: WordWeights }> {
+  const [blank, starts, terms, placed] = await Promise.all([
+    blankScores(segments, scope),
+    segments.pageStarts(),
+    Promise.all(clauses.map((clause) => weighed(segments, clause))),
+    segments.each(({ segment }) => Promise.all(sequence.map((word) => segment.term(word)))),
+  ]);
+  const byWord = new Map(terms.map((term) => [term.word, term]));
+  const add = (scores: Float32Array, chosen: Weighed[]) => {
+    for (const { lists, weight, kind } of chosen) {
+      for (const [at, part] of segments.parts.entries())
+        addScores(stretchOf(scores, part), lists[at]!, weight, kind === "filler");
+    }
+    return scores;
+  };
+
+  const exactPages = new Set<number>();
+  for (const term of terms.filter(({ kind, holders }) => kind === "exact" && holders > 0)) {
+    const asTyped = byWord.get(term.form!);
+    const strictest = asTyped?.holders ? asTyped : term;
+    const holders = rankPages(add(blank.slice(), [strictest]), starts, RARE_IDENTIFIER_PAGES + 1);
+    if (holders.length <= RARE_IDENTIFIER_PAGES) for (const { page } of holders) exactPages.add(page);
+  }
+
+  const scores = add(
+    blank,
+    terms.toSorted((a, b) => Number(a.kind === "filler") - Number(b.kind === "filler")),
+  );
+  for (const [at, part] of segments.parts.entries()) {
+    for (let next = 1; next < sequence.length; next++) {
+      const [first, second] = [placed[at]![next - 1]!, placed[at]![next]!];
+      const weight = Math.min(
+        ...sequence.slice(next - 1, next + 1).map((word) => byWord.get(word)?.weight ?? 0),
+      );
+      if (first.places.length > 0 && second.places.length > 0)
+        addNearness(stretchOf(scores, part), first, second, NEARNESS_SHARE * weight);
+    }
+  }
+
+  const holds = ({ lists }: Weighed, from: number, to: number) => {
+    const part = segments.partOf(from);
+    return hasBetween(
+      lists[segments.parts.indexOf(part)]!.chunks,
+      from - part.firstChunk,
+      to - part.firstChunk,
+    );
+  };
+  const ranking = rankPages(scores, starts, scope.depth);
+  for (const page of exactPages) {
+    const entry = ranking.find((entry) => entry.page === page);
+    if (entry) entry.exact = true;
+    else ranking.push({ ...rankPages(scores, starts.subarray(page, page + 2), 1)[0]!, page, exact: true });
+  }
+  const asked = terms.filter(({ isAsked }) => isAsked);
+  const total = asked.reduce((sum, { weight }) => sum + weight, 0);
+  const named = names.flatMap((name) => byWord.get(name) ?? []);
+  const describe = (entry: RankedPage) => {
+    const onPage = (term: Weighed) => holds(term, starts[entry.page]!, starts[entry.page + 1]!);
+    const { chunk } = entry.chunks[0]!;
+    const share = (has: (term: Weighed) => boolean) =>
+      asked.reduce((sum, term) => sum + (has(term) ? term.weight : 0), 0) / total;
+    entry.coverage = total ? share((term) => holds(term, chunk, chunk + 1)) : 1;
+    if (named.length > 0 && named.every(onPage)) entry.named = true;
+  };
+  if (scope.depth < Infinity) ranking.forEach(describe);
+  return { ranking, weights: new Map(terms.map(({ word, weight, holders }) => [word, holders && weight])) };
+}
+
+async function weighed(segments: Segments, clause: Clause): Promise<Weighed> {
+  const lists = await segments.each(({ segment }) => segment.postings(clause.word));
+  const holders = lists.reduce((sum, { chunks }) => sum + chunks.length, 0);
+  return {
+    ...clause,
+    lists,
+    holders,
+    weight: clause.weight * idf(Math.max(1, holders), segments.chunkCount),
+  };
+}
+
+/** Whether an ascending list has a number from `from` up to, but not including, `to`. */
+function hasBetween(numbers: ArrayLike<number>, from: number, to: number): boolean {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle]! < from) low = middle + 1;
+    else high = middle;
+  }
+  return numbers[low]! < to;
+}

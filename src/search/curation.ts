@@ -1,0 +1,50 @@
+import type { Ranking } from "../ranking/pages.ts";
+import type { Analyser } from "../words/analyser.ts";
+import { blankScores, type Scope } from "./scope.ts";
+import type { Segments } from "./segments.ts";
+
+/** Gives the entries their pages' boosts and families. */
+export async function withTraits(segments: Segments, ranking: Ranking): Promise<Ranking> {
+  const all = await segments.each(({ segment }) => segment.curated());
+  if (!all.some(Boolean)) return ranking;
+  return ranking.map((entry) => {
+    const part = segments.partOf(entry.chunks[0]!.chunk);
+    const { boosts, families } = all[segments.parts.indexOf(part)] ?? {};
+    const family = families?.[entry.page - part.firstPage];
+    return {
+      ...entry,
+      boost: boosts?.[entry.page - part.firstPage],
+      family: family ? `${part.bundle} ${family}` : undefined,
+    };
+  });
+}
+
+/** Marks the pages that are pinned for any of these texts, and adds those that are missing but in scope. */
+export async function withPins(
+  segments: Segments,
+  ranking: Ranking,
+  texts: readonly string[],
+  scope: Scope,
+): Promise<Ranking> {
+  const keyOf = (text: string, analyser: Analyser) =>
+    analyser
+      .tokens(text)
+      .map(({ pieces }) => pieces[0]!.term)
+      .join(" ");
+  const pins = await segments.each(async ({ segment, firstPage }) => {
+    const all = (await segment.curated())?.pins ?? [];
+    const keys = all[0] ? texts.map((text) => keyOf(text, segment.analyser)) : [];
+    return all
+      .filter(([query]) => keys.includes(keyOf(query, segment.analyser)))
+      .map(([, page, pin]) => ({ page: firstPage + page, pin }));
+  });
+  if (pins.flat().length === 0) return ranking;
+  const [blank, starts] = await Promise.all([blankScores(segments, scope), segments.pageStarts()]);
+  const entries = new Map(ranking.map((entry) => [entry.page, entry]));
+  for (const { page, pin } of pins.flat()) {
+    const chunk = starts[page]!;
+    if (blank[chunk] === 0)
+      entries.set(page, { page, score: 0, chunks: [{ chunk, score: 0 }], ...entries.get(page), pin });
+  }
+  return [...entries.values()];
+}

@@ -1,0 +1,105 @@
+import { lazy } from "../async/memoize.ts";
+import type { Chunk } from "../documents/chunks.ts";
+import { check } from "../errors.ts";
+import { addCodeScores, addCosines, codeTable, signsOf } from "../meaning/codes.ts";
+import { decodeProjection, HEAD_COMPONENTS, project } from "../meaning/projection.ts";
+import { closestSentence } from "../meaning/sentences.ts";
+import { addDirection, addTo, dot, lengthOf, type Vector } from "../meaning/vectors.ts";
+import { addWordVector, wordVectorLength } from "../meaning/word-vector.ts";
+import { type Part, stretchOf } from "../search/segments.ts";
+import type { ReadBlob } from "../store/blobs.ts";
+import { Dictionary } from "../store/dictionary.ts";
+import { blobName, type MeaningInfo } from "../store/manifest.ts";
+
+/** Beside the model's vector, the word table's still adds what the words mean on this site. */
+const WORD_TABLE_SHARE = 0.5;
+
+/** One index's codes and word table. */
+export class IndexMeaning {
+  private readonly words: Dictionary;
+  private readonly hasCodes: boolean;
+  /** The components of the word table, and of the vectors' heads. */
+  private readonly width: number;
+
+  constructor(
+    private readonly info: MeaningInfo,
+    private readonly read: ReadBlob,
+  ) {
+    const { words, projection, dimensions } = info;
+    this.words = new Dictionary(words, this.blob);
+    this.hasCodes = projection !== undefined;
+    this.width = this.hasCodes ? Math.min(HEAD_COMPONENTS, dimensions - (dimensions % 8)) : dimensions;
+  }
+
+  load(part: Part, words: readonly string[], withModel: boolean) {
+    return Promise.all([
+      this.sumOf(part, words),
+      withModel ? this.projection() : undefined,
+      part.segment.vectors("head"),
+      withModel && part.segment.vectors("tail"),
+    ]);
+  }
+
+  /** The query's vector is the sum of its words' vectors, added to the model's where there is one. */
+  async addScores(
+    scores: Float32Array,
+    part: Part,
+    words: readonly string[],
+    embedding?: Vector,
+  ): Promise<void> {
+    const [sum, projection] = await this.load(part, words, embedding !== undefined);
+    if (!embedding) return this.scan(scores, part, sum, 0);
+
+    const { dimensions, embedder } = this.info;
+    check(
+      "The vector's length",
+      embedding.length,
+      embedding.length === dimensions,
+      `${dimensions}, as ${embedder.name} gives`,
+    );
+    const query = projection ? project(projection, embedding) : embedding.slice();
+    const offset = projection ? dot(embedding, projection.mean) : 0;
+    return this.scan(scores, part, addDirection(query, sum, WORD_TABLE_SHARE * lengthOf(query)), offset);
+  }
+
+  async addLikeness(scores: Float32Array, part: Part, chunks: readonly number[]): Promise<void> {
+    const heads = (await part.segment.vectors("head"))!;
+    const bytes = heads.length / part.segment.info.chunkCount;
+    const sum = new Float32Array(this.width);
+    for (const chunk of chunks) {
+      const head = heads.subarray(chunk * bytes, (chunk + 1) * bytes);
+      addTo(sum, this.hasCodes ? signsOf(head) : new Int8Array(head));
+    }
+    return this.scan(scores, part, sum, 0);
+  }
+
+  async closestSentence(part: Part, { text, sentences }: Chunk, words: readonly string[]) {
+    return sentences ? closestSentence(text, sentences, await this.sumOf(part, words)) : undefined;
+  }
+
+  /** Scaled as if the words were at right angles and their sum had the length 1 before projection. */
+  private async sumOf({ segment }: Part, words: readonly string[]): Promise<Vector> {
+    const entries = await Promise.all(words.map((word) => this.words.get(segment.analyser.termOf(word))));
+    const sum = new Float32Array(this.width);
+    for (const entry of entries) if (entry) addWordVector(sum, entry);
+    const length = Math.hypot(...entries.map((entry) => (entry ? wordVectorLength(entry) : 0)));
+    return sum.map((value) => value / (length || 1));
+  }
+
+  private async scan(scores: Float32Array, part: Part, query: Vector, offset: number): Promise<void> {
+    const stretch = stretchOf(scores, part);
+    const head = (await part.segment.vectors("head"))!;
+    if (offset) for (let at = 0; at < stretch.length; at++) stretch[at]! += offset;
+    if (!this.hasCodes) return addCosines(stretch, head, query);
+    addCodeScores(stretch, head, codeTable(query.subarray(0, this.width)));
+    if (query.length > this.width)
+      addCodeScores(stretch, (await part.segment.vectors("tail"))!, codeTable(query.subarray(this.width)));
+  }
+
+  private readonly blob = (number: number) => this.read(blobName(this.info.folder, number));
+
+  private readonly projection = lazy(async () => {
+    const { projection, dimensions } = this.info;
+    return projection === undefined ? undefined : decodeProjection(await this.blob(projection), dimensions);
+  });
+}

@@ -1,0 +1,47 @@
+import type { Manifest } from "../store/manifest.ts";
+import { languageKey } from "../words/language-tags.ts";
+
+/** A page's `lang`, and for each bundle its path within that site, if it is there. */
+export interface Whereabouts {
+  lang: string;
+  paths: (string | undefined)[];
+}
+
+/** The language and the version of the page being read, where the site has them. */
+export interface Reading {
+  language?: string;
+  version?: string;
+}
+
+export function readingOf(
+  whereabouts: Whereabouts | undefined,
+  languages: readonly string[],
+  manifests: readonly Manifest[],
+): Reading {
+  if (!whereabouts) return {};
+  const { lang, paths } = whereabouts;
+  const tags = lang ? [lang] : (paths.find(Boolean)?.split("/").slice(0, -1) ?? []);
+  const folders = manifests.flatMap(({ versions = [] }, at) =>
+    versions.flatMap(([name, folders]) =>
+      folders.filter((folder) => paths[at]?.startsWith(folder)).map((folder) => ({ name, folder })),
+    ),
+  );
+  return {
+    language: tags.map(languageKey).find((key) => languages.includes(key!)),
+    version: folders.sort((a, b) => b.folder.length - a.folder.length)[0]?.name,
+  };
+}
+
+/** Those of this page, among the sites at these addresses. */
+export function whereaboutsIn(roots: readonly string[]): Whereabouts {
+  const decoded = (path: string) =>
+    new URLSearchParams(`=${path.replace(/[+&]/g, encodeURIComponent)}`).get("")!;
+  const here = location.href.replace(/[?#].*/s, "");
+  return {
+    lang: globalThis.document?.documentElement.lang ?? "",
+    // The last slash makes `/v1` the folder that it stands for.
+    paths: roots.map((root) =>
+      `${here}/`.startsWith(root) ? `${decoded(here.slice(root.length))}/` : undefined,
+    ),
+  };
+}

@@ -1,0 +1,90 @@
+import { InklingError } from "../errors.ts";
+import type { Vector } from "../meaning/vectors.ts";
+import { embedWith, type Models } from "../models/models.ts";
+import type { ModelStage } from "../models/options.ts";
+import type { EngineCalls } from "../search/engine.ts";
+import type { Sources } from "../search/pipeline.ts";
+import { remoteEngine } from "../search/remote-engine.ts";
+import { STAGES, type Stage } from "../search/results.ts";
+import type { Device, IndexInfo } from "../store/manifest.ts";
+import type { Build } from "./build.ts";
+import type { Chosen } from "./site-engines.ts";
+
+/** The indexes of a build that one query searches. */
+export class Selection implements Sources {
+  readonly hasInstant = true;
+  readonly engine: EngineCalls;
+  readonly languages: string[] | undefined;
+  readonly stages: Stage[];
+  readonly models: Models[];
+  wider: Selection | undefined;
+  private readonly indexes: IndexInfo[];
+
+  /** One that stands in for a `narrower` one loads no models but that one's, since nobody has agreed to more. */
+  constructor(
+    readonly build: Build,
+    chosen: Chosen,
+    private readonly narrower?: Selection,
+  ) {
+    this.engine = remoteEngine((method, args) => build.bundle.ask(chosen, method, args));
+    this.indexes = chosen.map((at) => build.indexes[at]!);
+    const languages = [...new Set(this.indexes.map(({ language }) => language))];
+    this.languages = build.languages.length > 1 ? languages : undefined;
+    this.models = [...new Set(this.indexes.map((index) => build.modelsOf(index)))];
+    this.stages = STAGES.slice(0, !this.indexes.some(({ meaning }) => meaning) ? 1 : this.reranking ? 4 : 3);
+  }
+
+  get devices(): Record<ModelStage, Device | undefined> {
+    const deviceOf = (stage: ModelStage) => {
+      const devices = this.having(stage).map(({ devices }) => devices[stage]);
+      return devices.every(Boolean) ? devices[0] : undefined;
+    };
+    return { model: deviceOf("model"), rerank: deviceOf("rerank") };
+  }
+
+  async prepare(stage: Exclude<Stage, "keyword">, needsModel: boolean): Promise<void> {
+    if (!this.stages.includes(stage)) {
+      throw new InklingError(
+        "not-built",
+        `This site was indexed ${this.stages.length > 1 ? "without a reranker" : "for keywords only"}.`,
+      );
+    }
+    if (!needsModel || stage === "instant") return;
+    if (this.having(stage).some((models) => this.narrower?.models.includes(models) === false))
+      throw new InklingError(
+        "not-built",
+        'The other languages need another model. Search with languages: "all" to load it.',
+      );
+    await Promise.all(this.having(stage).map((models) => models.pool(stage).load()));
+  }
+
+  async embed(query: string): Promise<(Vector | undefined)[]> {
+    const { embedder } = this.build;
+    if (embedder) return embedWith(embedder, [query], "query");
+    const vectors = new Map(this.having("model").map((models) => [models, models.embed(query)]));
+    return Promise.all(this.indexes.map((index) => vectors.get(this.build.modelsOf(index))));
+  }
+
+  rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]> {
+    return this.reranking!.rerank(query, passages, signal);
+  }
+
+  canRerank(chunk: number): boolean {
+    let end = 0;
+    const index = this.indexes.find(({ segments }) => {
+      for (const { chunkCount } of segments) end += chunkCount;
+      return chunk < end;
+    });
+    return index?.reranker?.id === this.reranking?.infos.rerank?.id;
+  }
+
+  private get reranking(): Models | undefined {
+    return this.models.find(({ infos }) => infos.rerank);
+  }
+
+  private having(stage: ModelStage): Models[] {
+    return this.models.filter((models) =>
+      stage === "rerank" ? models === this.reranking : models.infos.model,
+    );
+  }
+}

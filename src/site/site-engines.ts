@@ -1,0 +1,91 @@
+import { memoize } from "../async/memoize.ts";
+import { InklingError, messageOf } from "../errors.ts";
+import { Engine } from "../search/engine.ts";
+import type { Meaning } from "../search/meaning.ts";
+import { Segment } from "../search/segment.ts";
+import { type Part, Segments } from "../search/segments.ts";
+import type { ReadBlob } from "../store/blobs.ts";
+import { Dictionary } from "../store/dictionary.ts";
+import { blobName, type IndexInfo, type Manifest } from "../store/manifest.ts";
+import { Analyser, type Grammar } from "../words/analyser.ts";
+import { IndexMeaning } from "./index-meaning.ts";
+
+/** A bundle, and the way to its contents. */
+export interface BundleSource {
+  manifest: Manifest;
+  read: ReadBlob;
+  /** Makes a whole address of a page's. */
+  resolve(url: string): string;
+  /** Gets what the script at this path in the bundle exports. */
+  grammar(script: string): Promise<Grammar>;
+}
+
+/** Some of the bundles' indexes, by their places among all of them. */
+export type Chosen = readonly number[];
+
+/** Makes an engine for any choice of indexes. Nothing of an index is loaded before it is chosen. */
+export class SiteEngines {
+  private readonly indexes: { info: IndexInfo; source: BundleSource; bundle: number }[];
+
+  constructor(sources: readonly BundleSource[]) {
+    this.indexes = sources.flatMap((source, bundle) =>
+      source.manifest.indexes.map((info) => ({ info, source, bundle })),
+    );
+  }
+
+  async ask(chosen: Chosen, method: keyof Engine, args: unknown[]): Promise<unknown> {
+    const engine = await this.engine(chosen.join());
+    return Reflect.apply(engine[method], engine, args);
+  }
+
+  private readonly index = memoize(async (number: number) => {
+    const { info, source, bundle } = this.indexes[number]!;
+    const { read, resolve } = source;
+    const grammar = info.grammar
+      ? await source.grammar(info.grammar).catch((error) => {
+          throw new InklingError(
+            "network",
+            `${info.grammar} could not be loaded (${messageOf(error)}). Try again.`,
+          );
+        })
+      : undefined;
+    const analyser = new Analyser(info.language, grammar);
+    const { realWords, meaning } = info;
+    return {
+      parts: info.segments.map((each) => ({
+        segment: new Segment(each, analyser, read, resolve),
+        deleted: each.deleted,
+        bundle,
+      })),
+      realWords: realWords && new Dictionary(realWords, (number) => read(blobName(realWords.folder, number))),
+      meaning: meaning && new IndexMeaning(meaning, read),
+    };
+  });
+
+  private readonly engine = memoize(async (chosen: string) => {
+    const indexes = await Promise.all(chosen.split(",").map((number) => this.index(Number(number))));
+    const segments = new Segments(indexes.flatMap(({ parts }) => parts));
+    const placeOf = (part: Part) =>
+      indexes.findIndex(({ parts }) => parts.some(({ segment }) => segment === part.segment));
+    const meaningOf = (part: Part) => indexes[placeOf(part)]!.meaning;
+    const meaning: Meaning = {
+      load: (words, withModel) =>
+        segments.each(async (part) => meaningOf(part)?.load(part, words, withModel)),
+      async addScores(scores, { words, embeddings = [] }) {
+        await segments.each(async (part) =>
+          meaningOf(part)?.addScores(
+            scores,
+            part,
+            words,
+            embeddings[embeddings.length > 1 ? placeOf(part) : 0],
+          ),
+        );
+      },
+      addLikeness: async (scores, part, chunks) => meaningOf(part)?.addLikeness(scores, part, chunks),
+      has: async (part) => meaningOf(part) !== undefined,
+      closestSentence: async (part, chunk, words) => meaningOf(part)?.closestSentence(part, chunk, words),
+    };
+    const { realWords } = indexes.find(({ realWords }) => realWords) ?? {};
+    return new Engine(segments, meaning, async (word) => (await realWords?.get(word)) !== undefined);
+  });
+}

@@ -1,0 +1,52 @@
+import { buildIndex } from "../../src/indexer/build-index.ts";
+import { byLanguage } from "../../src/indexer/page-languages.ts";
+import { Site } from "../../src/site/site.ts";
+import { SiteEngines } from "../../src/site/site-engines.ts";
+import { GRAMMARS } from "../../src/words/analysers.ts";
+
+/** A page for each text, `[title, text]` or part of a document, named A, B, C and so on. */
+export function documentsOf(pages, language) {
+  return pages.map((page, at) => {
+    const { text = "", ...rest } =
+      typeof page === "string"
+        ? { text: page }
+        : Array.isArray(page)
+          ? { title: page[0], text: page[1] }
+          : page;
+    const id = rest.id ?? String.fromCharCode(65 + at);
+    return { id, url: id, title: "", language, sections: [{ headings: [], anchor: "", text }], ...rest };
+  });
+}
+
+/** A keyword index of these pages, in memory. `reading` is the `lang` of the page that searches. */
+export async function siteOf(pages, { language = "en", reading = "", ...curation } = {}) {
+  const folders = new Map();
+  const indexes = [];
+  for (const [key, documents] of byLanguage(documentsOf(pages, language)))
+    indexes.push((await buildIndex(documents, key, undefined, curation)).lay(1, folders));
+  const source = {
+    manifest: { indexes },
+    resolve: (url) => url,
+    grammar: async (script) => GRAMMARS[script.slice("languages/".length, -".js".length)],
+    async read(name) {
+      const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name);
+      return folders.get(folder)[number];
+    },
+  };
+  const engines = new SiteEngines([source]);
+  const bundle = {
+    manifests: [source.manifest],
+    whereabouts: () => ({ lang: reading, paths: [] }),
+    ask: (...args) => engines.ask(...args),
+    isAlive: () => true,
+  };
+  const site = await Site.open(async () => bundle, {}, {});
+  const search = (query, options) => site.search(query, { upTo: "keyword", limit: 100, ...options });
+  const ids = async (...args) => (await search(...args)).hits.map(({ id }) => id).join("");
+  return { site, source, search, ids };
+}
+
+/** What the first hit's excerpt marks. */
+export function marksOf({ hits: [{ excerpt, marks }] }) {
+  return marks.map((mark) => excerpt.slice(...mark));
+}
