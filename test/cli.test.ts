@@ -4,11 +4,8 @@ import { symlinkSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { STAGES } from "../src/search/results.ts";
 import { CLI, folderOf, inkling, run, search } from "./support/cli.ts";
 import { HELP_SITE, NPM_SITE } from "./support/sites.ts";
-
-const jsonLines = (...values) => values.map((value) => JSON.stringify(value)).join("\n");
 
 describe("search", () => {
   test("prints each hit's title, link and excerpt", async () => {
@@ -29,50 +26,8 @@ describe("search", () => {
     [["search", HELP_SITE, "x", "--limit", "0"], /whole number from 1/],
     [["index", HELP_SITE, "--language", "English"], /language tag/],
     [["index", HELP_SITE, "--embedder", "./missing"], /neither a folder nor/],
-    [["eval", HELP_SITE], /give --queries/],
   ])("%j fails with the cause", async (args, message) => {
     expect(await run(args)).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(message) });
-  });
-});
-
-describe("eval", () => {
-  const judged = jsonLines(
-    { kind: "exact", query: "ERR_4021", relevant: { "errors/4021.html": 2 } },
-    { kind: "vague", query: "my screen is frozen", relevant: { "not-responding.html": 1 } },
-  );
-  const evaluate = (content, ...options) =>
-    run(["eval", HELP_SITE, "--queries", join(folderOf({ q: content }), "q"), ...options]);
-
-  test("measures every stage, overall and by kind", async () => {
-    const { stages, kinds } = JSON.parse((await evaluate(judged, "--json")).stdout);
-    expect(STAGES.map((stage) => stages[stage]["ndcg@10"])).toEqual([0.5, 1, 1, 1]);
-    expect(kinds.vague.keyword["ndcg@10"]).toBe(0);
-  });
-
-  test("reads a file with a byte-order mark, CRLF and blank lines", async () => {
-    const { stdout } = await evaluate(`\ufeff${judged.replace("\n", "\r\n\r\n")}\r\n`, "--up-to", "instant");
-    expect(stdout).toMatch(/^2 queries +keyword +instant\nndcg@10 +0.500 +1.000\n/);
-  });
-
-  test("names a bad line", async () => {
-    expect((await evaluate(`${judged}\n{"query": "x"}`)).stderr).toMatch(/line 3: It needs "relevant"/);
-  });
-
-  test("reads a BEIR folder", async () => {
-    const folder = folderOf({
-      "corpus.jsonl": jsonLines(
-        { _id: "a", title: "Bread", text: "It needs yeast." },
-        { _id: "b", text: "Reset your password." },
-      ),
-      "queries.jsonl": jsonLines(
-        { _id: "1", text: "yeast" },
-        { _id: "2", text: "forgot login" },
-        { _id: "3", text: "unjudged" },
-      ),
-      "qrels/test.tsv": "query-id\tcorpus-id\tscore\n1\ta\t1\n2\tb\t1\n",
-    });
-    const { queries, stages } = JSON.parse(await inkling("eval", folder, "--json"));
-    expect([queries, stages.keyword["ndcg@10"], stages.rerank["ndcg@10"]]).toEqual([2, 0.5, 1]);
   });
 });
 

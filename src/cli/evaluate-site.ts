@@ -1,78 +1,127 @@
-import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { InklingError } from "../errors.ts";
-import { type Evaluation, evaluate } from "../evaluation/evaluate.ts";
-import { type JudgedQuery, readBeir, readJudgedQueries } from "../evaluation/judgements.ts";
+import { type BeirOptions, isBeir, readBeirCorpus, readBeirQueries } from "../evaluation/beir.ts";
+import { difference, evaluate } from "../evaluation/evaluate.ts";
+import { type JudgedQuery, readJudgedQueries } from "../evaluation/judgements.ts";
+import { describeReport, type Report } from "../evaluation/report.ts";
+import { parseSettings } from "../evaluation/settings.ts";
+import { failuresOf, parseThreshold } from "../evaluation/thresholds.ts";
+import { ordersOf, runTrial } from "../evaluation/trial.ts";
 import { type BundleOptions, writeBundle } from "../indexer/write-bundle.ts";
-import type { Stage } from "../search/results.ts";
-import { STAGES } from "../search/results.ts";
+import type { SearchOptions } from "../search/options.ts";
+import { STAGES, type Stage } from "../search/results.ts";
 import { openSiteFolder } from "../site/in-node.ts";
-import { withBundleOptions } from "./arguments.ts";
-import { plural, printable, terminal } from "./terminal.ts";
+import type { Site } from "../site/site.ts";
+import { wholeNumber, withBundleOptions } from "./arguments.ts";
+import { printable, terminal } from "./terminal.ts";
+
+const BEIR_GROUP = "For a BEIR folder:";
 
 export function addEval(program: Command): void {
-  program
+  const command = program
     .command("eval")
     .description("measure each stage on judged queries")
     .argument("<site>", "an indexed site, or a folder in BEIR layout")
-    .option("--queries <file>", "judged queries for a site, as JSON Lines")
+    .option("--queries <file>", "judged queries, as JSON Lines or CSV")
     .addOption(new Option("--up-to <stage>", "the last stage to measure").choices(STAGES).default("rerank"))
+    .option("--pipeline <settings>", "a preset or search options, such as classic or k=60,alpha=0.5", named)
+    .option("--compare <settings>", "compare with these settings", named)
+    .option("--compare-site <dir>", "compare with another indexed site, or bundle")
+    .option(
+      "--fail-below <threshold>",
+      "exit with 1 below 0.7, model=0.7 or model.hit@5=0.9 (repeatable)",
+      (value, all: string[] = []) => [...all, value],
+    )
+    .option("--worst <n>", "how many of the worst queries to list", wholeNumber(0, Infinity), 10)
     .option("--json", "print the figures as JSON")
-    .optionsGroup("For indexing a BEIR folder:")
+    .optionsGroup(BEIR_GROUP)
+    .option("--split <name>", "which judgements in qrels/ (default: test)")
+    .option("--queries-from <folder>", "take the queries' text from another BEIR folder")
+    .option("--output <dir>", "keep the bundle here")
     .action(evaluateSite);
-  withBundleOptions(program.commands.at(-1)!);
+  withBundleOptions(command);
 }
 
-export interface EvalOptions extends BundleOptions {
+interface Named {
+  name: string;
+  settings: SearchOptions;
+}
+
+interface EvalOptions extends BundleOptions, BeirOptions {
   queries?: string;
   upTo: Stage;
+  pipeline?: Named;
+  compare?: Named;
+  compareSite?: string;
+  failBelow?: string[];
+  worst: number;
   json?: boolean;
+  output?: string;
 }
 
-async function evaluateSite(folder: string, options: EvalOptions): Promise<void> {
-  const evaluation = options.queries
-    ? await evaluateBundle(folder, readJudgedQueries(options.queries), options.upTo)
-    : await evaluateBeir(folder, options);
-  console.log(options.json ? JSON.stringify(evaluation, null, 2) : printable(describe(evaluation)));
+function named(name: string): Named {
+  return { name, settings: parseSettings(name) };
 }
 
-async function evaluateBundle(folder: string, queries: JudgedQuery[], upTo: Stage): Promise<Evaluation> {
-  const site = await openSiteFolder(folder);
-  return evaluate(site, queries, upTo, terminal).finally(() => site.close());
+async function evaluateSite(folder: string, options: EvalOptions, command: Command): Promise<void> {
+  const report = isBeir(folder)
+    ? await reportOnBeir(folder, options)
+    : await reportOn(folder, queriesOfSite(folder, options, command), options);
+  console.log(options.json ? JSON.stringify(report, null, 2) : printable(describeReport(report)));
+  if (report.failures.length > 0) throw new InklingError("bad-input", report.failures.join(" "));
 }
 
-async function evaluateBeir(folder: string, options: EvalOptions): Promise<Evaluation> {
-  if (!existsSync(join(folder, "corpus.jsonl"))) {
-    throw new InklingError(
-      "bad-input",
-      `${folder} has no corpus.jsonl, as a BEIR folder would. For a site, give --queries.`,
-    );
-  }
-  const { documents, queries } = readBeir(folder);
-  const output = await mkdtemp(join(tmpdir(), "inkling-"));
+function queriesOfSite(folder: string, { queries }: EvalOptions, command: Command): JudgedQuery[] {
+  const stray = command.options.find(
+    (option) =>
+      option.helpGroupHeading === BEIR_GROUP &&
+      command.getOptionValueSource(option.attributeName()) === "cli",
+  );
+  if (queries && !stray) return readJudgedQueries(queries);
+  const advice = stray
+    ? `${stray.long} does not apply to a site that is indexed already.`
+    : "For a site, give --queries.";
+  throw new InklingError("bad-input", `${folder} has no corpus.jsonl, as a BEIR folder would. ${advice}`);
+}
+
+async function reportOnBeir(folder: string, options: EvalOptions): Promise<Report> {
+  const queries = options.queries ? readJudgedQueries(options.queries) : readBeirQueries(folder, options);
+  const documents = readBeirCorpus(folder);
+  const output = options.output ?? (await mkdtemp(join(tmpdir(), "inkling-")));
   try {
     await writeBundle(documents, { output, root: "./" }, options, terminal);
-    return await evaluateBundle(output, queries, options.upTo);
+    return await reportOn(output, queries, options);
   } finally {
-    await rm(output, { recursive: true });
+    if (!options.output) await rm(output, { recursive: true });
   }
 }
 
-function describe({ queries, stages, kinds }: Evaluation): string {
-  const columns = Object.keys(stages) as Stage[];
-  const rows = [
-    ...Object.keys(stages.keyword!).map((name) => [name, stages, name] as const),
-    ...Object.entries(kinds).map(([kind, metrics]) => [`ndcg@10, ${kind}`, metrics, "ndcg@10"] as const),
-  ].map(([label, metrics, name]) => [
-    label,
-    ...columns.map((stage) => metrics[stage]![name as "ndcg@10"].toFixed(3)),
-  ]);
-  const table = [[plural(queries, "query").replace(/ys$/, "ies"), ...columns], ...rows];
-  const width = Math.max(...table.map(([label]) => label!.length));
-  return table
-    .map(([label, ...cells]) => label!.padEnd(width) + cells.map((cell) => cell.padStart(9)).join(""))
-    .join("\n");
+async function reportOn(folder: string, queries: JudgedQuery[], options: EvalOptions): Promise<Report> {
+  const { upTo, pipeline, compare, compareSite, failBelow = [], worst } = options;
+  const site = await openSiteFolder(folder);
+  let other = site;
+  try {
+    if (compareSite) other = await openSiteFolder(compareSite);
+    const thresholds = failBelow.map((text) => parseThreshold(text, ordersOf(site, upTo)));
+    const trialOf = (site: Site, chosen?: Named) =>
+      runTrial(site, queries, { ...chosen?.settings, upTo }, terminal);
+
+    const ours = await trialOf(site, pipeline);
+    const theirs = compare || compareSite ? await trialOf(other, compare ?? pipeline) : undefined;
+    const evaluation = evaluate(ours, worst);
+    return {
+      ...evaluation,
+      comparison: theirs && {
+        name: [compareSite, compare?.name].filter(Boolean).join(" and "),
+        ...evaluate(theirs, worst),
+        difference: difference(ours, theirs),
+      },
+      failures: failuresOf(thresholds, evaluation.overall),
+    };
+  } finally {
+    await Promise.all([site.close(), other.close()]);
+  }
 }

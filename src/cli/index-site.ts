@@ -1,4 +1,4 @@
-import { join, posix, resolve } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { LINK_STYLES } from "../config/config.ts";
 import { DROPPED_KINDS } from "../documents/html.ts";
@@ -64,11 +64,11 @@ async function indexSite(site: string, options: IndexOptions): Promise<void> {
   // A bundle written elsewhere is taken to be deployed where the default one would be.
   const place = pathInside(resolve(site), resolve(output)) ?? BUNDLE_FOLDER;
   const root = `${posix.relative(`/${place}`, "/") || "."}/`;
-  const folders = Object.entries(versions).map(([name, [folder]]) => [name, folder!]);
   const bundleOptions = {
     ...options,
     ...keys,
-    versions: folders.length > 0 ? Object.fromEntries(folders) : undefined,
+    siteName: basename(resolve(site)),
+    versions: versions.size > 0 ? [...versions] : undefined,
   };
   const bundle = await writeBundle(documents, { output, root }, bundleOptions, terminal);
   console.log(printable(await describeBundle(bundle, { pages: documents.length, dropped, output, place })));

@@ -3,7 +3,9 @@ export type Grades = ReadonlyMap<string, number>;
 
 export const CUTOFF = 10;
 
-export type Metrics = Record<"ndcg@10" | "recall@10" | "mrr@10", number>;
+export const METRICS = ["ndcg@10", "recall@10", "mrr@10", "hit@5"] as const;
+export type Metric = (typeof METRICS)[number];
+export type Metrics = Record<Metric, number>;
 
 /** nDCG has linear gain, as in trec_eval and BEIR. */
 export function measure(ranked: readonly string[], grades: Grades): Metrics {
@@ -16,10 +18,10 @@ export function measure(ranked: readonly string[], grades: Grades): Metrics {
     "ndcg@10": dcg(gains) / dcg(ideal),
     "recall@10": gains.filter((gain) => gain > 0).length / ideal.length,
     "mrr@10": first < 0 ? 0 : 1 / (first + 1),
+    "hit@5": Number(first >= 0 && first < 5),
   };
 }
 
-export function average(all: readonly Metrics[]): Metrics {
-  const mean = (name: keyof Metrics) => all.reduce((sum, metrics) => sum + metrics[name], 0) / all.length;
-  return { "ndcg@10": mean("ndcg@10"), "recall@10": mean("recall@10"), "mrr@10": mean("mrr@10") };
+export function hasRelevant(grades: Grades): boolean {
+  return [...grades.values()].some((grade) => grade > 0);
 }

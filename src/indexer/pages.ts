@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
@@ -13,6 +12,7 @@ import {
 } from "../documents/html.ts";
 import { InklingError, messageOf } from "../errors.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
+import { likelyEncoding } from "./text-file.ts";
 
 export const DEFAULT_GLOB = "**/*.{html,htm,xhtml}";
 const MAX_PAGE_BYTES = 50_000_000;
@@ -51,7 +51,7 @@ export function readPages(site: string, options: PageOptions): SitePages {
     claimed.add(target);
     if (stats.size > MAX_PAGE_BYTES) throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
     const bytes = readFileSync(join(root, id));
-    const encoding = sniffEncoding(bytes, { defaultEncoding: isUtf8(bytes) ? "UTF-8" : "windows-1252" });
+    const encoding = sniffEncoding(bytes, { defaultEncoding: likelyEncoding(bytes) });
     // A copy, since V8 would keep each page's whole markup alive for the slices of it.
     return structuredClone(read(parseHtml(legacyHookDecode(bytes, encoding)), id));
   };

@@ -15,7 +15,7 @@ export interface RelatedPages {
   filters: string[];
   sorts: string[];
   /** Each version's folders, newest version first. */
-  versions: Record<string, string[]>;
+  versions: Map<string, string[]>;
 }
 
 /** Makes documents of pages, settling what depends on the site as a whole. `files` are the paths of all its files. */
@@ -50,7 +50,7 @@ export function relate(
 
   const folders = new Map<string, string[]>();
   for (const { name, folder } of versions.flat()) folders.set(name, [...(folders.get(name) ?? []), folder]);
-  return { documents, filters, sorts, versions: Object.fromEntries(folders) };
+  return { documents, filters, sorts, versions: folders };
 }
 
 /** Where the pages have a key named "version" of their own, none are looked for. */

@@ -91,7 +91,8 @@ export abstract class Searcher<Meta = Metadata> {
     return settle(this.pipeline, options);
   }
 
-  private async *run<Answer>(
+  /** @internal */
+  async *run<Answer>(
     query: string,
     options: object,
     everyStage: boolean,

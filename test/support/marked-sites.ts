@@ -4,7 +4,11 @@ import { folderOf } from "./cli.ts";
 /** Reads these files as a site. `pages` has each document by its path. */
 export function siteOf(files, options = {}) {
   const site = readPages(folderOf(files), options);
-  return { ...site, pages: Object.fromEntries(site.documents.map((document) => [document.id, document])) };
+  return {
+    ...site,
+    versions: Object.fromEntries(site.versions),
+    pages: Object.fromEntries(site.documents.map((document) => [document.id, document])),
+  };
 }
 
 /** The document that one page gives. */

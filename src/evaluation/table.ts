@@ -1,0 +1,107 @@
+/** Judged queries as a spreadsheet saves them: a row for each query and page. */
+import { type Info, parse } from "csv-parse/sync";
+import { InklingError, messageOf } from "../errors.ts";
+import type { JudgedQuery } from "./judgements.ts";
+import { atLine } from "./lines.ts";
+import { hasRelevant } from "./metrics.ts";
+
+/** In their order where there is no header. */
+const COLUMNS = {
+  query: /^((search|top) ?)?(quer(y|ies)|question|search|term)s?$/,
+  page: /^((expected|relevant|landing|target) ?)?(page|url|path|address|link|document|doc)s?$/,
+  grade: /^(grade|relevance|score|rating)$/,
+  kind: /^(kind|type|category)$/,
+};
+/** A comma comes last, since queries hold it most often. */
+const DELIMITERS = ["\t", ";", "|", ","];
+/** What a spreadsheet leaves of `--flag` or `-word`, which it takes for a formula. */
+const FORMULA_ERROR = /^(#NAME\?|#VALUE!|#REF!|#ERROR!|Err:\d{3})$/;
+
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+export function parseTable(path: string, text: string): JudgedQuery[] {
+  const { header, rows } = layoutOf(path, text);
+  const columns = header ? columnsIn(header) : [0, 1, 2, 3];
+  const queries = new Map<string, JudgedQuery & { grades: Map<string, number>; line: number }>();
+  for (const { cells, line } of rows) {
+    atLine(path, line, () => {
+      const [query, page, grade, kind] = columns.map((column) => cells[column]);
+      if (cells.findLastIndex(Boolean) >= (header?.cells.length ?? columns.length))
+        throw new Error("It has too many cells. Put quotes around a query that holds the separator.");
+      if (!query || !page) throw new Error(`It needs ${query ? "a page" : "a query"}.`);
+      if (FORMULA_ERROR.test(query))
+        throw new Error(`The spreadsheet has turned the query into ${query}. Format the column as text.`);
+      if (grade && !/^-?\d+([.,]\d{1,2})?$/.test(grade)) {
+        const advice = header ? "" : " Without a header, the columns are query, page, grade and kind.";
+        throw new Error(`The grade "${grade}" is not a number such as 2 or 0.5.${advice}`);
+      }
+      const judged = queries.get(query) ?? { query, kind, grades: new Map(), line };
+      if (kind && judged.kind && kind !== judged.kind)
+        throw new Error(`The kind is "${kind}", but an earlier row of this query has "${judged.kind}".`);
+      judged.kind ||= kind;
+      judged.grades.set(page, grade ? Number(grade.replace(",", ".")) : 1);
+      queries.set(query, judged);
+    });
+  }
+  if (queries.size === 0) throw new InklingError("bad-input", `${path} has no queries.`);
+  return Array.from(queries.values(), ({ line, ...judged }) =>
+    atLine(path, line, () => {
+      if (!hasRelevant(judged.grades))
+        throw new Error(`"${judged.query}" needs a page with a grade above 0.`);
+      return judged;
+    }),
+  );
+}
+
+/** Whatever stands above a header is a title. */
+function layoutOf(path: string, text: string): { header?: Row; rows: Row[] } {
+  let failure = "It needs a column of queries and one of pages, with commas, semicolons or tabs between.";
+  const readings = DELIMITERS.map((delimiter) => {
+    try {
+      return rowsOf(text, delimiter);
+    } catch (error) {
+      failure = messageOf(error);
+      return [];
+    }
+  });
+  for (const rows of readings) {
+    const at = rows.findIndex((row) => !columnsIn(row).slice(0, 2).includes(-1));
+    if (at >= 0)
+      return {
+        header: rows[at],
+        rows: rows.slice(at + 1).filter(({ cells }) => `${cells}` !== `${rows[at]!.cells}`),
+      };
+  }
+  const rows = readings.find((rows) => 2 * rows.filter(({ cells }) => cells.length > 1).length > rows.length);
+  if (!rows) throw new InklingError("bad-input", `${path}: ${failure}`);
+  // Column names in another language are the one row without anything like a path.
+  const [isFirstPath, ...arePaths] = rows.map(({ cells }) => /[./\\]/.test(cells[1] ?? ""));
+  return { rows: rows.slice(!isFirstPath && arePaths.length > 0 && arePaths.every(Boolean) ? 1 : 0) };
+}
+
+function rowsOf(text: string, delimiter: string): Row[] {
+  const records = parse(text.replace(/\r\n?/g, "\n").replace(/^"?sep=."?$/m, ""), {
+    delimiter,
+    info: true,
+    relax_column_count: true,
+    relax_quotes: true,
+    ltrim: true,
+  }) as unknown as { record: string[]; info: Info }[];
+  return records
+    .map(({ record, info }) => ({ cells: record.map((cell) => cell.trim()), line: info.lines }))
+    .filter(({ cells }) => cells.some(Boolean));
+}
+
+/** Where each of the known columns is, or -1. */
+function columnsIn({ cells }: Row): number[] {
+  const names = cells.map((cell) =>
+    cell
+      .toLowerCase()
+      .replace(/[\s_*:-]+/g, " ")
+      .trim(),
+  );
+  return Object.values(COLUMNS).map((pattern) => names.findIndex((name) => pattern.test(name)));
+}

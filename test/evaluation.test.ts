@@ -1,0 +1,326 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { estimate } from "../src/evaluation/bootstrap.ts";
+import { difference } from "../src/evaluation/evaluate.ts";
+import { matchPages } from "../src/evaluation/judged-pages.ts";
+import { readJudgedQueries } from "../src/evaluation/judgements.ts";
+import { measure } from "../src/evaluation/metrics.ts";
+import { parseSettings } from "../src/evaluation/settings.ts";
+import { runTrial } from "../src/evaluation/trial.ts";
+import { STAGES } from "../src/search/results.ts";
+import { openSiteFolder } from "../src/site/in-node.ts";
+import { folderOf, idsOf, inkling, run } from "./support/cli.ts";
+import { holds } from "./support/property.ts";
+import { HELP_SITE, page } from "./support/sites.ts";
+
+const jsonLines = (...values) => values.map((value) => JSON.stringify(value)).join("\n");
+const fileOf = (name, content) => join(folderOf({ [name]: content }), name);
+const silent = { progress: () => ({ advance() {}, end() {} }) };
+
+describe("figures", () => {
+  test("a top-5 hit is a relevant page in the first five", () => {
+    const hitsWith = (id) =>
+      measure(
+        [..."abcdef"],
+        new Map([
+          [id, 1],
+          ["a", 0],
+        ]),
+      )["hit@5"];
+    expect([..."efz"].map(hitsWith)).toEqual([1, 0, 0]);
+  });
+
+  test("an interval is as wide as the normal approximation says, and the same each time", () => {
+    const values = Array.from({ length: 400 }, (_, at) => Number(at % 4 === 0));
+    const margin = 1.96 * Math.sqrt((0.25 * 0.75) / 400);
+    const { mean, low, high } = estimate(values);
+    expect(mean).toBe(0.25);
+    expect(Math.max(Math.abs(mean - margin - low), Math.abs(mean + margin - high))).toBeLessThan(0.005);
+    expect(estimate(values)).toEqual({ mean, low, high });
+  });
+
+  test("an interval holds the mean, and lies within the values", () => {
+    holds(
+      fc.property(fc.array(fc.integer({ min: -8, max: 8 }), { minLength: 1, maxLength: 30 }), (values) => {
+        const { mean, low, high } = estimate(values);
+        const rising = [Math.min(...values), low, mean, high, Math.max(...values)];
+        expect(rising).toEqual(rising.toSorted((a, b) => a - b));
+      }),
+    );
+  });
+
+  test("a paired interval sees a small, steady gain among queries that differ widely", () => {
+    const trialWith = (lag) => ({
+      orders: ["keyword"],
+      answers: Array.from({ length: 16 }, (_, at) => ({
+        grades: new Map([["x", 1]]),
+        ranked: { keyword: [...[..."abcdefghi"].slice(0, at % 2 ? 5 + lag : 0), "x"] },
+      })),
+    });
+    const { mean, low } = difference(trialWith(0), trialWith(1)).overall.estimates.keyword["mrr@10"];
+    expect(mean).toBeCloseTo((1 / 6 - 1 / 7) / 2, 10);
+    expect(low).toBeGreaterThan(0);
+  });
+});
+
+describe("files of judged queries", () => {
+  const read = (content, name = "q.csv") =>
+    readJudgedQueries(fileOf(name, content)).map(({ query, grades }) => [query, Object.fromEntries(grades)]);
+  const table = 'query,page\n"café, crème",a.html\n--force,b.html\n"café, crème",c.html\n';
+
+  test.each(
+    Object.entries({
+      plain: table,
+      "without a header": table.replace("query,page\n", ""),
+      "with a byte-order mark, CRLF and empty rows": `\ufeff${table.replaceAll("\n", "\r\n,\r\n")}`,
+      "in UTF-16 with tabs": Buffer.from(
+        "\ufeffQuery\tURL\ncafé, crème\ta.html\n--force\tb.html\ncafé, crème\tc.html",
+        "utf16le",
+      ),
+      "in Windows-1252 with semicolons": Buffer.from(
+        "sep=;\nFrage;Seite\ncafé, crème;a.html\n--force;b.html\ncafé, crème;c.html",
+        "latin1",
+      ),
+      "with a title, other columns and spaces": `Our tests,,\n\nNote, Expected page , Search term\n, a.html, "café, crème"\nx,b.html,--force\n,c.html,"café, crème"`,
+    }),
+  )("a table reads the same %s", (_, content) => {
+    expect(read(content)).toEqual([
+      ["café, crème", { "a.html": 1, "c.html": 1 }],
+      ["--force", { "b.html": 1 }],
+    ]);
+  });
+
+  test("a table may have grades and kinds", () => {
+    expect(
+      readJudgedQueries(fileOf("q", "kind;query;page;grade\nvague;oil;a.html;1,5\n;oil;b.html;0")),
+    ).toEqual([
+      {
+        query: "oil",
+        kind: "vague",
+        grades: new Map([
+          ["a.html", 1.5],
+          ["b.html", 0],
+        ]),
+      },
+    ]);
+  });
+
+  test("any query survives being quoted", () => {
+    const query = fc
+      .string({ unit: fc.constantFrom(...'ab ,;|\t"\n-検'), minLength: 1 })
+      .filter((text) => text === text.trim());
+    holds(
+      fc.property(
+        fc.uniqueArray(query, { minLength: 1 }),
+        fc.constantFrom(",", ";", "\t"),
+        (queries, separator) => {
+          const rows = queries.map((query) => `"${query.replaceAll('"', '""')}"${separator}a.html`);
+          expect(read([`query${separator}page`, ...rows].join("\n")).map(([query]) => query)).toEqual(
+            queries,
+          );
+        },
+      ),
+      100,
+    );
+  });
+
+  test("JSON Lines may have a byte-order mark, CRLF and blank lines", () => {
+    const line = JSON.stringify({ query: "oil", relevant: { "a.html": 2 } });
+    expect(read(`\ufeff${line}\r\n\r\n${line}\r\n`, "q")).toEqual(Array(2).fill(["oil", { "a.html": 2 }]));
+  });
+
+  test.each([
+    ["q.csv", "query,page\noil,a.html\n\nwick,", /line 4: It needs a page/],
+    ["q.csv", "query,page\noil, lamps,a.html", /line 2: It has too many cells/],
+    ["q.csv", "oil,a.html,b.html", /line 1: The grade "b.html" is not a number/],
+    ["q.csv", "query,page,grade\noil,a.html,0", /line 2: "oil" needs a page with a grade above 0/],
+    ["q.csv", "query,page\n#NAME?,a.html", /line 2: .* Format the column as text/],
+    ["q.csv", "query,page,kind\noil,a.html,exact\noil,b.html,vague", /line 3: The kind is "vague"/],
+    ["q.csv", "oil\nwick", /a column of queries and one of pages/],
+    ["q.csv", "query,page\n", /has no queries/],
+    ["q.xlsx", "PK\x03\x04\0\0", /Save it as CSV/],
+    ["q.jsonl", '\n{"query": "x"}', /line 2: It needs "relevant"/],
+    ["q.json", '[\n{"query": "x"}]', /line 1: Each line must be one whole JSON object/],
+  ])("%s with %j is refused with the cause", (name, content, message) => {
+    expect(() => read(content, name)).toThrow(message);
+  });
+
+  test("pages may be paths or addresses, under one base", () => {
+    const names = {
+      "a#b.html": "a#b.html",
+      ".\\guide\\index.html": "guide/index.html",
+      "https://acme.example/proj/": "index.html",
+      "https://acme.example/proj/guide?from=menu#restore": "guide/index.html",
+      "/proj/caf%C3%A9": "café.html",
+      "/old/café.html": "/old/café.html",
+    };
+    const judged = Object.keys(names).map((name) => ({ query: "q", grades: new Map([[name, 1]]) }));
+    const { queries, missing } = matchPages(judged, [
+      "index.html",
+      "guide/index.html",
+      "café.html",
+      "a#b.html",
+    ]);
+    expect(queries.flatMap(({ grades }) => [...grades.keys()])).toEqual(Object.values(names));
+    expect(missing).toEqual(["/old/café.html"]);
+  });
+});
+
+test("settings are a preset and options, and a wrong one is named", () => {
+  expect(
+    parseSettings("classic, k=5,holdExact=true,weights.keyword=2,weights.meaning=1,filter.version=2.0"),
+  ).toEqual({
+    preset: "classic",
+    k: 5,
+    holdExact: true,
+    weights: { keyword: 2, meaning: 1 },
+    filter: { version: ["2.0"] },
+  });
+  expect(() => parseSettings("clasic")).toThrow("preset must be one of default, classic");
+  expect(() => parseSettings("alpha=half")).toThrow('alpha must be a number from 0 to 1, not "half"');
+  expect(() => parseSettings("depth=3")).toThrow('"depth=3" sets none of preset,');
+});
+
+test("a trial runs each model once a query, and sees what a search sees", async () => {
+  const embedder = {
+    id: "own",
+    embed: vi.fn(async () => [Array.from({ length: 384 }, (_, at) => Math.sin(at))]),
+  };
+  const reranker = { score: vi.fn(async (_, passages) => passages.map(({ length }) => length)) };
+  const site = await openSiteFolder(HELP_SITE, { embedder, reranker });
+  onTestFinished(() => site.close());
+  const queries = ["restore deleted files", "error code"].map((query) => ({
+    query,
+    grades: new Map([["wifi.html", 1]]),
+  }));
+  const { answers } = await runTrial(site, queries, { upTo: "rerank" }, silent);
+  expect([embedder.embed, reranker.score].map(({ mock }) => mock.calls.length)).toEqual([2, 2]);
+
+  for (const { query, ranked } of answers) {
+    for (const upTo of STAGES)
+      expect(ranked[upTo].slice(0, 10)).toEqual(idsOf(await site.search(query, { upTo })));
+    const [nearest] = idsOf(await site.search(query, { upTo: "instant", retrievers: ["meaning"] }));
+    expect(ranked["meaning-instant"][0]).toBe(nearest);
+  }
+});
+
+describe("inkling eval", () => {
+  const judged = jsonLines(
+    { kind: "exact", query: "ERR_4021", relevant: { "errors/4021.html": 2 } },
+    { kind: "vague", query: "my screen is frozen", relevant: { "not-responding.html": 1 } },
+  );
+  const evaluate = (content, ...options) =>
+    run(["eval", HELP_SITE, "--queries", fileOf("q", content), ...options]);
+  const reportOf = async (...args) => JSON.parse((await evaluate(...args, "--json")).stdout);
+
+  test("measures every stage and meaning alone, overall and by kind", async () => {
+    const { stages, kinds, overall, byKind, worst } = await reportOf(judged);
+    expect(STAGES.map((stage) => stages[stage]["ndcg@10"])).toEqual([0.5, 1, 1, 1]);
+    expect(kinds.vague.keyword).toEqual({ "ndcg@10": 0, "recall@10": 0, "mrr@10": 0, "hit@5": 0 });
+    expect(overall.estimates.keyword["hit@5"]).toEqual({ mean: 0.5, low: 0, high: 1 });
+    expect(byKind.vague.estimates["meaning-model"]["mrr@10"].mean).toBe(1);
+    expect(worst).toEqual([]);
+  });
+
+  test("prints the worst queries with their ranks, and the judged pages that the index lacks", async () => {
+    const table = "ERR_4021,/errors/4021\nmy screen is frozen,not-responding.html\nyeast,gone.html";
+    const { stdout } = await evaluate(table, "--up-to", "instant", "--pipeline", "k=10");
+    expect(stdout).toMatch(
+      /^3 queries +ndcg@10 +recall@10 +mrr@10 +hit@5\nkeyword +0.333 \[0.00, 1.00\] .*\ninstant +0.667 /,
+    );
+    expect(stdout).toMatch(
+      /ranks +keyword +instant +meaning-instant\n"yeast" \(ndcg@10 0.00, first hit bread.html\)\n +gone.html +- +- +-\n\n/,
+    );
+    expect(stdout).toMatch(/not in the index.*\n +gone.html\n$/);
+  });
+
+  test("compares two pipelines", async () => {
+    const options = ["--up-to", "instant", "--pipeline", "retrievers=keyword", "--compare", "default"];
+    const { stages, comparison } = await reportOf(judged, ...options);
+    expect([stages, comparison.stages].map(({ instant }) => instant["ndcg@10"])).toEqual([0.5, 1]);
+    expect(comparison.difference.overall.estimates.instant["ndcg@10"]).toEqual({
+      mean: -0.5,
+      low: -1,
+      high: 0,
+    });
+  });
+
+  test("compares two bundles on the stages that both have", async () => {
+    const other = folderOf({ "not-responding.html": page("Frozen screen", "Restart it.") });
+    await inkling("index", other, "--keyword-only");
+    const { stdout } = await evaluate(judged, "--up-to", "instant", "--compare-site", other);
+    const gains = stdout.slice(stdout.indexOf("Gain over"));
+    expect(gains).toMatch(
+      /\nvague, 1 query .*\nkeyword +-1.000 \[-1.000, -1.000\]\*.*\n\nJudged pages.*\n +errors\/4021.html/,
+    );
+  });
+
+  test("fails below a threshold, and still prints its figures", async () => {
+    const thresholds = (...all) => [
+      "--up-to",
+      "instant",
+      "--json",
+      ...all.flatMap((each) => ["--fail-below", each]),
+    ];
+    expect((await evaluate(judged, ...thresholds("1", "keyword=0.5"))).code).toBe(0);
+    const { code, stdout, stderr } = await evaluate(judged, ...thresholds("1", "keyword.hit@5=0.6"));
+    expect([code, JSON.parse(stdout).failures]).toEqual([1, ["hit@5 of keyword is 0.5000, below 0.6."]]);
+    expect(stderr).toContain("below 0.6");
+  });
+
+  test.each([
+    [
+      judged,
+      ["--up-to", "keyword", "--fail-below", "model=0.5"],
+      /names model, but this run measures keyword, by/,
+    ],
+    [judged, ["--fail-below", "70"], /a number from 0 to 1/],
+    [judged, ["--split", "dev"], /--split does not apply/],
+    ["oil,lamps.html", [], /none of the judged pages, such as "lamps.html"/],
+    [judged, ["--queries", "missing.csv"], /missing.csv does not exist/],
+  ])("case %# fails with the cause", async (content, options, message) => {
+    expect(await evaluate(content, ...options)).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringMatching(message),
+    });
+  });
+
+  describe("on a BEIR folder", () => {
+    const queries = (...texts) => jsonLines(...texts.map((text, at) => ({ _id: at + 1, text })));
+    const beir = () =>
+      folderOf({
+        "corpus.jsonl": jsonLines(
+          { _id: "a", title: "Bread", text: "It needs yeast." },
+          { _id: "b", text: "Reset your password." },
+        ),
+        "queries.jsonl": queries("yeast", "forgot login", "unjudged"),
+        "queries-dev.jsonl": queries("password"),
+        "qrels/test.tsv": "query-id\tcorpus-id\tscore\n1\ta\t1\n2\tb\t1\n",
+        "qrels/dev.tsv": "1\tb\t1\n",
+      });
+    const scoresOf = async (...options) => {
+      const { queries, stages } = JSON.parse(await inkling("eval", beir(), "--json", ...options));
+      return [queries, stages.keyword["ndcg@10"], stages.rerank?.["ndcg@10"]];
+    };
+
+    test("indexes the corpus and runs the judged queries", async () => {
+      expect(await scoresOf()).toEqual([2, 0.5, 1]);
+    });
+
+    test("takes another split, or another folder's queries, and can keep its bundle", async () => {
+      const [output, other] = [folderOf(), folderOf({ "queries.jsonl": queries("bread", "reset") })];
+      expect(await scoresOf("--keyword-only", "--split", "dev", "--output", output)).toEqual([
+        1,
+        1,
+        undefined,
+      ]);
+      expect(await scoresOf("--keyword-only", "--queries-from", other, "--compare-site", output)).toEqual([
+        2,
+        1,
+        undefined,
+      ]);
+    });
+  });
+});
