@@ -1,7 +1,9 @@
+import { is } from "css-select";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chunksOf } from "../src/documents/chunks.ts";
 import { htmlReader, MAX_NESTING, parseHtml } from "../src/documents/html.ts";
+import { elementsOf, selector } from "../src/documents/selectors.ts";
 import { anyText, holds } from "./support/property.ts";
 
 const read = (html, options) => htmlReader(options)(parseHtml(html), "page.html");
@@ -119,6 +121,22 @@ describe("selectors", () => {
   test("a bad one is named", () => {
     expect(() => htmlReader({ skip: "a[" })).toThrow('"a[" is not a CSS selector');
   });
+});
+
+test("a selector matches just what css-select alone does", () => {
+  const elements = elementsOf(parseHtml(Object.values(LAYOUTS).join("")).children);
+  const part = fc.constantFrom(
+    ..."* DIV a h2 .toc .TITLE .md-content__inner #restore [href] [ROLE=main] [class*=content] [id!=x] [class~=TOC\ti] div.aside :not(p) :is(p,.lang) :is(a,:empty) :has(h1)".split(
+      " ",
+    ),
+  );
+  const css = fc.array(fc.tuple(part, fc.constantFrom(" ", " > ", " + ", ", ")), { maxLength: 3 });
+  holds(
+    fc.property(css, part, (before, last) => {
+      const text = before.flat().join("") + last;
+      expect(elements.map(selector(text))).toEqual(elements.map((element) => is(element, text)));
+    }),
+  );
 });
 
 test("nesting is read up to the limit and refused past it", () => {

@@ -1,6 +1,5 @@
-import { selectAll, selectOne } from "css-select";
 import type { AnyNode, Element, Document as Tree } from "domhandler";
-import { findAll, removeSubsets } from "domutils";
+import { removeSubsets } from "domutils";
 import { CONTENT, FRAME, FURNITURE, OUTSIDE_MARKED_BODY } from "./layouts.ts";
 import { hasMark, isWhollyIgnored, outermost } from "./marks.ts";
 import { closest, type Matcher, selector } from "./selectors.ts";
@@ -32,13 +31,17 @@ const isOutsideBody = selector(OUTSIDE_MARKED_BODY);
 /** `findContent` gives nothing for a page that the content selector does not match. */
 export function contentFinder({ content, skip }: ContentOptions): {
   isSkipped: Matcher;
-  findContent(tree: Tree, marked: readonly Element[]): Content | undefined;
+  findContent(tree: Tree, elements: readonly Element[], marked: readonly Element[]): Content | undefined;
 } {
   const layouts = (content ? [content] : CONTENT).map(selector);
   const isSkipped = skip ? selector(skip) : () => false;
 
-  const findContent = (tree: Tree, marked: readonly Element[]): Content | undefined => {
-    const layout = layouts.find((matches) => selectOne(matches, tree));
+  const findContent = (
+    tree: Tree,
+    elements: readonly Element[],
+    marked: readonly Element[],
+  ): Content | undefined => {
+    const layout = layouts.find((matches) => elements.some(matches));
     if (content && !layout) return undefined;
     const isIgnored = (element: Element) => isSkipped(element) || hasMark(element, "ignore");
     const bodies = new Set(marked.filter((element) => hasMark(element, "body")));
@@ -49,7 +52,7 @@ export function contentFinder({ content, skip }: ContentOptions): {
     if (bodies.size > 0) {
       const isInBoth = (element: Element) =>
         (isBody(element) || layout!(element)) && closest(element, isBody) && closest(element, layout!);
-      const chosen = content ? findAll((element) => !!isInBoth(element), tree.children) : [...bodies];
+      const chosen = content ? elements.filter(isInBoth) : [...bodies];
       const isChosen = new Set(chosen);
       isChrome = (element) => !isChosen.has(element) && (isFurniture(element) || isOutsideBody(element));
       roots = outermost(chosen, (element) => isIgnored(element) || isChrome(element)).filter(
@@ -57,9 +60,7 @@ export function contentFinder({ content, skip }: ContentOptions): {
       );
     } else if (layout) {
       isChrome = (element) => !layout(element) && isFurniture(element);
-      roots = removeSubsets(selectAll<AnyNode, Element>(layout, tree)).filter(
-        (root) => !closest(root, isIgnored),
-      );
+      roots = removeSubsets(elements.filter(layout)).filter((root) => !closest(root, isIgnored));
     } else {
       isChrome = (element) => isFurniture(element) || isFrame(element);
       roots = tree.children;

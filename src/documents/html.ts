@@ -1,5 +1,4 @@
-import { selectAll, selectOne } from "css-select";
-import { type AnyNode, DomHandler, type Element, type Document as Tree } from "domhandler";
+import { DomHandler, type Element, type Document as Tree } from "domhandler";
 import { textContent } from "domutils";
 import { Parser } from "htmlparser2";
 import { InklingError } from "../errors.ts";
@@ -12,7 +11,7 @@ import { GENERATED_INDEX, GENERATED_PATH, UNSEEN } from "./layouts.ts";
 import { linksIn } from "./links.ts";
 import { hasMark, isWhollyIgnored, spellOut, weighing } from "./marks.ts";
 import { MAX_HEADING_LENGTH, outline, squeeze, textOf } from "./outline.ts";
-import { closest, selector } from "./selectors.ts";
+import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
 import { type Crumb, trailIn } from "./trail.ts";
 
 export const MAX_NESTING = 1000;
@@ -40,6 +39,7 @@ export type PageReading = Omit<Document, "id" | "url"> & { claims: Claims };
 export type Reading = (PageReading | { dropped: string }) & { marksBody?: boolean };
 
 const isUnseen = selector(UNSEEN);
+const isTitle = selector("title:not(svg *)");
 
 /** Makes a reader that gives a page's title and sections, or the reason why it has none. It may alter the tree. */
 export function htmlReader({
@@ -49,9 +49,10 @@ export function htmlReader({
   const { isSkipped, findContent } = contentFinder(options);
 
   const read = (tree: Tree, path: string, landmarks: Landmarks): Reading => {
-    const kind = DROPPED_KINDS.find((kind) => !keep.includes(kind) && KINDS[kind].test(tree, path));
+    const elements = elementsOf(tree.children);
+    const kind = DROPPED_KINDS.find((kind) => !keep.includes(kind) && KINDS[kind].test(elements, path));
     if (kind) return { dropped: KINDS[kind].reason };
-    const content = findContent(tree, landmarks.marked);
+    const content = findContent(tree, elements, landmarks.marked);
     if (!content) return { dropped: "nothing matches the content selector" };
 
     const { marked } = landmarks;
@@ -81,12 +82,12 @@ export function htmlReader({
     if (!heading && sections.length === 0) return { dropped: "no text" };
     if (title && heading && title !== heading) startWith(heading, sections);
 
-    const titleElement = titleElementOf(tree);
+    const titleElement = elements.find(isTitle);
     const isTitled = titleElement && !isSkipped(titleElement) && !closest(titleElement, isWhollyIgnored);
     const ownTitle = shorterName(isTitled ? squeeze(textContent(titleElement)) : "", heading || spareHeading);
     return {
       title: (title || ownTitle || defaultTitle)?.slice(0, MAX_HEADING_LENGTH) ?? path,
-      language: selectOne<AnyNode, Element>("html", tree)?.attribs.lang,
+      language: elements.find(({ name }) => name === "html")?.attribs.lang,
       sections,
       links: linksIn(roots, isLeftOut),
       ...(Object.keys(details).length > 0 && { details }),
@@ -126,31 +127,29 @@ function declaredIn({ declarations }: Landmarks): Partial<Claims> {
 }
 
 const isGeneratedIndex = selector(GENERATED_INDEX);
+const isRobots = selector("meta[name=robots i]");
+// Inside <noscript> it only moves readers without scripts.
+const isRefresh = selector("meta[http-equiv=refresh i]:not(noscript *)");
 
-const KINDS: Record<DroppedKind, { reason: string; test(tree: Tree, path: string): boolean }> = {
+const KINDS: Record<DroppedKind, { reason: string; test(elements: Element[], path: string): boolean }> = {
   noindex: {
     reason: "marked noindex",
-    test: (tree) =>
-      metaValues(tree, "[name=robots i]").some((value) => /\b(noindex|none)\b(?<!:\s*none)/i.test(value)),
+    test: (elements) => says(elements, isRobots, /\b(noindex|none)\b(?<!:\s*none)/i),
   },
-  redirect: {
-    reason: "redirect",
-    // Without an address the page only reloads itself; inside <noscript> it only moves readers without scripts.
-    test: (tree) =>
-      metaValues(tree, "[http-equiv=refresh i]:not(noscript *)").some((value) => /[;,]\s*\S/.test(value)),
-  },
+  // Without an address the page only reloads itself.
+  redirect: { reason: "redirect", test: (elements) => says(elements, isRefresh, /[;,]\s*\S/) },
   generated: {
     reason: "generated index or error page",
-    test: (tree, path) => GENERATED_PATH.test(path) || selectOne(isGeneratedIndex, tree) !== null,
+    test: (elements, path) => GENERATED_PATH.test(path) || elements.some(isGeneratedIndex),
   },
 };
 
-export function titleElementOf(tree: Tree): Element | null {
-  return selectOne<AnyNode, Element>("title:not(svg *)", tree);
+function says(elements: readonly Element[], isMeta: Matcher, content: RegExp): boolean {
+  return elements.some((element) => isMeta(element) && content.test(element.attribs.content ?? ""));
 }
 
-function metaValues(tree: Tree, filter: string): string[] {
-  return selectAll<AnyNode, Element>(`meta${filter}`, tree).map((meta) => meta.attribs.content ?? "");
+export function titleElementOf(tree: Tree): Element | null {
+  return elementsOf(tree.children).find(isTitle) ?? null;
 }
 
 class NestingLimit extends DomHandler {

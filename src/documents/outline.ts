@@ -1,8 +1,8 @@
-import { compile } from "css-select";
 import { type AnyNode, type Element, isTag, isText, type Text } from "domhandler";
 import { findOne, prevElementSibling, textContent } from "domutils";
 import type { Section } from "./document.ts";
 import { SHOWN_AS_BLOCK } from "./layouts.ts";
+import { selector } from "./selectors.ts";
 
 export interface Outline {
   /** The heading that names the page, or "". */
@@ -17,7 +17,7 @@ const INLINE = new Set(
 );
 /** Elements that end a word but not the line. */
 const SPACED = new Set(["td", "th", "img", "label"]);
-const isShownAsBlock = compile<AnyNode, Element>(SHOWN_AS_BLOCK);
+const isShownAsBlock = selector(SHOWN_AS_BLOCK);
 const PERMALINK_MARK = /^[\s\u200b]*(?:[#¶§🔗⚓]\ufe0f?\s*)?$/u;
 /** An anchored definition ranks below every heading. */
 const DEFINITION_LEVEL = 7;
@@ -90,7 +90,7 @@ export function outline(
   const visitAll = (nodes: readonly AnyNode[], preformatted = false) => {
     for (const node of nodes) {
       if (isText(node)) {
-        text += preformatted ? node.data : node.data.replace(/[^\S\ufeff]+/g, " ");
+        text += preformatted ? node.data : node.data.replaceAll("\n", " ");
         onText?.(node);
       } else if (isTag(node) && !isSkipped(node) && !isPermalink(node, isSkipped)) {
         const weight = inHeading ? undefined : weights?.get(node);
@@ -137,7 +137,7 @@ export function textOf(nodes: readonly AnyNode[], isSkipped: (element: Element) 
 export function squeeze(text: string): string {
   return text
     .replace(/[\u200b\ufeff]/g, "")
-    .replace(/\s+/g, " ")
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .trim();
 }
 

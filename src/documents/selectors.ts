@@ -1,15 +1,28 @@
 import { compile } from "css-select";
-import type { AnyNode, Element } from "domhandler";
+import { type AnyNode, type Element, isTag } from "domhandler";
 import { InklingError, messageOf } from "../errors.ts";
+import { sieveFor } from "./sieve.ts";
 
 export type Matcher = (element: Element) => boolean;
 
-export function selector(css: string): (element: AnyNode) => boolean {
+export function selector(css: string): Matcher {
   try {
-    return compile<AnyNode, Element>(css);
+    const matches = compile<AnyNode, Element>(css);
+    const mayMatch = sieveFor(css);
+    return (element) => mayMatch(element) && matches(element);
   } catch (error) {
     throw new InklingError("bad-input", `"${css}" is not a CSS selector: ${messageOf(error)}`);
   }
+}
+
+/** In the page's order, without those in templates. Searching this list is several times faster than the tree. */
+export function elementsOf(nodes: readonly AnyNode[], elements: Element[] = []): Element[] {
+  for (const node of nodes) {
+    if (!isTag(node)) continue;
+    elements.push(node);
+    if (node.name !== "template") elementsOf(node.children, elements);
+  }
+  return elements;
 }
 
 /** The node itself or its nearest ancestor that matches. */

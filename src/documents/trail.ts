@@ -1,10 +1,9 @@
-import { selectAll, selectOne } from "css-select";
-import type { AnyNode, Element } from "domhandler";
+import type { Element } from "domhandler";
 import { textContent } from "domutils";
 import { NOT_A_CRUMB } from "./layouts.ts";
 import { isPlainObject } from "./metadata.ts";
 import { squeeze, textOf } from "./outline.ts";
-import { closest, type Matcher, selector } from "./selectors.ts";
+import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
 
 /** A step of a page's breadcrumbs, as the page writes it. A last one without an address is the page itself. */
 export interface Crumb {
@@ -17,6 +16,7 @@ const isNoCrumb = selector(NOT_A_CRUMB);
 const isLink = selector("a[href]");
 const isCurrentPage = selector("[aria-current=page], .nav-item-this");
 const isItem = selector("li");
+const isSphinxItem = selector(".nav-item");
 const isContent = selector("h1, h2, main, article, [role=main]");
 
 /** The first breadcrumbs that these elements hold, whole. Those that a reader sees come before structured data. */
@@ -31,18 +31,18 @@ export function trailIn(candidates: readonly Element[], isIgnored: Matcher): Cru
 }
 
 function shown(trail: Element, isIgnored: Matcher): Crumb[] {
+  const inner = elementsOf(trail.children);
   // A layout may only say that it "has-breadcrumbs".
-  if (selectOne(isContent, trail)) return [];
+  if (inner.some(isContent)) return [];
   const isLeftOut = (element: Element) => isIgnored(element) || isNoCrumb(element);
-  const items = selectAll<AnyNode, Element>(trail.attribs.class === "related" ? ".nav-item" : isItem, trail);
-  return (items.length > 0 ? items : selectAll<AnyNode, Element>(isLink, trail))
+  const items = inner.filter(trail.attribs.class === "related" ? isSphinxItem : isItem);
+  return (items.length > 0 ? items : inner.filter(isLink))
     .filter((item) => closest(item, (outer) => outer === trail || isLeftOut(outer)) === trail)
     .map((item) => {
-      const link = selectOne<AnyNode, Element>(isLink, [item]);
-      const isCurrent = selectOne<AnyNode, Element>(isCurrentPage, [item]);
+      const parts = elementsOf([item]);
       return {
-        text: textOf(item.children, (inner) => isLeftOut(inner) || isItem(inner)).replace(SEPARATORS, ""),
-        href: isCurrent ? undefined : link?.attribs.href,
+        text: textOf(item.children, (part) => isLeftOut(part) || isItem(part)).replace(SEPARATORS, ""),
+        href: parts.some(isCurrentPage) ? undefined : parts.find(isLink)?.attribs.href,
       };
     });
 }
