@@ -106,6 +106,11 @@ describe("files of judged queries", () => {
     ]);
   });
 
+  test("a no-break space makes no other query, nor a capital another kind", () => {
+    const table = "query,page,kind\noil lamp,a.html,vague\noil\u00a0lamp,b.html,Vague\nwick,a.html,VAGUE";
+    expect(readJudgedQueries(fileOf("q", table)).map(({ kind }) => kind)).toEqual(["vague", "vague"]);
+  });
+
   test("any query survives being quoted", () => {
     const query = fc
       .string({ unit: fc.constantFrom(...'ab ,;|\t"\n-検'), minLength: 1 })

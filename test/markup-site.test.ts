@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { Addresses, urlOf } from "../src/indexer/addresses.ts";
 import { relate } from "../src/indexer/relate.ts";
+import { openSiteFolder } from "../src/site/in-node.ts";
 import { folderOf, idsOf, inkling, search } from "./support/cli.ts";
 import { siteOf } from "./support/marked-sites.ts";
 import { holds } from "./support/property.ts";
@@ -153,6 +154,7 @@ describe("versions", () => {
       "numbered lessons": twice(["1.1", "1.2"], (number, at) => ({
         [`${number}/index.html`]: page(["Loops", "Lists"][at], prose(number)),
       })),
+      "a part for developers": { ...manual(""), "dev/install.html": page("install", prose("compiler")) },
       "one folder": { ...manual("api/v1/"), "api/index.html": page("index", prose("index")) },
     }),
   )("are not %s", (_, files) => {
@@ -194,7 +196,7 @@ describe("families", () => {
       "v1/usage.html": page("Usage", prose("old")),
       "v2/usage.html": page("Usage", prose("new")),
       "faq.html": page("Questions", prose("question")),
-      "de/faq.html": page("Fragen", prose("question")),
+      "de/faq.html": page("Fragen", prose("question")).replace('"en"', '"de"'),
       "faq.pt-BR.html": page("Perguntas", prose("question")),
       "fr/faq.html": page(
         "Questions",
@@ -208,11 +210,17 @@ describe("families", () => {
   });
 
   test("never join pages that are only made from one template", () => {
-    const paths = ["errors/4021.html", "errors/4012.html", "sdk/js/open.html", "sdk/go/open.html"];
+    const pairs = [
+      ["errors/4021.html", "errors/4012.html"],
+      ["errors/no-data/index.html", "errors/no-file/index.html"],
+      ["sdk/js/open.html", "sdk/go/open.html"],
+      ["Series.lt.html", "Series.ne.html"],
+      ["operators/lt/index.html", "operators/ne/index.html"],
+    ];
     const { documents } = siteOf(
-      Object.fromEntries(paths.map((path) => [path, page("Reference", `${prose("same")} ${path}`)])),
+      Object.fromEntries(pairs.flat().map((path) => [path, page(path, prose("same"))])),
     );
-    expect([documents.length, familiesOf(documents)]).toEqual([4, []]);
+    expect([documents.length, familiesOf(documents)]).toEqual([10, []]);
   });
 
   test("are exactly the copies of one text at one path", () => {
@@ -242,6 +250,36 @@ describe("families", () => {
       }),
     );
   });
+});
+
+test("a search shows a page's versions once, and filters, sorts and weighs by its marks", async () => {
+  const lamp = (name, price, text) =>
+    page(name, `<p data-inkling-filter="fuel:oil" data-inkling-sort="price:${price}">${text}</p>`);
+  const folder = folderOf({
+    ...manual("v1/"),
+    ...manual("v2/"),
+    "shop/index.html": page("Shop", ""),
+    "shop/a.html": lamp("Brass", 10, "A lantern with a wick."),
+    "shop/b.html": lamp("Glass", 9, 'A <b data-inkling-weight="5">lantern</b> with a wick.'),
+    "shop/c.html": page("Torch", '<p>A lantern with a bulb.</p><p data-inkling-meta="maker:Zeppelin">'),
+  });
+  await inkling("index", folder, "--keyword-only");
+  const site = await openSiteFolder(folder);
+  onTestFinished(() => site.close());
+  const find = (query, options) => site.search(query, { upTo: "keyword", ...options });
+
+  expect([site.versions, site.filters, site.sorts]).toEqual([["v2", "v1"], ["fuel"], ["price"]]);
+  expect((await find("usage")).hits).toHaveLength(1);
+  expect(idsOf(await find("usage", { filter: { version: "v2" } }))).toEqual(["v2/usage.html"]);
+  expect(idsOf(await find("lantern"))[0]).toBe("shop/b.html");
+  const dearest = await find("lantern", {
+    filter: { fuel: "oil" },
+    sort: { by: "price", order: "descending" },
+  });
+  expect(idsOf(dearest)).toEqual(["shop/a.html", "shop/b.html"]);
+  expect((await find("zeppelin")).hits).toMatchObject([
+    { breadcrumbs: ["Shop"], details: { maker: "Zeppelin" } },
+  ]);
 });
 
 describe("link styles", () => {

@@ -153,12 +153,13 @@ describe.each(["inkling", "pagefind"])("data-%s-*", (prefix) => {
     const { sections } =
       one(`<h1>T</h1><section id="a" data-x-title="Setup"><h2 id="h">Setup</h2>one</section>
       <div id="b" data-x-title="Card">two</div><span id="c" data-x-title>Own text</span>three<p data-x-title="No id">four</p>
-      <h2 id="d" data-x-title="Short">A long heading</h2>five`);
+      <h2 id="d" data-x-title="Short">A long heading</h2>five<div id="e" data-x-title>First line<p>six</div>`);
     expect(sections).toEqual([
       { headings: ["Setup"], anchor: "a", text: "one" },
       { headings: ["Setup", "Card"], anchor: "b", text: "two" },
       { headings: ["Setup", "Own text"], anchor: "c", text: "three\nfour" },
       { headings: ["Short"], anchor: "d", text: "A long heading\nfive" },
+      { headings: ["Short", "First line"], anchor: "e", text: "First line\nsix" },
     ]);
   });
 });

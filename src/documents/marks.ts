@@ -1,7 +1,7 @@
 /** The attributes by which an owner says how to index a page: `data-inkling-*`, and Pagefind's, which mean the same. */
 import { type AnyNode, Element, Text } from "domhandler";
 import { findOne, prependChild, textContent } from "domutils";
-import { headingLevel, textOf } from "./outline.ts";
+import { headingLevel, outline, textOf } from "./outline.ts";
 import { closest, type Matcher } from "./selectors.ts";
 
 /** Of an element that has both, the later wins. */
@@ -61,7 +61,8 @@ export function spellOut(marked: readonly Element[], isLeftOut: Matcher): void {
   }
   for (const element of marked) {
     const title = markValues(element, "title").at(-1);
-    if (title !== undefined && element.attribs.id) makeSection(element, title, isLeftOut);
+    if (title !== undefined && element.attribs.id && !isLeftOut(element))
+      makeSection(element, title, isLeftOut);
   }
 }
 
@@ -71,13 +72,14 @@ function makeSection(element: Element, title: string, isLeftOut: Matcher): void 
   const inner = findOne(isShown, [element]);
   const innerText = inner ? textOf(inner.children, isLeftOut) : "";
   const isLeading = inner && textOf(element.children, isLeftOut).startsWith(innerText);
+  const lines = outline(element.children, isLeftOut).sections[0]?.text.split("\n") ?? [];
   if (isLeading && [innerText, ""].includes(title)) inner.attribs.id = id;
-  else if (!title) element.name = "h6";
+  else if (!title && !inner && lines.length < 2) element.name = "h6";
   else {
     const level = inner ? Math.max(2, headingLevel(inner) - (isLeading ? 0 : 1)) : 6;
     if (isLeading) inner.name = "div";
     const heading = new Element(`h${level}`, { id });
-    prependChild(heading, new Text(title));
+    prependChild(heading, new Text(title || (lines[0] ?? "")));
     prependChild(element, heading);
   }
 }

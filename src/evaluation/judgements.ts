@@ -17,12 +17,14 @@ export function readJudgedQueries(path: string): JudgedQuery[] {
   if (text.includes("\0"))
     throw new InklingError("bad-input", `${path} is not text. Save it as CSV or JSON Lines, in UTF-8.`);
   const isJson = /\.(jsonl?|ndjson)$/i.test(path) || (!/\.[ct]sv$/i.test(path) && /^\s*(\{|$)/.test(text));
-  return (isJson ? parseLines(path, text, parseJudgement) : parseTable(path, text)).map(
-    ({ kind, ...judged }) => ({
-      ...judged,
-      kind: kind?.trim().normalize() || undefined,
-    }),
-  );
+  const kinds = new Map<string, string>();
+  return (isJson ? parseLines(path, text, parseJudgement) : parseTable(path, text)).map((judged) => {
+    // A spreadsheet capitalises some cells and not others.
+    const kind = judged.kind?.trim().normalize() ?? "";
+    const key = kind.toLowerCase();
+    if (!kinds.has(key)) kinds.set(key, kind);
+    return { ...judged, kind: kinds.get(key) || undefined };
+  });
 }
 
 /** `{"query", "relevant": {page: grade}}`, with an optional `"kind"`. */

@@ -34,15 +34,16 @@ export function parseTable(path: string, text: string): JudgedQuery[] {
       if (!query || !page) throw new Error(`It needs ${query ? "a page" : "a query"}.`);
       if (FORMULA_ERROR.test(query))
         throw new Error(`The spreadsheet has turned the query into ${query}. Format the column as text.`);
-      if (grade && !/^-?\d+([.,]\d{1,2})?$/.test(grade)) {
+      const gain = grade ? Number(grade.replace(",", ".")) : 1;
+      if (!Number.isFinite(gain)) {
         const advice = header ? "" : " Without a header, the columns are query, page, grade and kind.";
         throw new Error(`The grade "${grade}" is not a number such as 2 or 0.5.${advice}`);
       }
       const judged = queries.get(query) ?? { query, kind, grades: new Map(), line };
-      if (kind && judged.kind && kind !== judged.kind)
+      if (kind && judged.kind && kind.toLowerCase() !== judged.kind.toLowerCase())
         throw new Error(`The kind is "${kind}", but an earlier row of this query has "${judged.kind}".`);
       judged.kind ||= kind;
-      judged.grades.set(page, grade ? Number(grade.replace(",", ".")) : 1);
+      judged.grades.set(page, gain);
       queries.set(query, judged);
     });
   }
@@ -91,7 +92,10 @@ function rowsOf(text: string, delimiter: string): Row[] {
     ltrim: true,
   }) as unknown as { record: string[]; info: Info }[];
   return records
-    .map(({ record, info }) => ({ cells: record.map((cell) => cell.trim()), line: info.lines }))
+    .map(({ record, info }) => ({
+      cells: record.map((cell) => cell.replaceAll("\u00a0", " ").trim().normalize()),
+      line: info.lines,
+    }))
     .filter(({ cells }) => cells.some(Boolean));
 }
 

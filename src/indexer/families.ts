@@ -17,17 +17,18 @@ export function findFamilies(pages: readonly Page[], versions: Versions): Map<Pa
   for (const { parent, pages } of versions.flat())
     for (const [path, page] of pages) paths.set(page, parent + path);
 
-  const byPath = new Map<string, Page[][]>();
+  const byPath = new Map<string, { first: Page; isSure: boolean; members: Page[] }[]>();
   for (const page of pages) {
-    const path = withoutLanguage(paths.get(page) ?? page.id);
+    const { path, isSure } = withoutLanguage(paths.get(page) ?? page.id, page.language);
     const families = byPath.get(path) ?? [];
     const family = families
       .slice(-MAX_COMPARED)
-      .find(([first]) => resemblance(first!, page) >= NEAR_IDENTICAL);
-    if (family) family.push(page);
-    else families.push([page]);
+      .filter((family) => (isSure && family.isSure) || family.first.title === page.title)
+      .find(({ first }) => resemblance(first, page) >= NEAR_IDENTICAL);
+    if (family) family.members.push(page);
+    else families.push({ first: page, isSure, members: [page] });
     byPath.set(path, families);
   }
-  const families = [...byPath.values()].flat().filter((family) => family.length > 1);
-  return new Map(families.flatMap((family, at) => family.map((page) => [page, at + 1])));
+  const families = [...byPath.values()].flat().filter(({ members }) => members.length > 1);
+  return new Map(families.flatMap(({ members }, at) => members.map((page) => [page, at + 1])));
 }

@@ -72,10 +72,7 @@ function homeFolders(pages: readonly Page[], versions: Versions): Set<string> {
     for (const step of id.split("/").slice(0, -1)) {
       folder += `${step}/`;
       counts.set(folder, (counts.get(folder) ?? 0) + 1);
-      // On its own, "os" or "id" is as likely to be a subject.
-      const isTranslation =
-        namesLanguage(step) && (step.length > 2 || language?.toLowerCase().startsWith(step));
-      if (isTranslation || counts.get(folder) === pages.length) homes.add(folder);
+      if (namesLanguage(step, language) || counts.get(folder) === pages.length) homes.add(folder);
     }
   }
   return homes;

@@ -1,18 +1,30 @@
 /** How the paths of a translated site name their languages: `de/guide.html`, or `guide.de.html`. */
 
-const TAG = /^[a-z]{2}([-_]([a-z]{2}|[a-z]{4}|\d{3})){0,2}$/i;
+const TAG = /^[a-z]{2}([-_](hans|hant|latn|cyrl))?([-_]([a-z]{2}|\d{3}))?$/i;
 const known = new Map<string, boolean>();
 
-export function namesLanguage(name: string): boolean {
+function mayNameLanguage(name: string): boolean {
   if (!TAG.test(name)) return false;
   const primary = name.slice(0, 2);
   if (!known.has(primary)) known.set(primary, Intl.PluralRules.supportedLocalesOf(primary).length > 0);
   return known.get(primary)!;
 }
 
-/** The path that a page shares with its translations. */
-export function withoutLanguage(path: string): string {
-  return path
-    .replace(/(?<=^|\/)([^/]+)\//g, (step, name) => (namesLanguage(name) ? "" : step))
-    .replace(/\.([^./]+)(?=\.\w+$)/, (suffix, name) => (namesLanguage(name) ? "" : suffix));
+/** `pt-BR` says enough. `lt` and `ne` may as well be operators, unless the page declares that language. */
+export function namesLanguage(name: string, declared = ""): boolean {
+  return (
+    mayNameLanguage(name) &&
+    (/[-_][A-Z]/.test(name) || name.slice(0, 2) === declared.slice(0, 2).toLowerCase())
+  );
+}
+
+/** The path that a page would share with its translations, and whether all that it leaves out is surely a language. */
+export function withoutLanguage(path: string, declared?: string): { path: string; isSure: boolean } {
+  let isSure = true;
+  const drop = (step: string, name: string) => {
+    if (!mayNameLanguage(name)) return step;
+    isSure &&= namesLanguage(name, declared);
+    return "";
+  };
+  return { path: path.replace(/([^/]+)\//g, drop).replace(/\.([^./]+)(?=\.\w+$)/, drop), isSure };
 }

@@ -47,7 +47,7 @@ export function detectVersions(pages: readonly Page[]): Versions {
     const all = [...editions.values()].sort(newestFirst);
     if (all.some((edition) => [...edition.pages.values()].some((page) => taken.has(page)))) continue;
     const inParent = (path: string) => byId.get(parent + path);
-    const underTop = all.filter((edition) => matches(edition, inParent, Infinity, { beyondIndex: true }));
+    const underTop = all.filter((edition) => matches(edition, inParent, Infinity, { isOtherParent: true }));
     const largest = all.reduce((most, edition) => (edition.pages.size > most.pages.size ? edition : most));
     const found = new Set(underTop);
     for (const [at, edition] of all.entries()) {
@@ -70,12 +70,13 @@ export function detectVersions(pages: readonly Page[]): Versions {
 
 /** Whether most pages of the smaller of two folders are in the other too. */
 function matches(
-  { folder, pages }: Edition,
+  { name, folder, pages }: Edition,
   otherAt: (path: string) => Page | undefined,
   otherSize: number,
-  { beyondIndex = false } = {},
+  { isOtherParent = false } = {},
 ): boolean {
-  const isDoubtful = DOUBTFUL.test(folder);
+  // On its own, "dev" may be the developers' part of the manual.
+  const isDoubtful = DOUBTFUL.test(folder) || (isOtherParent && !NUMBERED.test(name));
   let [shared, alike, inner] = [0, 0, 0];
   for (const [path, page] of pages) {
     const other = otherAt(path);
@@ -90,7 +91,7 @@ function matches(
     if (isAlike && !/^index\.\w+$/.test(path)) inner++;
   }
   const isEnough = 2 * shared >= Math.min(pages.size, otherSize) && 2 * alike >= shared && alike > 0;
-  return isEnough && (inner > 0 || !(isDoubtful || beyondIndex));
+  return isEnough && (inner > 0 || !(isDoubtful || isOtherParent));
 }
 
 function unnumbered(title: string): string {
