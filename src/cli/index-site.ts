@@ -1,10 +1,12 @@
 import { basename, join, posix, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { LINK_STYLES } from "../config/config.ts";
+import picomatch from "picomatch";
+import { type Config, LINK_STYLES } from "../config/config.ts";
+import { findConfig, loadConfig } from "../config/load-config.ts";
 import { DROPPED_KINDS } from "../documents/html.ts";
 import { InklingError } from "../errors.ts";
-import { DEFAULT_GLOB, type PageOptions, pathInside, readPages } from "../indexer/pages.ts";
-import { type BundleOptions, cacheFolder, writeBundle } from "../indexer/write-bundle.ts";
+import { DEFAULT_GLOB, pathInside, readPages } from "../indexer/pages.ts";
+import { cacheFolder, writeBundle } from "../indexer/write-bundle.ts";
 import { BUNDLE_FOLDER } from "../store/manifest.ts";
 import { withBundleOptions } from "./arguments.ts";
 import { describeBundle, describeDropped } from "./summary.ts";
@@ -12,8 +14,11 @@ import { printable, terminal } from "./terminal.ts";
 
 export function addIndex(program: Command): void {
   withBundleOptions(program.command("index"))
+    .option("--no-keyword-only", "overrule the config file's keywordOnly")
     .description("index a built site into <site>/inkling/")
-    .argument("<site>", "the folder of built HTML")
+    .argument("[site]", "the folder of built HTML")
+    .option("--config <file>", "read options from here (default: inkling.config.* in the working folder)")
+    .option("--no-config", "read no config file")
     .option("--output <dir>", "write the bundle here instead")
     .option("--glob <pattern>", "which files are pages", DEFAULT_GLOB)
     .option("--exclude <pattern>", "leave out these pages (repeatable)", (value, all: string[] = []) => [
@@ -31,15 +36,28 @@ export function addIndex(program: Command): void {
     )
     .option("--no-versions", "do not look for versions of the site")
     .option("--list-dropped", "name each dropped page, with the reason")
-    .action(indexSite);
+    .action(async (site: string | undefined, _, command: Command) =>
+      indexSite(await settleOptions(site, command)),
+    );
 }
 
-export interface IndexOptions extends PageOptions, Omit<BundleOptions, "versions"> {
-  output?: string;
-  listDropped?: boolean;
+/** The flags that were typed, over the config file. */
+async function settleOptions(site: string | undefined, command: Command): Promise<Config> {
+  const typed = Object.entries(command.opts()).filter(
+    ([name]) => command.getOptionValueSource(name) === "cli",
+  );
+  const { config = findConfig(), ...flags }: Config & { config?: string | false } = Object.fromEntries(typed);
+  if (config) terminal.note(`Using ${config}.`);
+  return { ...(config && (await loadConfig(config))), ...flags, ...(site && { site }) };
 }
 
-async function indexSite(site: string, options: IndexOptions): Promise<void> {
+async function indexSite({ site, ...options }: Config): Promise<void> {
+  if (!site) {
+    throw new InklingError(
+      "bad-input",
+      'Name the folder of built HTML: "inkling index <site>", or "site" in a config file.',
+    );
+  }
   const output = options.output ?? join(site, BUNDLE_FOLDER);
   const cache = cacheFolder({ cache: options.cache });
   if (
@@ -59,6 +77,12 @@ async function indexSite(site: string, options: IndexOptions): Promise<void> {
     const cause =
       dropped.length > 0 ? describeDropped(dropped) : `No file matches ${options.glob ?? DEFAULT_GLOB}.`;
     throw new InklingError("bad-input", `There is no page to index in ${site}. ${cause}`);
+  }
+
+  for (const pattern of Object.keys(options.boosts ?? {})) {
+    const matches = picomatch(pattern);
+    if (!documents.some(({ id }) => matches(id)))
+      terminal.note(`The boost for "${pattern}" matches no page.`);
   }
 
   // A bundle written elsewhere is taken to be deployed where the default one would be.
