@@ -67,6 +67,7 @@ function scriptsOf(folder: string, output: string): EnvironmentOptions {
       lib: { entry, formats: ["es"] },
       rolldownOptions: {
         input: entry,
+        preserveEntrySignatures: "allow-extension",
         output: { ...shared, entryFileNames: names, chunkFileNames: names, codeSplitting: true },
       },
     },

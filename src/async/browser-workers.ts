@@ -14,11 +14,27 @@ const WORKERS = {
 };
 
 export function startWorker(name: keyof typeof WORKERS): Thread {
-  const worker = WORKERS[name]();
+  const script = import.meta.url;
+  // A worker's script must be of the page's origin, but it may import one that is not.
+  const proxy =
+    /^https?:/.test(script) &&
+    new URL(script).origin !== location.origin &&
+    importing(new URL(`${name}-worker.js`, script));
+  const worker = proxy ? new Worker(proxy, { type: "module" }) : WORKERS[name]();
+  // A worker that was started early may fail before anyone listens.
+  const failure = new Promise<string>((resolve) =>
+    worker.addEventListener("error", (event) => resolve(event.message ?? "its script did not load.")),
+  );
   return {
     endpoint: worker,
-    onFailure: (listener) =>
-      worker.addEventListener("error", (event) => listener(event.message ?? "its script did not load.")),
-    terminate: () => worker.terminate(),
+    onFailure: (listener) => void failure.then(listener),
+    terminate() {
+      worker.terminate();
+      if (proxy) URL.revokeObjectURL(proxy);
+    },
   };
+}
+
+function importing(module: URL): string {
+  return URL.createObjectURL(new Blob([`import ${JSON.stringify(module)}`], { type: "text/javascript" }));
 }

@@ -1,11 +1,51 @@
+/** What is falsy is left out. */
+export type Child = Node | string | false | undefined;
+
 /** Makes an element. Strings among the children become text, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
-  attributes: Record<string, string> = {},
-  ...children: (Node | string)[]
+  attributes: Record<string, string | undefined> = {},
+  ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
-  const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
+  return fill(withAttributes(document.createElement(tag), attributes), ...children);
+}
+
+export function fill<Parent extends Element>(parent: Parent, ...children: Child[]): Parent {
+  parent.replaceChildren(...(children.filter(Boolean) as (Node | string)[]));
+  return parent;
+}
+
+export function button(part: string, onClick: () => void, ...children: Child[]): HTMLButtonElement {
+  const made = element("button", { type: "button", part }, ...children);
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+/** A line drawing on a grid of 20 by 20. */
+export function icon(path: string): SVGElement {
+  const draw = (tag: string, attributes: Record<string, string>) =>
+    withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  return fill(draw("svg", { viewBox: "0 0 20 20", "aria-hidden": "true" }), draw("path", { d: path }));
+}
+
+/** A constructed sheet is allowed under a policy that forbids inline styles. */
+export function adoptStyles(root: DocumentOrShadowRoot, css: string): CSSStyleSheet {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  return sheet;
+}
+
+/** An attribute's space-separated values, if it is set. */
+export function listIn(owner: Element, attribute: string): string[] | undefined {
+  return owner.getAttribute(attribute)?.split(/\s+/).filter(Boolean);
+}
+
+function withAttributes<Made extends Element>(
+  made: Made,
+  attributes: Record<string, string | undefined>,
+): Made {
+  for (const [name, value] of Object.entries(attributes))
+    if (value !== undefined) made.setAttribute(name, value);
   return made;
 }

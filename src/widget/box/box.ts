@@ -1,0 +1,172 @@
+import { adoptStyles, button, element, fill, icon } from "../dom.ts";
+import { emit } from "../events.ts";
+import { BOX_LABELS, isRightToLeft, languageOf, ownLabel, searchIn } from "../labels/language.ts";
+import css from "./box.css?inline";
+import { shortcutsOf } from "./shortcuts.ts";
+import { followTheme } from "./theme.ts";
+
+export type Mode = "inline" | "dialog" | "page";
+
+const MAGNIFIER = "M13.2 13.2 18 18M15 8.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0";
+
+/** What must work before anything else has loaded: the input, and in a dialog its button and frame. */
+export class Box {
+  readonly mode: Mode;
+  readonly language: string;
+  readonly input: HTMLInputElement;
+  readonly field: HTMLElement;
+  /** Holds the field, and later the panel. */
+  readonly frame: HTMLElement;
+  readonly cancel: HTMLButtonElement;
+  /** Read aloud, and not shown. */
+  readonly status = element("div", { role: "status", class: "unseen" });
+  /** Enter was pressed before there was a result for the text in the box. */
+  isSubmitted = false;
+  onDismiss: (() => void) | undefined;
+  private readonly dialog: HTMLDialogElement | undefined;
+  private opener: HTMLElement | undefined;
+
+  constructor(
+    readonly host: HTMLElement,
+    /** Aborts when the element is removed or drawn anew. */
+    readonly signal: AbortSignal,
+  ) {
+    const mode = host.getAttribute("mode");
+    this.mode = mode === "dialog" || mode === "page" ? mode : "inline";
+    this.language = languageOf(host);
+    const name = host.getAttribute("placeholder") || searchIn(this.language);
+    const { keys, hint } = shortcutsOf(host);
+    const keycap = () => hint && element("kbd", { part: "shortcut", "aria-hidden": "true" }, hint);
+
+    this.input = element("input", {
+      part: "input",
+      type: "search",
+      role: "combobox",
+      placeholder: name,
+      "aria-label": name,
+      "aria-expanded": "false",
+      "aria-autocomplete": "list",
+      "aria-keyshortcuts": keys,
+      autocomplete: "off",
+      autocapitalize: "off",
+      autocorrect: "off",
+      spellcheck: "false",
+      enterkeyhint: "search",
+    });
+    this.cancel = button("cancel", () => this.dismiss(), ownLabel(host, "cancel") ?? BOX_LABELS.cancel);
+    this.field = element("div", { part: "field" }, icon(MAGNIFIER), this.input, keycap(), this.cancel);
+    if (this.mode === "dialog") this.dialog = this.makeDialog(name);
+    this.frame = fill(
+      this.dialog ?? element("div", { part: "frame", role: "search" }),
+      this.field,
+      this.status,
+    );
+
+    const trigger =
+      this.dialog &&
+      button("trigger", () => this.summon(), icon(MAGNIFIER), element("span", {}, name), keycap());
+    if (trigger) Object.assign(trigger, { ariaHasPopup: "dialog", ariaKeyShortcuts: keys });
+    const dir = isRightToLeft(this.language) ? "rtl" : undefined;
+    const root = element("div", { class: `root ${this.mode}`, dir }, trigger, this.frame);
+    const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+    shadow.adoptedStyleSheets = [];
+    adoptStyles(shadow, css);
+    shadow.replaceChildren(root);
+    host.removeAttribute("data-stage");
+
+    for (const type of ["focus", "input"])
+      this.input.addEventListener(type, () => followTheme(host, root, signal));
+    this.listen();
+  }
+
+  /** Brings the focus here, and notes where it is to go back to. */
+  summon(): void {
+    const active = deepestFocus();
+    if (!this.frame.contains(active ?? null)) this.opener = active;
+    if (this.dialog?.open === false) {
+      this.dialog.showModal();
+      emit(this.host, "open", null);
+    }
+    this.input.focus();
+    this.input.select();
+  }
+
+  dismiss(): void {
+    if (this.dialog?.open) {
+      this.dialog.close();
+      emit(this.host, "close", null);
+    }
+    this.isSubmitted = false;
+    this.opener?.focus({ preventScroll: true });
+    this.opener = undefined;
+    this.onDismiss?.();
+  }
+
+  get isModal(): boolean {
+    return this.dialog?.open === true;
+  }
+
+  /** As if the visitor had typed it. */
+  type(text: string): void {
+    this.input.value = text;
+    this.input.dispatchEvent(new Event("input"));
+  }
+
+  /** For when the panel, which has better words for it, is what failed to load. */
+  showFailure(): void {
+    const label = navigator.onLine ? "failed" : "offline";
+    this.status.className = "failure";
+    this.status.textContent = ownLabel(this.host, label) ?? BOX_LABELS[label];
+  }
+
+  private makeDialog(name: string): HTMLDialogElement {
+    const dialog = element("dialog", { part: "frame dialog", "aria-label": name });
+    dialog.addEventListener("cancel", () => this.dismiss());
+    // The backdrop counts as the dialog itself, which its children otherwise cover.
+    dialog.addEventListener("mousedown", (event) => {
+      if (event.target !== dialog) return;
+      event.preventDefault();
+      this.dismiss();
+    });
+    return dialog;
+  }
+
+  private listen(): void {
+    const { input, frame, field } = this;
+    field.addEventListener("click", ({ target }) => target !== this.cancel && input.focus());
+    input.addEventListener("input", () => {
+      this.isSubmitted = false;
+    });
+    input.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && !isComposing(event)) this.isSubmitted = this.mode !== "page";
+    });
+    frame.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || event.defaultPrevented) return;
+      // Left alone, the browser would clear the box or close the dialog under an input method.
+      event.preventDefault();
+      if (isComposing(event)) return;
+      if (!this.dialog) {
+        input.focus();
+        this.type("");
+      }
+      this.dismiss();
+    });
+    // To the page's own shortcuts, typing in a shadow root does not look like typing in a field.
+    for (const type of ["keydown", "keypress", "keyup"] as const) {
+      frame.addEventListener(type, (event) => {
+        if (!event.ctrlKey && !event.metaKey && event.key !== "Tab") event.stopPropagation();
+      });
+    }
+  }
+}
+
+/** Safari ends the composition before it sends the key that ended it, which then has only this code. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
+function deepestFocus(): HTMLElement | undefined {
+  let active = document.activeElement;
+  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  return (active as HTMLElement | null) ?? undefined;
+}

@@ -1,0 +1,25 @@
+import { startWorker } from "../async/browser-workers.ts";
+import type { Thread } from "../async/remote.ts";
+import { fetchManifest, folderUrl } from "../store/http.ts";
+import type { Manifest } from "../store/manifest.ts";
+import { listIn } from "./dom.ts";
+
+export interface HeadStart {
+  worker: Thread;
+  manifests: Promise<Manifest>[];
+}
+
+/** Begins what opening the site needs, before the code that opens it has arrived. */
+export function startOpening(host: Element): HeadStart | undefined {
+  // A page opened from disk may have neither.
+  if (location.protocol === "file:") return undefined;
+  const manifests = bundlesOf(host).map(fetchManifest);
+  // A failure is reported by the search that awaits it.
+  for (const manifest of manifests) manifest.catch(() => {});
+  return { worker: startWorker("search"), manifests };
+}
+
+export function bundlesOf(host: Element): string[] {
+  const named = listIn(host, "bundle");
+  return (named?.length ? named : [undefined]).map(folderUrl);
+}

@@ -1,0 +1,36 @@
+import { BOX_LABELS } from "./language.ts";
+
+export const ENGLISH = {
+  ...BOX_LABELS,
+  clear: "Clear",
+  hint: "Type a few words, or ask a question.",
+  recent: "Recent searches",
+  searching: "Searching…",
+  results: "Search results",
+  one: "1 result",
+  count: "{count} results",
+  page: "All results",
+  nothing: "No results for “{query}”",
+  advice: "Check the spelling, or try other words.",
+  distant: "Nothing close to “{query}”. These are the nearest pages.",
+  corrected: "Showing results for “{query}”.",
+  verbatim: "Search instead for “{query}”",
+  everywhere: "Search everywhere",
+  retry: "Try again",
+  smarter: "Smarter search",
+  size: "{size}, once",
+  downloading: "Downloading the models",
+  degraded: "Smarter ranking is not available right now.",
+  disk: "Smarter search needs a web server.",
+  language: "Language",
+  version: "Version",
+  all: "All",
+  sort: "Sort",
+  relevance: "Relevance",
+  ascending: "{key}, ascending",
+  descending: "{key}, descending",
+  choose: "choose",
+  open: "open",
+};
+
+export type Labels = typeof ENGLISH;

@@ -1,0 +1,51 @@
+import type { Box } from "../box/box.ts";
+import { element } from "../dom.ts";
+import type { Wording } from "../labels/wording.ts";
+import { queryParameter } from "../query-parameter.ts";
+import { attempt } from "../stored.ts";
+import { isChoice, type Refinements } from "./refinements.ts";
+import { isSafeAddress } from "./safe-address.ts";
+
+/** A search as an address: this page's own if it is a results page, and otherwise a link to one. */
+export class Address {
+  readonly link: HTMLAnchorElement;
+
+  constructor(
+    private readonly box: Box,
+    private readonly refinements: Refinements,
+    wording: Wording,
+    onChange: () => void,
+  ) {
+    this.link = element("a", { part: "action all", hidden: "" }, wording.label("page"));
+    if (box.mode !== "page") return;
+    refinements.restore(new URLSearchParams(location.search));
+    const onPop = () => {
+      const parameters = new URLSearchParams(location.search);
+      box.input.value = parameters.get(queryParameter(box.host)) ?? "";
+      refinements.restore(parameters);
+      onChange();
+    };
+    addEventListener("popstate", onPop, { signal: box.signal });
+  }
+
+  update(): void {
+    const { host, mode, input } = this.box;
+    // Replaced, so that Back leaves the page rather than undoing a letter. Safari throws if that is done too often.
+    if (mode === "page")
+      return void attempt(() => history.replaceState(history.state, "", this.at(location.href)));
+    const page = host.getAttribute("results-page");
+    const url = page !== null && input.value.trim() && attempt(() => this.at(page));
+    this.link.hidden = !url || !isSafeAddress(url);
+    if (url && !this.link.hidden) this.link.href = url;
+  }
+
+  private at(page: string): string {
+    const url = new URL(page, document.baseURI);
+    const { searchParams } = url;
+    const [name, text] = [queryParameter(this.box.host), this.box.input.value];
+    for (const key of [...searchParams.keys()]) if (key === name || isChoice(key)) searchParams.delete(key);
+    if (text.trim()) searchParams.set(name, text);
+    for (const [key, value] of this.refinements.choices) searchParams.append(key, value);
+    return url.href;
+  }
+}

@@ -1,0 +1,44 @@
+import { valuesOf } from "../../documents/metadata.ts";
+import type { Hit } from "../../search/results.ts";
+import { fill } from "../dom.ts";
+import type { Wording } from "../labels/wording.ts";
+
+/**
+ * A copy of the owner's template for one hit. A page's words only ever become text, and its image the `src` of
+ * an `<img>`. An element whose value the hit lacks is left out.
+ */
+export function filledTemplate(
+  template: HTMLTemplateElement,
+  hit: Hit,
+  texts: Record<string, (Node | string)[]>,
+  image: string | undefined,
+  wording: Wording,
+): DocumentFragment {
+  const contentOf = (name: string): (Node | string)[] => {
+    const [, group, key = ""] = /^(details|metadata)\.(.*)/.exec(name) ?? [];
+    if (group)
+      return [
+        valuesOf(hit[group as "details" | "metadata"], key)
+          .map((value) => wording.value(value))
+          .join(", "),
+      ];
+    return (Object.hasOwn(texts, name) ? texts[name]! : []).map((part) =>
+      typeof part === "string" ? part : part.cloneNode(true),
+    );
+  };
+  const has = (name: string) => contentOf(name).some(Boolean);
+
+  const copy = document.importNode(template.content, true);
+  // Text in these would be run or applied.
+  for (const each of copy.querySelectorAll("script, style[data-text]")) each.remove();
+  for (const each of copy.querySelectorAll<HTMLElement>("[data-if], [data-text]")) {
+    const { if: condition, text } = each.dataset;
+    if (![condition, text].every((name) => name === undefined || has(name))) each.remove();
+    else if (text) fill(each, ...contentOf(text));
+  }
+  for (const each of copy.querySelectorAll<HTMLImageElement>("img[data-image]")) {
+    if (image) each.src = image;
+    else each.remove();
+  }
+  return copy;
+}

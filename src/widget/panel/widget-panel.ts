@@ -1,0 +1,250 @@
+import type { HitSection } from "../../search/results.ts";
+import { type Box, isComposing } from "../box/box.ts";
+import { adoptStyles, button, element, fill, icon } from "../dom.ts";
+import type { InklingSearch } from "../element.ts";
+import { emit } from "../events.ts";
+import type { HeadStart } from "../head-start.ts";
+import type { Labels } from "../labels/english.ts";
+import { Wording } from "../labels/wording.ts";
+import { Address } from "./address.ts";
+import { DropDown } from "./drop-down.ts";
+import { follow } from "./follow.ts";
+import { hitRow } from "./hit-row.ts";
+import { Messages } from "./messages.ts";
+import { ModelSwitch } from "./model-switch.ts";
+import { type Answer, Query } from "./query.ts";
+import { QueryReport } from "./query-report.ts";
+import { RecentSearches } from "./recent.ts";
+import { Refinements } from "./refinements.ts";
+import { type Row, RowList } from "./row-list.ts";
+import { SiteHolder } from "./site-holder.ts";
+import css from "./styles/panel.css?inline";
+
+const CROSS = "m5 5 10 10m0-10L5 15";
+
+/** All that appears once the visitor has turned to the box. It joins the parts, and holds the current query. */
+export class Panel {
+  private readonly wording: Wording;
+  private readonly sites: SiteHolder;
+  private readonly list: RowList;
+  private readonly messages: Messages;
+  private readonly refinements: Refinements;
+  private readonly modelSwitch: ModelSwitch;
+  private readonly recent: RecentSearches;
+  private readonly report: QueryReport;
+  private readonly address: Address;
+  private readonly dropDown: DropDown | undefined;
+  private query: Query | undefined;
+  /** The text that the visitor has insisted on. */
+  private verbatim: string | undefined;
+
+  constructor(
+    private readonly host: InklingSearch,
+    private readonly box: Box,
+    translation: Labels | undefined,
+    headStart: HeadStart | undefined,
+  ) {
+    const wording = new Wording(host, box.language, translation);
+    const search = () => this.search();
+    const refocusing = (act: () => void) => () => {
+      // The button that was pressed is about to go.
+      box.input.focus();
+      act();
+      search();
+    };
+    this.wording = wording;
+    this.sites = new SiteHolder(host, headStart);
+    this.list = new RowList(box.input, () => this.showMore());
+    this.refinements = new Refinements(host, wording, search);
+    this.address = new Address(box, this.refinements, wording, search);
+    this.modelSwitch = new ModelSwitch(host, wording, (isOn) => {
+      // Closing is what stops a download and frees the models' memory.
+      if (!isOn) this.sites.close();
+      search();
+    });
+    this.recent = new RecentSearches(host, (text) => box.type(text));
+    this.report = new QueryReport(host);
+    this.messages = new Messages(box, wording, {
+      retry: refocusing(() => {}),
+      widen: refocusing(() => this.query?.answer && this.refinements.widen(this.query.answer.site)),
+      forget: refocusing(() => this.recent.clear()),
+      insist: refocusing(() => {
+        this.verbatim = box.input.value;
+      }),
+    });
+
+    const panel = this.draw();
+    this.dropDown =
+      box.mode === "inline"
+        ? new DropDown(
+            box,
+            panel,
+            () => this.hasContent(),
+            () => this.list.updateExpanded(),
+          )
+        : undefined;
+    this.listen();
+    // A failure to open is shown by the first search, which tries again.
+    this.sites.open().catch(() => {});
+    search();
+  }
+
+  private draw(): HTMLElement {
+    const { box, wording, messages } = this;
+    const key = (caps: string, label: string) => element("span", {}, element("kbd", {}, caps), label);
+    const keys = element(
+      "span",
+      { part: "keys", "aria-hidden": "true" },
+      key("↑↓", wording.label("choose")),
+      key("↵", wording.label("open")),
+    );
+    const footer = element(
+      "div",
+      { part: "footer" },
+      messages.count,
+      this.address.link,
+      keys,
+      this.modelSwitch.element,
+    );
+    const panel = element(
+      "div",
+      { part: "panel", lang: wording.language, tabindex: "-1" },
+      this.refinements.element,
+      messages.notice,
+      this.list.element,
+      messages.state,
+      footer,
+    );
+    const clear = button("clear", () => box.type(""), icon(CROSS));
+    clear.ariaLabel = wording.label("clear");
+    // Escape does the same, and Tab should go on to the results' controls.
+    clear.tabIndex = -1;
+    adoptStyles(this.host.shadowRoot!, css);
+    box.cancel.before(clear);
+    fill(box.cancel, wording.label("cancel"));
+    box.frame.append(panel);
+    return panel;
+  }
+
+  private listen(): void {
+    const { input, signal } = this.box;
+    input.addEventListener("input", () => this.search());
+    input.addEventListener("keydown", (event) => this.onKey(event));
+    // Another tab may have searched meanwhile.
+    input.addEventListener("focus", () => (input.value ? this.list.updateExpanded() : this.search()));
+    for (const type of ["pointerdown", "focusin"])
+      this.box.frame.addEventListener(type, (event) => this.refinements.fold(event.composedPath()));
+    addEventListener("online", () => this.query?.hasFailed && this.search(), { signal });
+    signal.addEventListener("abort", () => {
+      this.query?.abort();
+      this.sites.close();
+    });
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    if (isComposing(event)) return;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      this.dropDown?.open();
+      if (!event.altKey) this.list.move(event.key === "ArrowDown" ? 1 : -1);
+    } else if (event.key === "Enter") {
+      if (this.query?.hasFailed) this.search();
+      else if (this.list.followChosen(event)) this.box.isSubmitted = false;
+      else this.followFirstIfSubmitted(event);
+    } else return;
+    event.preventDefault();
+  }
+
+  /** Enter that came ahead of the results waits for them, and never opens those of an earlier text. */
+  private followFirstIfSubmitted(keys?: KeyboardEvent): void {
+    const answer = this.query?.answer;
+    if (!this.box.isSubmitted || !answer || (!answer.isSettled && !(keys && answer.hits.length > 0))) return;
+    this.box.isSubmitted = false;
+    // A guess is opened only by someone who has seen it.
+    if (keys || !answer.results.distant) this.list.followFirst(keys);
+  }
+
+  private hasContent(): boolean {
+    return this.query !== undefined || !this.list.isEmpty;
+  }
+
+  private async search(): Promise<void> {
+    const text = this.box.input.value;
+    this.query?.abort();
+    this.query = undefined;
+    this.host.removeAttribute("data-stage");
+    this.list.expectNew();
+    this.report.expect(undefined);
+    this.address.update();
+    if (!text.trim()) return this.showRecent();
+
+    const query = new Query(text, this.sites, this.modelSwitch, (site) => ({
+      ...this.refinements.optionsFor(site, this.host.searchOptions),
+      ...(this.verbatim === text && { verbatim: true }),
+    }));
+    this.query = query;
+    // Rows of the text before stay until these come, so that typing does not flash.
+    if (this.list.isEmpty) this.messages.searching();
+    this.dropDown?.update();
+    try {
+      for await (const answer of query.answers()) this.show(answer);
+    } catch (error) {
+      this.showFailure(error);
+    }
+  }
+
+  private async showMore(): Promise<void> {
+    const answer = await this.query?.more();
+    if (!answer) return;
+    this.list.append(this.rowsOf(answer));
+    this.messages.counted(this.list.length, answer.hasMore);
+  }
+
+  private showRecent(): void {
+    const rows = this.recent.rows();
+    this.list.show(rows, this.wording.label("recent"));
+    this.refinements.hide();
+    this.messages.blank(rows.length > 0);
+    this.dropDown?.update();
+  }
+
+  private show(answer: Answer): void {
+    const { results, site, isRepeat } = answer;
+    const wasHeld = this.list.isHeld;
+    if (!isRepeat) this.list.show(this.rowsOf(answer), this.wording.label("results"));
+    this.refinements.show(site, results.facets, results.languages);
+    this.messages.answered(answer, {
+      shown: this.list.length,
+      mayResize: !wasHeld,
+      isNarrowed: this.refinements.isNarrowed(site, results.languages),
+    });
+    this.dropDown?.update();
+    this.report.expect(results);
+    if (!isRepeat) {
+      this.host.dataset.stage = results.stage;
+      emit(this.host, "results", results);
+    }
+    this.followFirstIfSubmitted();
+  }
+
+  private showFailure(error: unknown): void {
+    this.box.isSubmitted = false;
+    this.list.clear();
+    this.messages.failed(error);
+    this.dropDown?.update();
+    emit(this.host, "error", error);
+  }
+
+  private rowsOf({ site, hits, results }: Answer): Row[] {
+    const { host, wording } = this;
+    const { query } = results;
+    return hits.map((hit) => {
+      const onFollow = (event: MouseEvent, section: HitSection) => {
+        this.recent.add(query);
+        this.report.flush();
+        follow(this.box, event, { hit, section, query, position: this.list.positionOf(hit.url) + 1 });
+      };
+      const scope = this.refinements.scopeOf(site, results, hit);
+      return { key: hit.url, draw: () => hitRow(hit, { results, scope, host, wording, onFollow }) };
+    });
+  }
+}

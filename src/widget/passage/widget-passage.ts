@@ -1,0 +1,61 @@
+import { adoptStyles } from "../dom.ts";
+import { type Found, findPassage } from "./find.ts";
+import { isHere, type Passage } from "./hand-over.ts";
+import css from "./passage.css?inline";
+import { isShown, reveal } from "./reveal.ts";
+
+/** A router brings the page late, tabs start working late, and hydration may replace the text. */
+const PAUSES_MS = [0, 50, 150, 300, 500, 1000, 2000];
+const HIGHLIGHTS = { passage: "inkling-passage", marks: "inkling-match" } as const;
+
+let sheet: CSSStyleSheet | undefined;
+let latest: Passage | undefined;
+
+/** Reveals a passage of this page, scrolls to it and marks it, without adding to the page's elements. */
+export async function markPassage(passage: Passage): Promise<void> {
+  latest = passage;
+  let shown: Range | undefined;
+  for (const pauseMs of PAUSES_MS) {
+    await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    if (latest !== passage) return;
+    if (!isHere(passage) || shown?.collapsed === false) continue;
+    const found = findPassage(passage);
+    if (!found) continue;
+    const focus = found.marks[0] ?? found.passage[0]!;
+    const holder = focus.startContainer.parentElement!;
+    paint(found);
+    reveal(holder);
+    if (!isShown(holder)) continue;
+    scrollTo(focus, holder);
+    shown = focus;
+  }
+}
+
+function paint(found: Found): void {
+  // Older browsers have no highlights, and still scroll.
+  if (!CSS.highlights) return;
+  if (!sheet) {
+    sheet = adoptStyles(document, css);
+    addEventListener("keydown", ({ key }) => key === "Escape" && unmark());
+  }
+  for (const [kind, name] of Object.entries(HIGHLIGHTS))
+    CSS.highlights.set(name, new Highlight(...found[kind as keyof Found]));
+}
+
+function unmark(): void {
+  latest = undefined;
+  for (const name of Object.values(HIGHLIGHTS)) CSS.highlights.delete(name);
+}
+
+/** Leaves the section's heading at the top if the passage can be seen beneath it. */
+function scrollTo(range: Range, holder: Element): void {
+  const isInView = () => {
+    const { top, bottom } = range.getBoundingClientRect();
+    return top >= 0 && bottom <= 0.85 * innerHeight;
+  };
+  if (isInView()) return;
+  holder.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  // The element may be taller than the window.
+  if (!isInView())
+    scrollBy({ top: range.getBoundingClientRect().top - innerHeight / 2, behavior: "instant" });
+}
