@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { copyFile, mkdir, rm } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { defaultClientConditions, type EnvironmentOptions, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
@@ -54,10 +54,17 @@ const bareRuntime: Plugin = {
   },
 };
 
-/** A script for each module of a folder. What one imports with `import()` becomes `<its module>.js` beside it. */
+/** A script for each module of a folder. */
 function scriptsOf(folder: string, output: string): EnvironmentOptions {
-  const options = script(folder, output);
-  const entry = readdirSync(folder).map((name) => `${folder}/${name}`);
+  return lazyScripts(
+    readdirSync(folder).map((name) => `${folder}/${name}`),
+    output,
+  );
+}
+
+/** What an entry imports with `import()` becomes `<its module>.js` beside it. */
+function lazyScripts(entry: string[], output: string): EnvironmentOptions {
+  const options = script("", output);
   const { output: shared } = options.build!.rolldownOptions!;
   const names = `${output}/[name].js`;
   return {
@@ -74,6 +81,51 @@ function scriptsOf(folder: string, output: string): EnvironmentOptions {
   };
 }
 
+/** The viewer and the demo load the package's two public modules as any page would, from folders beside theirs. */
+function app(input: string, outDir: string, folder: string): EnvironmentOptions {
+  const up = folder ? "../" : "./";
+  const paths = {
+    "inkling-search": `${up}inkling/inkling.js`,
+    "inkling-search/files": `${up}files/index.js`,
+  };
+  return {
+    consumer: "client",
+    build: {
+      outDir,
+      emptyOutDir: false,
+      copyPublicDir: true,
+      modulePreload: false,
+      rolldownOptions: {
+        input,
+        external: Object.keys(paths),
+        output: folder
+          ? { paths }
+          : {
+              paths,
+              entryFileNames: "[name].js",
+              chunkFileNames: "[name].js",
+              assetFileNames: "[name][extname]",
+            },
+      },
+    },
+  };
+}
+
+/** What the build takes from other packages as it is. */
+const COPIES = {
+  "runtime/wasm.wasm": "onnxruntime-web/dist/ort-wasm-simd-threaded.wasm",
+  "runtime/webgpu.wasm": "onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm",
+  "files/pdf-worker.js": "pdfjs-dist/legacy/build/pdf.worker.min.mjs",
+  ...Object.fromEntries(
+    [
+      "cmaps",
+      ...["FoxitSymbol.pfb", "FoxitDingbats.pfb", "LICENSE_FOXIT"].map((name) => `standard_fonts/${name}`),
+      ...["jbig2.wasm", "openjpeg.wasm", "qcms_bg.wasm"].map((name) => `wasm/${name}`),
+      ...["JBIG2", "OPENJPEG", "QCMS"].map((name) => `wasm/LICENSE_${name}`),
+    ].map((path) => [`files/${path}`, `pdfjs-dist/${path}`]),
+  ),
+};
+
 const scripts = {
   library: script("src/index.ts", "browser/inkling.js"),
   widget: scriptsOf("src/widget/entries", "browser"),
@@ -85,6 +137,9 @@ const scripts = {
   webgpuWorker: script("workers/webgpu.ts", "browser/webgpu-worker.js"),
   cli: script("src/cli/main.ts", "node/cli.js"),
   modelThread: script("workers/model-thread.ts", "node/model-thread.js"),
+  files: lazyScripts(["src/files/index.ts"], "files"),
+  viewer: app("src/viewer/app/main.tsx", "dist/viewer/app", ""),
+  viewerService: script("workers/viewer-service.ts", "viewer/service-worker.js"),
 };
 
 export default defineConfig(({ command }) => ({
@@ -96,10 +151,8 @@ export default defineConfig(({ command }) => ({
       await rm("dist", { recursive: true, force: true });
       for (const name of [...Object.keys(scripts), "client"])
         await builder.build(builder.environments[name]!);
-      await mkdir("dist/runtime", { recursive: true });
-      const runtime = installed("onnxruntime-web/dist/ort-wasm-simd-threaded");
-      await copyFile(`${runtime}.wasm`, "dist/runtime/wasm.wasm");
-      await copyFile(`${runtime}.asyncify.wasm`, "dist/runtime/webgpu.wasm");
+      for (const [path, source] of Object.entries(COPIES))
+        await cp(installed(source), `dist/${path}`, { recursive: true });
     },
   },
   test: {

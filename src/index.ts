@@ -5,6 +5,7 @@ export type { ListOptions } from "./collection/storage/reader.ts";
 export type { Metadata } from "./documents/metadata.ts";
 export { type ErrorCode, InklingError } from "./errors.ts";
 export type { LoadOptions } from "./models/options.ts";
+export { type FileToSave, type SaveOptions, saveFiles } from "./offline/save-files.ts";
 export type { Fusion } from "./ranking/methods.ts";
 export { type RrfOptions, reciprocalRankFusion } from "./ranking/rrf.ts";
 export type { Context, Passage } from "./search/answer-context.ts";
@@ -18,6 +19,7 @@ export type {
   SearchOptions,
 } from "./search/options.ts";
 export type { Excerpt, Explanation, Hit, HitSection, Results, Stage } from "./search/results.ts";
+export { STAGES } from "./search/results.ts";
 export { openSite, type SiteOptions } from "./site/in-browser.ts";
 export type { Site } from "./site/site.ts";
 export type { Device } from "./store/manifest.ts";

@@ -8,11 +8,12 @@ import { addSearch } from "./search-site.ts";
 import { addServe } from "./serve.ts";
 import { terminal } from "./terminal.ts";
 import { addModels } from "./write-models.ts";
+import { addViewer } from "./write-viewer.ts";
 
 const program = new Command("inkling")
   .description("Search by words and by meaning for static sites.")
   .version(version);
-for (const add of [addIndex, addSearch, addEval, addModels, addServe]) add(program);
+for (const add of [addIndex, addSearch, addEval, addModels, addViewer, addServe]) add(program);
 
 program.parseAsync().catch((error) => {
   terminal.note(`inkling: ${messageOf(error)}`);

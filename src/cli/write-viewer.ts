@@ -1,0 +1,34 @@
+import type { Command } from "commander";
+import prettyBytes from "pretty-bytes";
+import { type ViewerOptions, writeViewer } from "../viewer/build/write-viewer.ts";
+import { wholeNumber, withBundleOptions } from "./arguments.ts";
+import { plural, printable, terminal } from "./terminal.ts";
+
+/** The most that common static hosts take. */
+const MAX_FILES = 20_000;
+
+export function addViewer(program: Command): void {
+  withBundleOptions(program.command("viewer"))
+    .description("turn folders of HTML, Markdown or PDF into an offline documentation viewer")
+    .argument("<folder...>", 'a set of documentation; "Title=folder" names it')
+    .requiredOption("--out <dir>", "where to write the viewer")
+    .option("--title <text>", "the viewer's name")
+    .option("--exclude <pattern...>", "leave out these files")
+    .option("--max-files <n>", "the most files that the host allows", wholeNumber(1, Infinity), MAX_FILES)
+    .action(writeViewerOf);
+}
+
+async function writeViewerOf(folders: string[], options: ViewerOptions): Promise<void> {
+  const { catalog, fileCount } = await writeViewer(folders, options, terminal);
+  const { app, sets, models } = catalog;
+  const lines = [
+    `Wrote a viewer of ${plural(fileCount, "file")} to ${options.out}. A reader can save, for offline use:`,
+    ...sets.map(
+      ({ title, pageCount, bytes }) => `  ${title}: ${plural(pageCount, "page")}, ${prettyBytes(bytes)}`,
+    ),
+    `  the viewer itself: ${prettyBytes(app.bytes)}`,
+    ...(models ? [`  the models, if wanted: ${prettyBytes(models.bytes)}`] : []),
+    `\nTry it with: inkling serve ${options.out}`,
+  ];
+  console.log(printable(lines.join("\n")));
+}

@@ -1,0 +1,44 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { escapeUTF8 } from "entities/escape";
+import sniffEncoding from "html-encoding-sniffer";
+import { Marked } from "marked";
+import { gfmHeadingId } from "marked-gfm-heading-id";
+import { type Article, articleOf } from "./article.ts";
+import { kindOf, nameOf } from "./kinds.ts";
+
+const FRONT_MATTER = /^---[ \t]*\n(?:[\w"'][^\n:]*:[\s\S]*?\n)?---[ \t]*(?:\n|$)/;
+
+/** Reads an HTML, Markdown or text file as an article. */
+export function readMarkup(path: string, bytes: Uint8Array): Article {
+  const kind = kindOf(path);
+  const text = decode(bytes, kind === "html").replace(/\r\n?/g, "\n");
+  if (text.includes("\0"))
+    throw new Error("It is not text. If it is UTF-16, save it as UTF-8, or with a byte order mark.");
+  const article =
+    kind === "text"
+      ? { title: "", html: `<pre class="plain">\n${escapeUTF8(text)}</pre>`, references: [] }
+      : articleOf(kind === "markdown" ? fromMarkdown(text) : text);
+  return { ...article, title: article.title || nameOf(path) };
+}
+
+function fromMarkdown(text: string): string {
+  const [matter = ""] = FRONT_MATTER.exec(text) ?? [];
+  const title = /^title:[ \t]*(["']?)(.+)\1[ \t]*$/m.exec(matter)?.[2];
+  const html = new Marked(gfmHeadingId()).parse(text.slice(matter.length), { async: false });
+  const heading = title && !html.includes("<h1") ? `<h1>${escapeUTF8(title)}</h1>` : "";
+  return `<main>${heading}${html}</main>`;
+}
+
+function decode(bytes: Uint8Array, mayDeclare: boolean): string {
+  const defaultEncoding = isUtf8(bytes) ? "UTF-8" : "windows-1252";
+  return legacyHookDecode(bytes, mayDeclare ? sniffEncoding(bytes, { defaultEncoding }) : defaultEncoding);
+}
+
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,77 @@
+import { escapeUTF8 } from "entities/escape";
+import type { PDFDocumentProxy } from "pdfjs-dist";
+import { nameOf } from "./kinds.ts";
+
+export interface Bookmark {
+  title: string;
+  /** From 1. */
+  page: number;
+  /** From 0. */
+  depth: number;
+}
+
+/** A PDF's text as HTML, with a section for each page whose id is `page=<number>`. Closes the PDF. */
+export async function readPdf(
+  path: string,
+  opening: Promise<PDFDocumentProxy>,
+): Promise<{ title: string; html: string }> {
+  const pdf = await opening.catch((error: Error) => {
+    throw new Error(
+      error.name === "PasswordException"
+        ? "It is protected by a password."
+        : `It is not a readable PDF: ${error.message}`,
+    );
+  });
+  try {
+    const bookmarks = await bookmarksOf(pdf);
+    const sections: string[] = [];
+    for (let number = 1; number <= pdf.numPages; number++) {
+      const text = await textOf(pdf, number);
+      const chapter = bookmarks.findLast(({ page, depth }) => depth === 0 && page <= number)?.title;
+      const heading = escapeUTF8(chapter ? `${chapter}, p. ${number}` : `p. ${number}`);
+      if (text) sections.push(`<h2 id="page=${number}">${heading}</h2><p>${escapeUTF8(text)}</p>`);
+    }
+    if (sections.length === 0) throw new Error("It has no text. If it is a scan, run it through OCR first.");
+    const { Title } = (await pdf.getMetadata()).info as { Title?: string };
+    const title = Title?.trim() || nameOf(path);
+    return { title, html: `<h1>${escapeUTF8(title)}</h1>${sections.join("\n")}` };
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
+}
+
+/** The first two levels of the outline, without entries that lead nowhere. */
+export async function bookmarksOf(pdf: PDFDocumentProxy): Promise<Bookmark[]> {
+  const entries = ((await pdf.getOutline()) ?? []).flatMap((entry) => [
+    { ...entry, depth: 0 },
+    ...entry.items.map((inner: typeof entry) => ({ ...inner, depth: 1 })),
+  ]);
+  const bookmarks = await Promise.all(
+    entries.map(async ({ title, dest, depth }) => ({ title, depth, page: await pageOf(pdf, dest) })),
+  );
+  return bookmarks.filter((bookmark): bookmark is Bookmark => bookmark.page !== undefined);
+}
+
+export async function pageOf(
+  pdf: PDFDocumentProxy,
+  destination: string | unknown[] | null,
+): Promise<number | undefined> {
+  try {
+    const [target] = (typeof destination === "string" ? await pdf.getDestination(destination) : destination)!;
+    return 1 + (typeof target === "number" ? target : await pdf.getPageIndex(target));
+  } catch {
+    return undefined;
+  }
+}
+
+async function textOf(pdf: PDFDocumentProxy, number: number): Promise<string> {
+  const page = await pdf.getPage(number);
+  const { items } = await page.getTextContent();
+  page.cleanup();
+  const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
+  // Joins a word that a line's end has hyphenated, and drops the dot leaders of a table of contents.
+  return text
+    .replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, "")
+    .replace(/(?: ?\.){5,}/g, " ")
+    .trim();
+}

@@ -1,0 +1,86 @@
+import {
+  GlobalWorkerOptions,
+  getDocument,
+  type PDFDocumentProxy,
+  TextLayer,
+} from "pdfjs-dist/legacy/build/pdf.mjs";
+import { type Bookmark, bookmarksOf, pageOf, readPdf } from "./pdf-text.ts";
+
+/** The build puts pdf.js's worker and data in the folder of this script. */
+const beside = (path: string) => new URL(path, import.meta.url).href;
+
+export interface Pdf {
+  pageCount: number;
+  /** The first page's width over its height. */
+  aspectRatio: number;
+  bookmarks: Bookmark[];
+  /** Paints a page this many CSS pixels wide. */
+  draw(number: number, width: number): Promise<DrawnPage>;
+  close(): Promise<void>;
+}
+
+export interface DrawnPage {
+  canvas: HTMLCanvasElement;
+  /** The page's words, placed to lie over the canvas. It needs pdf.js's `textLayer` styles. */
+  text: HTMLElement;
+  /** `box` is the left, top, width and height, as shares of the page's. */
+  links: { href: string; box: number[] }[];
+}
+
+export async function pdfText(path: string, file: Blob): Promise<{ title: string; html: string }> {
+  return readPdf(path, load(file));
+}
+
+export async function openPdf(file: Blob): Promise<Pdf> {
+  const pdf = await load(file);
+  const { width, height } = (await pdf.getPage(1)).getViewport({ scale: 1 });
+  return {
+    pageCount: pdf.numPages,
+    aspectRatio: width / height,
+    bookmarks: await bookmarksOf(pdf),
+    draw: (number, width) => draw(pdf, number, width),
+    close: () => pdf.loadingTask.destroy(),
+  };
+}
+
+async function load(file: Blob): Promise<PDFDocumentProxy> {
+  GlobalWorkerOptions.workerSrc = beside("pdf-worker.js");
+  const task = getDocument({
+    data: await file.arrayBuffer(),
+    cMapUrl: beside("cmaps/"),
+    standardFontDataUrl: beside("standard_fonts/"),
+    wasmUrl: beside("wasm/"),
+    isEvalSupported: false,
+    verbosity: 0,
+  });
+  task.promise.catch(() => task.destroy());
+  return task.promise;
+}
+
+async function draw(pdf: PDFDocumentProxy, number: number, width: number): Promise<DrawnPage> {
+  const page = await pdf.getPage(number);
+  const viewport = page.getViewport({ scale: width / page.getViewport({ scale: 1 }).width });
+  // Twice the screen's pixels at least, so that small print survives a pinch.
+  const sharp = viewport.clone({ scale: viewport.scale * Math.max(2, devicePixelRatio) });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: sharp.width,
+    height: sharp.height,
+  });
+  const text = Object.assign(document.createElement("div"), { className: "textLayer" });
+  text.style.setProperty("--total-scale-factor", String(viewport.scale));
+  const [annotations] = await Promise.all([
+    page.getAnnotations(),
+    page.render({ canvas, viewport: sharp }).promise,
+    new TextLayer({ textContentSource: page.streamTextContent(), container: text, viewport }).render(),
+  ]);
+  const links = annotations.map(async ({ url, dest, rect }) => {
+    const target = dest && (await pageOf(pdf, dest));
+    const [x1, y1, x2, y2] = viewport.convertToViewportRectangle(rect);
+    const box = [Math.min(x1, x2), Math.min(y1, y2), Math.abs(x2 - x1), Math.abs(y2 - y1)];
+    return {
+      href: target ? `#page=${target}` : url,
+      box: box.map((length, at) => length / (at % 2 ? viewport.height : viewport.width)),
+    };
+  });
+  return { canvas, text, links: (await Promise.all(links)).filter(({ href }) => href) };
+}

@@ -1,0 +1,81 @@
+import { distribute } from "../async/distribute.ts";
+import { InklingError, messageOf } from "../errors.ts";
+import type { LoadOptions } from "../models/options.ts";
+
+const LANES = Array.from({ length: 12 });
+
+export interface FileToSave {
+  url: string;
+  /** Its share of the progress. */
+  bytes: number;
+  /** Tells the file from a cut download, or from a host's error page. */
+  isIntact(content: Uint8Array<ArrayBuffer>): Promise<boolean>;
+}
+
+export interface SaveOptions {
+  onProgress?: LoadOptions["onProgress"];
+  /** Stops the saving. What has arrived is kept, and the next call goes on from there. */
+  signal?: AbortSignal;
+  /** Where the files come from, if not from the network. */
+  fetch?(url: string, init: RequestInit): Promise<Response>;
+}
+
+/** Resolves once the cache of this name holds an intact copy of every file. It fetches only those that it lacks. */
+export async function saveFiles(
+  cacheName: string,
+  files: readonly FileToSave[],
+  options: SaveOptions = {},
+): Promise<void> {
+  const totalBytes = Math.round(files.reduce((sum, { bytes }) => sum + bytes, 0));
+  let loaded = 0;
+  const cache = await storing(() => caches.open(cacheName));
+  await distribute(LANES, files, async (_, file) => {
+    options.signal?.throwIfAborted();
+    const kept = await cache.match(file.url).catch(() => undefined);
+    if (!kept || !(await holds(kept, file))) {
+      // Else a service worker might answer the download with the damaged copy.
+      if (kept) await storing(() => cache.delete(file.url));
+      const response = await download(file, options).catch(() => download(file, options));
+      await storing(() => cache.put(file.url, response));
+    }
+    loaded += file.bytes;
+    options.onProgress?.({ loadedBytes: Math.round(loaded), totalBytes });
+  });
+}
+
+async function holds(kept: Response, { isIntact }: FileToSave): Promise<boolean> {
+  const content = await kept.arrayBuffer().catch(() => undefined);
+  return !!content && isIntact(new Uint8Array(content));
+}
+
+async function download(
+  { url, isIntact }: FileToSave,
+  { signal, fetch = globalThis.fetch }: SaveOptions,
+): Promise<Response> {
+  const fail = (error: unknown): never => {
+    signal?.throwIfAborted();
+    if (error instanceof InklingError) throw error;
+    throw new InklingError("network", `${url} could not be fetched (${messageOf(error)}).`);
+  };
+  // Around the HTTP cache, which may hold a bad answer, and need not hold a second copy.
+  const response = await fetch(url, { cache: "no-store", signal }).catch(fail);
+  if ([403, 404, 410].includes(response.status)) throw new InklingError("blob-missing", `${url} is missing.`);
+  if (!response.ok) fail(`status ${response.status}`);
+  const content = new Uint8Array(await response.arrayBuffer().catch(fail));
+  if (!(await isIntact(content))) throw new InklingError("blob-corrupt", `${url} is damaged.`);
+  // Without the host's other headers: a stored `Vary` would keep some requests from matching.
+  const type = response.headers.get("content-type") ?? "application/octet-stream";
+  return new Response(content, { headers: { "content-type": type } });
+}
+
+async function storing<Value>(use: () => Promise<Value>): Promise<Value> {
+  if (!globalThis.caches)
+    throw new InklingError("storage", "This browser keeps no offline copies here. They need HTTPS.");
+  try {
+    return await use();
+  } catch (error) {
+    if ((error as Error).name === "QuotaExceededError")
+      throw new InklingError("quota", "There is not enough room in this browser's storage.");
+    throw new InklingError("storage", `This browser refused to store a file: ${messageOf(error)}`);
+  }
+}

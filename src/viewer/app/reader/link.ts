@@ -1,0 +1,26 @@
+import { resolveLink } from "../../links.ts";
+import { hrefOf, route } from "../route.ts";
+import type { Volume } from "./volume.ts";
+
+/** Points a document's link at the viewer's own address for its target, or at the web in a new tab, or nowhere. */
+export function pointLink(link: Element, href: string, volume: Volume, from: string): void {
+  const target = resolveLink(from, href, volume.has);
+  if (!target) link.removeAttribute("href");
+  else if ("path" in target) {
+    // Without the search, which will have changed by the time that the link is followed.
+    const place = {
+      page: `${volume.id}/${target.path}`,
+      at: target.anchor,
+      q: undefined,
+      in: route.peek().in,
+    };
+    link.setAttribute("href", hrefOf(place));
+  } else {
+    for (const [name, value] of Object.entries({
+      href: target.url,
+      target: "_blank",
+      rel: "noopener noreferrer",
+    }))
+      link.setAttribute(name, value);
+  }
+}

@@ -1,0 +1,34 @@
+import { kindOf, nameOf } from "inkling-search/files";
+import { articleSheet } from "./article-sheet.ts";
+import css from "./document.css?inline";
+import { offerDownload } from "./download.ts";
+import { pdfSheet } from "./pdf-sheet.ts";
+import type { Sheet, SheetSource } from "./sheet.ts";
+
+const styles = new CSSStyleSheet();
+styles.replaceSync(css);
+
+/** Shows a file in a shadow root of `host`, where its ids and classes cannot meet the app's. */
+export async function openSheet(host: HTMLElement, source: SheetSource): Promise<Sheet> {
+  const { volume, path, signal } = source;
+  if (!volume.has(path)) throw new Error(`There is no page at “${path}”.`);
+  const kind = kindOf(path);
+  const file = await volume.read(path);
+  const html = kind === "html" || kind === "markdown" || kind === "text" ? await file.text() : undefined;
+  signal.throwIfAborted();
+
+  const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+  const body = Object.assign(document.createElement("div"), { className: `body ${kind}`, dir: "auto" });
+  root.adoptedStyleSheets = [styles];
+  root.replaceChildren(body);
+  if (kind === "pdf") return pdfSheet(file, body, source);
+  if (html !== undefined) return articleSheet(html, body, source);
+  if (kind === "image")
+    return articleSheet(`<img alt="" src="./${encodeURIComponent(nameOf(path))}">`, body, source);
+
+  const onclick = () => offerDownload(file, nameOf(path));
+  body.append(
+    Object.assign(document.createElement("button"), { textContent: `Download ${nameOf(path)}`, onclick }),
+  );
+  return { outline: [], locate: async () => undefined };
+}

@@ -1,0 +1,126 @@
+import type { Hit } from "inkling-search";
+import { nameOf } from "inkling-search/files";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "../../../ui/icon.tsx";
+import { messageOf } from "../../../ui/text.ts";
+import { hrefOf, route, splitPage, visit } from "../route.ts";
+import { finder, recent, shelf, titleOf, VIEWER_TITLE } from "../state.ts";
+import { OWN } from "../storage/own-files.ts";
+import { Outline } from "./outline.tsx";
+import { rememberScroll, scrollTo } from "./scroll.ts";
+import type { Sheet } from "./sheet.ts";
+import { openVolume, versionOf } from "./volume.ts";
+
+const MAX_RECENT = 12;
+
+/** One page, with its outline and related pages. */
+export function Reader({ page }: { page: string }) {
+  const [set, path] = splitPage(page);
+  const host = useRef<HTMLDivElement>(null);
+  const [{ sheet, title, problem }, setState] = useState<{ sheet?: Sheet; title?: string; problem?: string }>(
+    {},
+  );
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    const open = async () => {
+      const [volume, { openSheet }] = await Promise.all([openVolume(set), import("./open-sheet.ts")]);
+      const sheet = await openSheet(host.current!, { volume, path, signal });
+      signal.throwIfAborted();
+      const title = volume.pages.find((other) => other.path === path)?.title ?? sheet.title ?? nameOf(path);
+      document.title = `${title} · ${VIEWER_TITLE}`;
+      recent.value = [{ page, title }, ...recent.value.filter((other) => other.page !== page)].slice(
+        0,
+        MAX_RECENT,
+      );
+      setState({ sheet, title });
+    };
+    open().catch((error) => {
+      if (signal.aborted) return;
+      setState({ problem: messageOf(error) });
+      // If the host has another version now, that opens the page again.
+      shelf.refresh();
+    });
+    return () => leaving.abort();
+  }, [page, versionOf(set)]);
+
+  useLayoutEffect(() => {
+    const pane = document.querySelector("main")!;
+    let isCurrent = true;
+    let forget = () => {};
+    sheet?.locate(route.peek()).then((target) => {
+      if (!isCurrent) return;
+      scrollTo(pane, target);
+      forget = rememberScroll(pane);
+    });
+    return () => {
+      isCurrent = false;
+      forget();
+    };
+  }, [sheet, visit.value]);
+
+  return (
+    <div class="reader">
+      <header class="bar">
+        <button type="button" class="quiet" aria-label="Back" onClick={() => history.back()}>
+          <Icon name="back" />
+        </button>
+        <nav aria-label="Breadcrumb">
+          <a href={hrefOf({ page: `${set}/` })}>{titleOf(set)}</a>
+          {title && <span aria-current="page">{title}</span>}
+        </nav>
+        {set !== OWN && <CopyLink />}
+      </header>
+      {sheet && sheet.outline.length > 1 && <Outline page={page} entries={sheet.outline} />}
+      <article aria-busy={!sheet && !problem}>
+        {problem && (
+          <p class="notice" role="alert">
+            This page cannot be shown. {problem}
+          </p>
+        )}
+        <div ref={host} hidden={!!problem} />
+      </article>
+      {sheet && <Related page={page} />}
+    </div>
+  );
+}
+
+function CopyLink() {
+  const [copied, setCopied] = useState<string>();
+  const href = hrefOf(route.value);
+  if (!navigator.clipboard) return null;
+  const copy = () =>
+    navigator.clipboard.writeText(new URL(href, location.href).href).then(() => setCopied(href));
+  return (
+    <button type="button" class="quiet" onClick={copy}>
+      <Icon name={copied === href ? "check" : "link"} />
+      <span aria-live="polite">{copied === href ? "Copied" : "Copy link"}</span>
+    </button>
+  );
+}
+
+function Related({ page }: { page: string }) {
+  const [hits, setHits] = useState<Hit[]>([]);
+  useEffect(() => {
+    const leaving = new AbortController();
+    // A page that is not in the index, such as an image, has none.
+    finder.related(page, leaving.signal).then(setHits, () => {});
+    return () => leaving.abort();
+  }, [page, finder.version.value]);
+  if (hits.length === 0) return null;
+  return (
+    <nav class="related" aria-labelledby="related">
+      <h2 id="related" class="label">
+        Related pages
+      </h2>
+      <ul>
+        {hits.map(({ id, title }) => (
+          <li key={id}>
+            <a href={hrefOf({ page: id })}>{title}</a>
+          </li>
+        ))}
+      </ul>
+    </nav>
+  );
+}

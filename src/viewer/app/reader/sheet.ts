@@ -1,0 +1,17 @@
+import type { Route } from "../route.ts";
+import type { Volume } from "./volume.ts";
+
+/** A document, laid out for reading. */
+export interface Sheet {
+  title?: string;
+  outline: { title: string; anchor: string; depth: number; element: Element }[];
+  /** Marks the hit, if the place has one, and gives what should be scrolled to. */
+  locate(place: Route): Promise<Range | Element | undefined>;
+}
+
+export interface SheetSource {
+  volume: Volume;
+  path: string;
+  /** Aborts when the reader leaves the document. */
+  signal: AbortSignal;
+}

@@ -1,0 +1,48 @@
+import { type Contents, type DocSet, documentPath } from "../../catalog.ts";
+import { own, shelf } from "../state.ts";
+import { OWN } from "../storage/own-files.ts";
+import { fetchFile, unpack, unpackJson } from "../storage/stored-files.ts";
+
+/** A set, or the reader's own files, open for reading. */
+export interface Volume {
+  id: string;
+  pages: { path: string; title: string }[];
+  has(path: string): boolean;
+  read(path: string): Promise<Blob>;
+}
+
+const contentsByFile = new Map<string, Contents>();
+
+export async function openVolume(id: string): Promise<Volume> {
+  if (id === OWN) {
+    const paths = new Set(await own.paths());
+    return { id, pages: own.documents.value, has: (path) => paths.has(path), read: (path) => own.read(path) };
+  }
+  const find = () => shelf.sets.value.find((set) => set.id === id);
+  if (!find()) await shelf.refresh();
+  const set = find();
+  if (set) return openSet(set);
+  throw new Error(
+    shelf.catalog.value
+      ? `This viewer has no set named “${id}”.`
+      : "Its set is not saved on this device, and the network cannot be reached.",
+  );
+}
+
+async function openSet({ id, contents: file }: DocSet): Promise<Volume> {
+  const contents = contentsByFile.get(file) ?? (await unpackJson<Contents>(await fetchFile(file)));
+  contentsByFile.set(file, contents);
+  const entries = new Map(contents);
+  const readPart = async (hash: string) => unpack(await fetchFile(documentPath(encodeURIComponent(hash))));
+  return {
+    id,
+    pages: contents.flatMap(([path, { title }]) => (title ? { path, title } : [])),
+    has: (path) => entries.has(path),
+    read: async (path) => new Blob(await Promise.all(entries.get(path)!.parts.map(readPart))),
+  };
+}
+
+/** Changes when a volume has to be opened again. */
+export function versionOf(id: string): unknown {
+  return id === OWN ? own.documents.value : shelf.sets.value.find((set) => set.id === id)?.contents;
+}

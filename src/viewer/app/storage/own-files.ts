@@ -1,0 +1,162 @@
+import { effect, signal } from "@preact/signals";
+import { type IDBPDatabase, openDB } from "idb";
+import { type Collection, openCollection } from "inkling-search";
+import { kindOf, type NamedFile } from "inkling-search/files";
+import { addFiles, type Intake } from "../../../ui/add-files.ts";
+import { messageOf } from "../../../ui/text.ts";
+import { storageName } from "../../catalog.ts";
+import { note } from "./notes.ts";
+import { APP, MODELS, type Shelf } from "./shelf.ts";
+import { VIEWER_URL } from "./stored-files.ts";
+
+/** In a set's place. No set's id can be this. */
+export const OWN = "~";
+export const OWN_TITLE = "Your files";
+const STORE = "originals";
+
+/** The reader's own material: text in a collection, and beside it the PDFs and images as they came. */
+export class OwnFiles {
+  readonly documents = signal<{ path: string; title: string }[]>([]);
+  readonly intake = signal<(Intake & { isDone: boolean; replaced: number }) | undefined>(undefined);
+  /** The share of the text that has its vectors, while more are being made. */
+  readonly embedded = signal<number | undefined>(undefined);
+  readonly problem = signal<string | undefined>(undefined);
+  /** Wakes the other tabs, which may have no collection open. */
+  private readonly changedAt = note("own-files", 0);
+  private opening: { models: string | false; collection: Promise<Collection> } | undefined;
+  private originals: Promise<IDBPDatabase> | undefined;
+  private adding: Promise<void> = Promise.resolve();
+
+  constructor(private readonly shelf: Shelf) {}
+
+  async open(): Promise<void> {
+    if (await isInUse()) await this.list();
+    if (this.documents.value.length === 0) this.shelf.miss(OWN);
+    const seen = this.changedAt.value;
+    effect(() => void (this.changedAt.value !== seen && this.list()));
+    // The models may come later than the files.
+    effect(() => void (this.documents.value.length > 0 && this.collection().catch(() => {})));
+  }
+
+  /** Opened again whenever the models are installed, updated or removed. */
+  collection(): Promise<Collection> {
+    const { saved } = this.shelf.holding(MODELS);
+    const models = saved ? VIEWER_URL + saved.folder : false;
+    if (this.opening?.models !== models) {
+      const earlier = this.opening?.collection;
+      this.adding.then(async () => (await earlier)?.close()).catch(() => {});
+      this.opening = { models, collection: this.start(models) };
+    }
+    return this.opening.collection;
+  }
+
+  add(files: readonly NamedFile[]): Promise<void> {
+    const add = async () => {
+      const before = new Set(this.documents.value.map(({ path }) => path));
+      const show = ({ added, failures }: Intake, isDone = false) => {
+        const replaced = added.filter((path) => before.has(path)).length;
+        this.intake.value = { added, failures, replaced, isDone };
+      };
+      show({ added: [], failures: [] });
+      try {
+        const [collection, originals] = [await this.collection(), await this.database()];
+        const intake = await addFiles(collection, files, {
+          onProgress: show,
+          async keep({ kind, path, file }) {
+            // A copy: a File is only a reference to the disk.
+            if (kind === "image" || kindOf(path) === "pdf")
+              await originals.put(STORE, new Blob([await file.arrayBuffer()]), path);
+          },
+        });
+        await this.changed();
+        show(intake, true);
+      } catch (error) {
+        const cause = `This browser refuses to store it. ${messageOf(error)}`;
+        show({ added: [], failures: files.map(({ path }) => ({ path, cause })) }, true);
+      }
+    };
+    this.adding = this.adding.then(add);
+    if (this.shelf.canSave.value && this.shelf.offer(APP) && !this.shelf.holding(APP).saved)
+      this.shelf.install(APP);
+    return this.adding;
+  }
+
+  async remove(paths: readonly string[]): Promise<void> {
+    try {
+      const [collection, originals] = [await this.collection(), await this.database()];
+      await collection.delete(paths);
+      if ((await collection.count()) === 0) await originals.clear(STORE);
+      else for (const path of paths) await originals.delete(STORE, path);
+      this.intake.value = undefined;
+      await this.changed();
+    } catch (error) {
+      this.problem.value = messageOf(error);
+    }
+  }
+
+  /** Those of the images too. */
+  async paths(): Promise<string[]> {
+    const originals = (await (await this.database()).getAllKeys(STORE)) as string[];
+    return [...originals, ...this.documents.value.map(({ path }) => path)];
+  }
+
+  /** As a set stores it: HTML, unless it is a PDF or an image. */
+  async read(path: string): Promise<Blob> {
+    const content =
+      (await (await this.database()).get(STORE, path)) ?? (await (await this.collection()).get(path))?.text;
+    if (content === undefined) throw new Error("It is not among the files on this device.");
+    return new Blob([content]);
+  }
+
+  private async start(models: string | false): Promise<Collection> {
+    const collection = await openCollection(storageName(VIEWER_URL, "own"), { models, keep: false }).catch(
+      (error) => {
+        this.opening = undefined;
+        throw error;
+      },
+    );
+    collection.on("progress", ({ embedded, total }) => {
+      this.embedded.value = embedded < total ? embedded / total : undefined;
+    });
+    collection.on("error", ({ message }) => {
+      this.problem.value = message;
+    });
+    return collection;
+  }
+
+  private database(): Promise<IDBPDatabase> {
+    this.originals ??= openDB(storageName(VIEWER_URL, STORE), 1, {
+      upgrade: (database) => database.createObjectStore(STORE),
+      terminated: () => {
+        this.originals = undefined;
+      },
+    });
+    return this.originals;
+  }
+
+  private async changed(): Promise<void> {
+    await this.list();
+    this.shelf.expect(OWN, this.documents.value.length > 0 ? "your own files" : undefined);
+    this.changedAt.value = Date.now();
+    await this.shelf.measure();
+  }
+
+  private async list(): Promise<void> {
+    try {
+      const listed = await (await this.collection()).list();
+      this.documents.value = listed.map(({ id, title }) => ({ path: id, title: title ?? id }));
+      this.problem.value = undefined;
+    } catch (error) {
+      this.problem.value = messageOf(error);
+    }
+  }
+}
+
+/** Most readers have no files here, and should not start a collection's workers to learn that. */
+async function isInUse(): Promise<boolean> {
+  try {
+    return (await indexedDB.databases()).some(({ name }) => name === storageName(VIEWER_URL, STORE));
+  } catch {
+    return false;
+  }
+}

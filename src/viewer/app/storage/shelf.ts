@@ -1,0 +1,265 @@
+import { computed, signal } from "@preact/signals";
+import { InklingError, type SaveOptions } from "inkling-search";
+import { messageOf } from "../../../ui/text.ts";
+import {
+  CATALOG_FILE,
+  CATALOG_FORMAT,
+  type Catalog,
+  type DocSet,
+  type Download,
+  storageName,
+} from "../../catalog.ts";
+import { Copy } from "./copy.ts";
+import { note } from "./notes.ts";
+import { startServiceWorker } from "./service-worker.ts";
+import { fetchFile, RUNNING_APP, VIEWER_URL } from "./stored-files.ts";
+
+export const APP = "app";
+export const MODELS = "models";
+export const keyOf = (setId: string) => `set:${setId}`;
+
+const CATALOG_PATIENCE_MS = 10_000;
+
+/** What is known of one download on this device. */
+export interface Holding {
+  saved?: Download;
+  /** Whether every file of `saved` was found intact. Unknown until they have been read. */
+  isWhole?: boolean;
+  /** Whether a download was stopped before it was done. */
+  isPartial?: boolean;
+  /** The share that is done, while it is being saved. */
+  progress?: number;
+  problem?: string;
+}
+
+/** What the host offers and what this device holds: the app, the models and the sets. */
+export class Shelf {
+  /** Undefined while the host cannot be reached. */
+  readonly catalog = signal<Catalog | undefined>(undefined);
+  readonly catalogProblem = signal<string | undefined>(undefined);
+  readonly holdings = signal<Record<string, Holding>>({});
+  /** False on plain HTTP, and where the browser refuses storage. */
+  readonly canSave = signal(true);
+  readonly storage = signal<{ usedBytes?: number; quotaBytes?: number; isPersistent?: boolean }>({});
+  /** The titles of what was saved. Kept apart from the copies, in storage that eviction usually spares. */
+  private readonly expected = note<Record<string, string>>("saved", {});
+  /** The titles of what has gone without the reader's asking. */
+  readonly lost = signal<Record<string, string>>({});
+
+  /** The sets that can be read now. A saved one is used in its saved version, until it is updated. */
+  readonly sets = computed((): DocSet[] => {
+    const saved = this.savedSets.value;
+    const offered = this.catalog.value?.sets ?? [];
+    return [
+      ...offered.map((set) => saved.find(({ id }) => id === set.id) ?? set),
+      ...saved.filter((set) => !offered.some(({ id }) => id === set.id)),
+    ];
+  });
+  private readonly savedSets = computed(() =>
+    Object.entries(this.holdings.value).flatMap(([key, { saved }]) =>
+      saved && key.startsWith(keyOf("")) ? [saved as DocSet] : [],
+    ),
+  );
+
+  private readonly running = new Map<string, AbortController>();
+  private readonly otherTabs = new BroadcastChannel(storageName(VIEWER_URL, "shelf"));
+  private service = Promise.resolve(false);
+
+  /** Resolves once there is something to show. */
+  async open(): Promise<void> {
+    this.service = startServiceWorker();
+    this.service.then((isRunning) => isRunning || this.cannotSave());
+    this.otherTabs.onmessage = () => this.readCopies();
+    addEventListener("online", () => this.refresh());
+    addEventListener("offline", () => this.refresh());
+    document.addEventListener("visibilitychange", () => document.hidden || this.readCopies());
+    const copies = this.readCopies();
+    const fresh = this.refresh(copies);
+    await copies;
+    await (this.savedSets.value.length > 0 ? this.service : fresh);
+  }
+
+  holding(key: string): Holding {
+    return this.holdings.value[key] ?? {};
+  }
+
+  offer(key: string): Download | undefined {
+    const { app, models, sets = [] } = this.catalog.value ?? {};
+    return key === APP ? app : key === MODELS ? models : sets.find(({ id }) => keyOf(id) === key);
+  }
+
+  isOutdated(key: string): boolean {
+    const [{ saved }, offer] = [this.holding(key), this.offer(key)];
+    return !!saved && !!offer && saved.inventory.hash !== offer.inventory.hash;
+  }
+
+  /** Asks the host what it offers now, and brings the saved app up to date. */
+  async refresh(copies?: Promise<void>): Promise<void> {
+    try {
+      const file = await fetchFile(CATALOG_FILE, {
+        cache: "no-cache",
+        signal: AbortSignal.timeout(CATALOG_PATIENCE_MS),
+      });
+      const catalog: Catalog = JSON.parse(await file.text());
+      if (catalog.inklingViewer !== CATALOG_FORMAT) throw new Error("The viewer has changed. Reload it.");
+      [this.catalog.value, this.catalogProblem.value] = [catalog, undefined];
+    } catch (error) {
+      [this.catalog.value, this.catalogProblem.value] = [undefined, messageOf(error)];
+    }
+    await copies;
+    if (this.isOutdated(APP)) this.install(APP);
+  }
+
+  /** Installs, resumes, repairs or updates. A failure is kept as the holding's problem, and leaves the old copy in use. */
+  async install(key: string, imported?: { set: DocSet; fetch: SaveOptions["fetch"] }): Promise<void> {
+    if (this.running.has(key)) return;
+    const { signal } = this.running.set(key, new AbortController()).get(key)!;
+    this.change(key, { progress: 0, problem: undefined });
+    if (key !== APP) this.persist();
+    try {
+      if (!(await this.service)) throw new Error("This browser keeps no offline copies here.");
+      if (!imported && key !== APP) await this.refresh();
+      const download = imported?.set ?? this.offer(key);
+      if (!download) throw new Error("The host cannot be reached, or no longer offers this.");
+      // A set is of no use offline without the app, nor as good without the models that it was made for.
+      const needs = [APP, ...(this.isOutdated(MODELS) && !imported ? [MODELS] : [])].filter(
+        (other) =>
+          other !== key && this.offer(other) && (this.isOutdated(other) || !this.holding(other).isWhole),
+      );
+      const steps = [...needs.map((other) => [other, this.offer(other)!] as const), [key, download] as const];
+      const totalBytes = steps.reduce((sum, [, { bytes }]) => sum + bytes, 0);
+      let doneBytes = 0;
+      for (const [step, version] of steps) {
+        await this.save(step, version, {
+          signal,
+          fetch: step === key ? imported?.fetch : undefined,
+          onProgress: ({ loadedBytes }) => {
+            const progress = Math.floor((100 * (doneBytes + loadedBytes)) / totalBytes) / 100;
+            const shown = this.holding(key).progress;
+            if (shown !== undefined && progress > shown) this.change(key, { progress });
+          },
+        });
+        doneBytes += version.bytes;
+      }
+      if (key !== APP) this.expect(key, key === MODELS ? "the models" : (download as DocSet).title);
+    } catch (error) {
+      if (!signal.aborted) this.change(key, { problem: messageOf(error) });
+    }
+    this.running.delete(key);
+    await this.announce();
+    this.change(key, { progress: undefined });
+  }
+
+  pause(key: string): void {
+    this.running.get(key)?.abort();
+  }
+
+  async remove(key: string): Promise<void> {
+    this.expect(key, undefined);
+    await this.exclusively(key, () => new Copy(key).remove());
+    this.change(key, { problem: undefined });
+    await this.announce();
+  }
+
+  /** Reads every file of each copy that has not been read since the page opened. */
+  async checkAll(): Promise<void> {
+    for (const key of Object.keys(this.holdings.peek()).sort()) {
+      await this.exclusively(key, async () => {
+        const { saved, isWhole } = this.holding(key);
+        if (saved && isWhole === undefined) this.change(key, { isWhole: await new Copy(key).isWhole(saved) });
+      });
+    }
+  }
+
+  /** Notes that something should be here from now on, or no longer. */
+  expect(key: string, title: string | undefined): void {
+    const others = (titles: Record<string, string>) =>
+      Object.entries(titles).filter(([other]) => other !== key);
+    this.expected.value = Object.fromEntries([
+      ...others(this.expected.peek()),
+      ...(title ? [[key, title]] : []),
+    ]);
+    this.lost.value = Object.fromEntries(others(this.lost.peek()));
+  }
+
+  /** Reports the loss, if this was expected. */
+  miss(key: string): void {
+    const title = this.expected.peek()[key];
+    if (title) this.lost.value = { ...this.lost.peek(), [key]: title };
+  }
+
+  /** Asks the browser not to evict this origin's storage. */
+  async persist(): Promise<void> {
+    await navigator.storage?.persist().catch(() => {});
+    await this.measure();
+  }
+
+  async measure(): Promise<void> {
+    const { storage } = navigator;
+    const [estimate, isPersistent] = await Promise.all([storage?.estimate(), storage?.persisted()]).catch(
+      () => [],
+    );
+    this.storage.value = { usedBytes: estimate?.usage, quotaBytes: estimate?.quota, isPersistent };
+  }
+
+  private save(key: string, download: Download, options: SaveOptions): Promise<void> {
+    const copy = new Copy(key);
+    const prune = () =>
+      copy.prune([RUNNING_APP, ...this.savedSets.value.flatMap((set) => set.modelFolders)]).catch(() => {});
+    const save = async () => {
+      await copy.save(download, options).catch(async (error) => {
+        // Half a copy is worth keeping for the next try, but not the last of the room.
+        if (error instanceof InklingError && error.code === "quota") await prune();
+        throw error;
+      });
+      this.change(key, { saved: download, isWhole: true });
+      this.otherTabs.postMessage(key);
+      await prune();
+    };
+    return this.exclusively(key, save, options.signal);
+  }
+
+  private async exclusively(key: string, work: () => Promise<void>, signal?: AbortSignal): Promise<void> {
+    await navigator.locks.request(storageName(VIEWER_URL, key), { signal }, work);
+  }
+
+  private announce(): Promise<void> {
+    this.otherTabs.postMessage("changed");
+    return this.readCopies();
+  }
+
+  private async readCopies(): Promise<void> {
+    try {
+      const copies = await Copy.all();
+      const records = new Map(
+        await Promise.all(copies.map(async (copy) => [copy.key, await copy.record()] as const)),
+      );
+      const known = [
+        ...records.keys(),
+        ...Object.keys(this.holdings.peek()),
+        ...Object.keys(this.expected.peek()),
+      ];
+      for (const key of new Set(
+        known.filter((key) => [APP, MODELS].includes(key) || key.startsWith(keyOf(""))),
+      )) {
+        const saved = records.get(key);
+        const isSame = saved && saved.inventory.hash === this.holding(key).saved?.inventory.hash;
+        if (!isSame) this.change(key, { saved, isWhole: undefined });
+        this.change(key, { isPartial: records.has(key) && !saved });
+        if (!saved) this.miss(key);
+      }
+    } catch {
+      this.cannotSave();
+    }
+    await this.measure();
+  }
+
+  private cannotSave(): void {
+    this.canSave.value = false;
+  }
+
+  private change(key: string, changes: Holding): void {
+    const holdings = this.holdings.peek();
+    this.holdings.value = { ...holdings, [key]: { ...holdings[key], ...changes } };
+  }
+}

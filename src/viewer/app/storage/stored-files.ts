@@ -1,0 +1,29 @@
+import { HASH_LENGTH } from "../../catalog.ts";
+
+export const VIEWER_URL = new URL(".", location.href).href;
+/** The folder of the version of the app that this page runs. */
+export const RUNNING_APP = import.meta.url.slice(VIEWER_URL.length).replace(/[^/]*$/, "");
+
+/** Reads one of the viewer's files. The service worker answers with the saved copy, if there is one. */
+export async function fetchFile(path: string, init?: RequestInit): Promise<Blob> {
+  const response = await fetch(VIEWER_URL + path, init).catch(() => {
+    throw new Error("It is not saved on this device, and the network cannot be reached.");
+  });
+  if (!response.ok) throw new Error(`The host answered ${path} with status ${response.status}.`);
+  return response.blob();
+}
+
+export function unpack(packed: Blob): Promise<Blob> {
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).blob().catch(() => {
+    throw new Error("A file of it is damaged.");
+  });
+}
+
+export async function unpackJson<Value>(packed: Blob): Promise<Value> {
+  return JSON.parse(await (await unpack(packed)).text());
+}
+
+export async function hashOf(content: BufferSource): Promise<string> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", content), 0, HASH_LENGTH / 2);
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

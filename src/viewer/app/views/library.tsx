@@ -1,0 +1,135 @@
+import { useEffect, useState } from "preact/hooks";
+import prettyBytes from "pretty-bytes";
+import { Failures, FilePicker } from "../../../ui/file-intake.tsx";
+import { Icon } from "../../../ui/icon.tsx";
+import { counted, messageOf } from "../../../ui/text.ts";
+import type { DocSet } from "../../catalog.ts";
+import { offerDownload } from "../reader/download.ts";
+import { hrefOf } from "../route.ts";
+import { shelf } from "../state.ts";
+import { APP, keyOf, MODELS } from "../storage/shelf.ts";
+import { exportSet } from "../storage/transfer.ts";
+import { OwnFilesSection } from "./own-files-section.tsx";
+import { importing, importSets } from "./receive.ts";
+import { ShelfRow } from "./shelf-row.tsx";
+
+/** The first view: what can be saved on this device, and what is. */
+export function Library() {
+  const unchecked = Object.entries(shelf.holdings.value).filter(
+    ([, { saved, isWhole }]) => saved && isWhole === undefined,
+  );
+  useEffect(() => void (unchecked.length > 0 && shelf.checkAll()), [String(unchecked.map(([key]) => key))]);
+  const { path, failures } = importing.value;
+  return (
+    <div class="sheet">
+      <header>
+        <h1>Library</h1>
+        <p class="faint">Install a set to search and read it without a network.</p>
+      </header>
+      <Obstacles />
+      <section>
+        <div class="section-head">
+          <h2 class="label">Documentation</h2>
+          {shelf.canSave.value && (
+            <FilePicker onFiles={importSets}>
+              <Icon name="upload" />
+              Import a set
+            </FilePicker>
+          )}
+        </div>
+        <ul class="rows">
+          {shelf.sets.value.map((set) => (
+            <SetRow key={set.id} set={set} />
+          ))}
+        </ul>
+        {path && <p class="faint">Importing {path}…</p>}
+        <Failures failures={failures} />
+      </section>
+      {(shelf.offer(MODELS) ?? shelf.holding(MODELS).saved) && (
+        <section>
+          <h2 class="label">Smarter search</h2>
+          <ul class="rows">
+            <ShelfRow
+              id={MODELS}
+              name="Language models"
+              detail="Better answers to questions in your own words"
+            />
+          </ul>
+        </section>
+      )}
+      <OwnFilesSection />
+      <Storage />
+    </div>
+  );
+}
+
+function SetRow({ set }: { set: DocSet }) {
+  const [{ isBusy, problem }, setState] = useState<{ isBusy?: boolean; problem?: string }>({});
+  const save = async () => {
+    setState({ isBusy: true });
+    try {
+      const file = await exportSet(set);
+      offerDownload(file, file.name);
+      setState({});
+    } catch (error) {
+      setState({ problem: messageOf(error) });
+    }
+  };
+  const href = hrefOf({ page: `${set.id}/${set.home ?? ""}` });
+  return (
+    <ShelfRow id={keyOf(set.id)} name={set.title} href={href} detail={counted(set.pageCount, "page")}>
+      {problem && (
+        <span class="problem" role="alert">
+          {problem}
+        </span>
+      )}
+      <button type="button" class="quiet" disabled={isBusy} onClick={save}>
+        {isBusy ? "Exporting…" : "Export"}
+      </button>
+    </ShelfRow>
+  );
+}
+
+function Obstacles() {
+  return (
+    <>
+      {shelf.catalogProblem.value && (
+        <p class="notice">The host cannot be reached, so only what is saved on this device is shown.</p>
+      )}
+      {!shelf.canSave.value && (
+        <p class="notice">
+          Nothing can be saved for offline use here:{" "}
+          {isSecureContext ? "this browser refuses the storage." : "that needs HTTPS."} Searching and reading
+          still work.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Storage() {
+  const { usedBytes, quotaBytes, isPersistent } = shelf.storage.value;
+  const app = shelf.offer(APP);
+  if (usedBytes === undefined || !quotaBytes) return null;
+  const isEmpty = !shelf.holding(APP).saved;
+  return (
+    <section class="storage">
+      <h2 class="label">Storage</h2>
+      <p>
+        {prettyBytes(usedBytes)} used, of {prettyBytes(quotaBytes)} that this browser allows.
+      </p>
+      <p class="faint">
+        {isEmpty
+          ? app && `The first install also saves the viewer itself, ${prettyBytes(app.bytes)}.`
+          : isPersistent
+            ? "The browser has agreed to keep it."
+            : "The browser has not agreed to keep it, and may clear it when space runs low. Installing the viewer as an app, from the browser's menu, usually changes that."}
+      </p>
+      {!isEmpty && !isPersistent && (
+        <button type="button" onClick={() => shelf.persist()}>
+          Ask again
+        </button>
+      )}
+    </section>
+  );
+}

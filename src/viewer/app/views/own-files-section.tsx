@@ -1,0 +1,77 @@
+import { useEffect, useRef } from "preact/hooks";
+import { Failures, FilePicker } from "../../../ui/file-intake.tsx";
+import { Icon } from "../../../ui/icon.tsx";
+import { counted } from "../../../ui/text.ts";
+import { hrefOf } from "../route.ts";
+import { own } from "../state.ts";
+import { OWN, OWN_TITLE } from "../storage/own-files.ts";
+import { receive } from "./receive.ts";
+
+export function OwnFilesSection() {
+  const [documents, intake, embedded] = [own.documents.value, own.intake.value, own.embedded.value];
+  const zone = useRef<HTMLDivElement>(null);
+  const isAdding = intake?.isDone === false;
+  useEffect(() => {
+    if (isAdding) zone.current!.scrollIntoView({ block: "center" });
+  }, [isAdding]);
+  const removeAll = () =>
+    confirm(`Remove ${counted(documents.length, "file")} from this viewer?`) &&
+    own.remove(documents.map(({ path }) => path));
+  return (
+    <section>
+      <div class="section-head">
+        <h2 class="label">{OWN_TITLE}</h2>
+        {documents.length > 1 && (
+          <button type="button" class="quiet" onClick={removeAll}>
+            Remove all
+          </button>
+        )}
+      </div>
+      <div class="drop-zone" ref={zone}>
+        <p>
+          Drop HTML, Markdown, text or PDF files here, or a folder or a zip.
+          <br />
+          <span class="faint">They never leave this device.</span>
+        </p>
+        <div class="actions">
+          <FilePicker onFiles={receive}>Choose files</FilePicker>
+          <FilePicker onFiles={receive} folder>
+            Choose a folder
+          </FilePicker>
+        </div>
+        <p role="status" class="intake">
+          {intake && `${intake.isDone ? "Added" : "Adding…"} ${counted(intake.added.length, "file")}.`}
+          {!!intake?.replaced && ` ${intake.replaced} replaced a file of the same name.`}
+          {!!intake?.failures.length && ` ${intake.failures.length} could not be added:`}
+        </p>
+        <Failures failures={intake?.failures ?? []} />
+        {embedded !== undefined && (
+          <p class="faint">Preparing search by meaning: {Math.floor(100 * embedded)}%</p>
+        )}
+        {own.problem.value && (
+          <p class="problem" role="alert">
+            {own.problem.value}
+          </p>
+        )}
+      </div>
+      {documents.length > 0 && (
+        <ul class="rows own-files" aria-label={OWN_TITLE}>
+          {documents.map(({ path, title }) => (
+            <li key={path}>
+              <a href={hrefOf({ page: `${OWN}/${path}` })}>{title}</a>
+              <span class="faint">{path !== title && path}</span>
+              <button
+                type="button"
+                class="quiet"
+                aria-label={`Remove ${path}`}
+                onClick={() => own.remove([path])}
+              >
+                <Icon name="close" />
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,46 @@
+import { useEffect, useState } from "preact/hooks";
+import { counted, messageOf } from "../../../ui/text.ts";
+import { openVolume, type Volume, versionOf } from "../reader/volume.ts";
+import { hrefOf } from "../route.ts";
+import { titleOf } from "../state.ts";
+
+const byTitle = new Intl.Collator(undefined, { numeric: true });
+
+/** Every page of a set, by folder. */
+export function PageList({ set }: { set: string }) {
+  const [{ pages, problem }, setState] = useState<{ pages?: Volume["pages"]; problem?: string }>({});
+  useEffect(() => {
+    openVolume(set).then(setState, (error) => setState({ problem: messageOf(error) }));
+  }, [set, versionOf(set)]);
+
+  const folders = new Map<string, Volume["pages"]>();
+  for (const page of pages?.toSorted((a, b) => byTitle.compare(a.title, b.title)) ?? []) {
+    const folder = page.path.replace(/\/?[^/]*$/, "");
+    (folders.get(folder) ?? folders.set(folder, []).get(folder)!).push(page);
+  }
+  return (
+    <div class="sheet">
+      <header>
+        <h1>{titleOf(set)}</h1>
+        {pages && <p class="faint">{counted(pages.length, "page")}</p>}
+      </header>
+      {problem && (
+        <p class="notice" role="alert">
+          This set cannot be shown. {problem}
+        </p>
+      )}
+      {[...folders.keys()].sort().map((folder) => (
+        <section key={folder}>
+          {folder && <h2 class="label">{folder}</h2>}
+          <ul class="page-list">
+            {folders.get(folder)!.map(({ path, title }) => (
+              <li key={path}>
+                <a href={hrefOf({ page: `${set}/${path}` })}>{title}</a>
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
+    </div>
+  );
+}

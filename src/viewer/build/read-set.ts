@@ -1,0 +1,83 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { PDFDocumentProxy } from "pdfjs-dist";
+import type { Document } from "../../documents/document.ts";
+import { htmlReader, parseHtml } from "../../documents/html.ts";
+import { messageOf } from "../../errors.ts";
+import { type FileKind, kindOf } from "../../files/kinds.ts";
+import { readPdf } from "../../files/pdf-text.ts";
+import { readPages } from "../../indexer/pages.ts";
+import { packageFile } from "../../package-files.ts";
+import type { Contents, StoredFile } from "../catalog.ts";
+import { resolveLink } from "../links.ts";
+import type { Draft } from "./draft.ts";
+import type { Source } from "./source.ts";
+
+const PAGE_KINDS: FileKind[] = ["html", "markdown", "pdf"];
+
+export interface SetFiles {
+  /** With ids and addresses that start at the source's folder. */
+  documents: Document[];
+  contents: Contents;
+  files: StoredFile[];
+  /** The files that cannot be read or searched. */
+  failures: { path: string; cause: string }[];
+}
+
+/** Adds a folder's pages to the draft, with the files that they show or link to, and no others. */
+export async function readSet({ root, paths, exclude }: Source, draft: Draft): Promise<SetFiles> {
+  const { readMarkup } = await import("../../files/markup.ts");
+  const documents = new Map(readPages(root, { exclude }).documents.map((page) => [page.id, page]));
+  const set: Omit<SetFiles, "documents"> = { contents: [], files: [], failures: [] };
+  // Grows while it is walked.
+  const wanted = new Set([...paths].filter((path) => PAGE_KINDS.includes(kindOf(path))));
+
+  const index = (path: string, { title, html }: { title: string; html: string }) => {
+    const reading = htmlReader({ content: "main" })(parseHtml(`<main>${html}</main>`), path);
+    if ("dropped" in reading) throw new Error("It has no text.");
+    documents.set(path, {
+      ...reading,
+      title,
+      id: path,
+      url: path.split("/").map(encodeURIComponent).join("/"),
+    });
+  };
+
+  const contentOf = async (path: string): Promise<Uint8Array> => {
+    const kind = kindOf(path);
+    const bytes = await readFile(join(root, path));
+    if (kind === "pdf") {
+      // One that cannot be searched, such as a scan, may still be read through a link.
+      await readPdf(path, openPdf(bytes))
+        .then((text) => index(path, text))
+        .catch((error) => set.failures.push({ path, cause: messageOf(error) }));
+    }
+    if (kind !== "html" && kind !== "markdown" && kind !== "text") return bytes;
+    const article = readMarkup(path, bytes);
+    if (kind === "markdown") index(path, article);
+    for (const href of article.references) {
+      const target = resolveLink(path, href, (other) => paths.has(other));
+      if (target && "path" in target) wanted.add(target.path);
+    }
+    return new TextEncoder().encode(article.html);
+  };
+
+  for (const path of wanted) {
+    const content = await contentOf(path).catch((error) => {
+      documents.delete(path);
+      set.failures.push({ path, cause: messageOf(error) });
+    });
+    if (!content) continue;
+    const parts = await draft.addDocument(content);
+    set.files.push(...parts);
+    set.contents.push([path, { parts: parts.map(({ hash }) => hash), title: documents.get(path)?.title }]);
+  }
+  return { ...set, documents: [...paths].flatMap((path) => documents.get(path) ?? []) };
+}
+
+async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {
+  const { getDocumentProxy } = await import("unpdf");
+  // A copy, since pdf.js takes the bytes for its own.
+  const options = { cMapUrl: `${packageFile("files/cmaps")}/`, cMapPacked: true, verbosity: 0 };
+  return getDocumentProxy(new Uint8Array(bytes), options) as unknown as Promise<PDFDocumentProxy>;
+}

@@ -1,0 +1,139 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { InklingError } from "../../errors.ts";
+import { fingerprint } from "../../indexer/files.ts";
+import type { Reporter } from "../../indexer/reporter.ts";
+import { type BundleOptions, cacheFolder, writeBundle, writeModels } from "../../indexer/write-bundle.ts";
+import { encodeJson } from "../../store/bytes.ts";
+import { allAssets, filesOf, MANIFEST_FILE, type Manifest } from "../../store/manifest.ts";
+import {
+  CATALOG_FILE,
+  CATALOG_FORMAT,
+  type Catalog,
+  type DocSet,
+  type Download,
+  FOLDERS,
+} from "../catalog.ts";
+import { resolveLink } from "../links.ts";
+import { addApp, PAGE_FILE, SERVICE_WORKER_FILE } from "./app-files.ts";
+import { Draft, filesIn } from "./draft.ts";
+import { checkOutput, publishDraft } from "./publish-draft.ts";
+import { readSet } from "./read-set.ts";
+import { type Source, sourcesOf } from "./source.ts";
+
+/** From a bundle to the viewer's folder. */
+const ROOT = "../../";
+
+export interface ViewerOptions extends BundleOptions {
+  out: string;
+  title?: string;
+  exclude?: string[];
+  maxFiles: number;
+}
+
+/** What the steps of one run share. */
+interface Run {
+  draft: Draft;
+  scratch: string;
+  options: BundleOptions;
+  reporter: Reporter;
+}
+
+/** Turns folders of documentation into a viewer in the folder `out`. */
+export async function writeViewer(
+  folders: readonly string[],
+  { out, title, exclude = [], maxFiles, ...options }: ViewerOptions,
+  reporter: Reporter,
+): Promise<{ catalog: Catalog; fileCount: number }> {
+  const sources = sourcesOf(folders, exclude, [out, cacheFolder(options)]);
+  await checkOutput(out, [PAGE_FILE, SERVICE_WORKER_FILE, CATALOG_FILE]);
+  const scratch = await mkdtemp(join(tmpdir(), "inkling-"));
+  try {
+    const draft = new Draft(join(scratch, "draft"));
+    const sharedModels = { folder: join(scratch, FOLDERS.models), url: ROOT + FOLDERS.models };
+    const run: Run = { draft, scratch, reporter, options: { ...options, sharedModels, filters: ["set"] } };
+    const sets: DocSet[] = [];
+    for (const source of sources) sets.push(await addSet(source, run));
+    const models = options.keywordOnly ? undefined : await addModels(run);
+    const { app, entries } = await addApp(
+      title ?? (sets.length > 1 ? "Documentation" : sets[0]!.title),
+      draft,
+    );
+    const catalog: Catalog = { inklingViewer: CATALOG_FORMAT, app, sets, models };
+    await draft.addAll("", [[CATALOG_FILE, encodeJson(catalog)], ...entries]);
+
+    // With the ledger.
+    const fileCount = draft.files.size + 1;
+    if (fileCount > maxFiles) {
+      throw new InklingError(
+        "bad-input",
+        `The viewer would have ${fileCount} files, and the limit is ${maxFiles}. Leave some out with --exclude, or raise --max-files if your host allows more.`,
+      );
+    }
+    await publishDraft(draft, out);
+    return { catalog, fileCount };
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function addSet(source: Source, { draft, scratch, options, reporter }: Run): Promise<DocSet> {
+  const { id, title, root } = source;
+  reporter.note(`Reading ${title} from ${root}.`);
+  const { documents, contents, files, failures } = await readSet(source, draft);
+  for (const { path, cause } of failures) reporter.note(`${path} is not searched. ${cause}`);
+  if (documents.length === 0)
+    throw new InklingError("bad-input", `${root} has no HTML, Markdown or PDF with text in it.`);
+
+  const output = join(scratch, "sets", id);
+  // The sets are searched as one site, in which two pages must not share an id.
+  const pages = documents.map((page) => ({
+    ...page,
+    id: `${id}/${page.id}`,
+    url: `${encodeURIComponent(id)}/${page.url}`,
+    metadata: { set: id },
+  }));
+  const { manifest } = await writeBundle(
+    pages,
+    { output, root: ROOT },
+    { ...options, siteName: basename(root) },
+    reporter,
+  );
+  const list = await draft.addJson(contents);
+  const bundle = await addBundle(output, manifest, draft);
+  const home = resolveLink("", "", (path) => contents.some(([other]) => other === path));
+  return {
+    id,
+    title,
+    pageCount: documents.length,
+    contents: list.path,
+    home: home && "path" in home ? home.path : documents.length === 1 ? documents[0]!.id : undefined,
+    modelFolders: allAssets(manifest).map(({ folder }) => folder),
+    ...(await draft.addDownload(bundle.folder, [list, ...bundle.files, ...files])),
+  };
+}
+
+async function addModels({ draft, scratch, options, reporter }: Run): Promise<Download> {
+  const output = join(scratch, "own", "bundle");
+  const { folder, files } = await addBundle(output, await writeModels(output, options, reporter), draft);
+  return draft.addDownload(folder, [
+    ...files,
+    ...(await draft.addAll(FOLDERS.models, filesIn(options.sharedModels!.folder))),
+  ]);
+}
+
+/** Without the library's scripts, which the app has. A manifest names its blobs by content, so it names the version. */
+async function addBundle(output: string, manifest: Manifest, draft: Draft) {
+  const written = filesIn(output);
+  const folder = `${FOLDERS.bundles}${fingerprint([written.get(MANIFEST_FILE)!])}/`;
+  const grammars = manifest.indexes.flatMap(({ grammar }) => grammar ?? []);
+  const paths = [MANIFEST_FILE, ...filesOf({ ...manifest, scripts: grammars })];
+  return {
+    folder,
+    files: await draft.addAll(
+      folder,
+      paths.map((path) => [path, written.get(path)!]),
+    ),
+  };
+}

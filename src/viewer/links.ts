@@ -1,0 +1,34 @@
+/** Stands for a set's root while a link is resolved. It is never requested. */
+const ROOT = "https://set.invalid/";
+const FOLDER_PAGES = ["index.html", "index.htm", "index.md", "README.md", "readme.md"];
+
+export type LinkTarget = { path: string; anchor: string } | { url: string };
+
+/** Where a link in the file at `from` leads: to a file that the set has, to the web, or nowhere. */
+export function resolveLink(
+  from: string,
+  href: string,
+  has: (path: string) => boolean,
+): LinkTarget | undefined {
+  const base = ROOT + from.split("/").map(encodeURIComponent).join("/");
+  if (!URL.canParse(href, base)) return undefined;
+  const url = new URL(href, base);
+  if (!url.href.startsWith(ROOT))
+    return /^(https?|mailto):$/.test(url.protocol) ? { url: url.href } : undefined;
+
+  const written = decoded(url.pathname.slice(1));
+  const folder = written.replace(/([^/])$/, "$1/");
+  const stem = written.replace(/\/$|\.(html|md)$/, "");
+  const path = [written, ...FOLDER_PAGES.map((page) => folder + page), `${stem}.html`, `${stem}.md`].find(
+    has,
+  );
+  return path === undefined ? undefined : { path, anchor: decoded(url.hash.slice(1)) };
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

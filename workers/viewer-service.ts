@@ -1,0 +1,3 @@
+import { answerFromStorage } from "../src/viewer/service.ts";
+
+answerFromStorage(self as never);
