@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -29,6 +29,10 @@ function index(files, ...args) {
 const OPTIONS = JSON.stringify({ site: "dist", keywordOnly: true, linkStyle: "bare", exclude: ["blog/**"] });
 
 test.each([
+  [
+    "ts",
+    `import { Config } from "inkling-search";\nimport { options } from "./options.mjs";\nexport default (options as object) satisfies Config;`,
+  ],
   ["mjs", `export default ${OPTIONS};`],
   ["js", `export default ${OPTIONS};`],
   ["cjs", `module.exports = ${OPTIONS};`],
@@ -134,6 +138,12 @@ test.each([
     [],
     /inkling.config.ts and inkling.config.json. Keep one/,
   ],
+  [
+    { "inkling.config.ts": "export const site: string = 'dist';" },
+    [],
+    /inkling.config.ts: It must `export default`/,
+  ],
+  [{ "inkling.config.ts": "export default {\n site: };" }, [], /inkling.config.ts: Unexpected token \(2:/],
   [{ "inkling.config.json": '{"site": 1}' }, [], /inkling.config.json: site must be a string/],
 ])("%j with %j fails with the cause", (files, args, message) => {
   expect(index(files, ...args)).toMatchObject({
@@ -195,4 +205,9 @@ test("any value is either taken as it is or refused by its name", () => {
       }
     }),
   );
+});
+
+test("the manual's example is a valid file", async () => {
+  const [, source] = /```ts\n([^`]+)```/.exec(readFileSync("docs/indexing.md", "utf8"));
+  expect(await loadConfig(join(folderOf({ "a.ts": source }), "a.ts"))).toHaveProperty("pins");
 });

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { transform } from "sucrase";
 import { InklingError, messageOf } from "../errors.ts";
 import { readText } from "../indexer/text-file.ts";
 import { checkConfig } from "./check-config.ts";
@@ -37,7 +39,12 @@ async function evaluate(path: string, source: string): Promise<unknown> {
   if (!EXTENSIONS.includes(extension))
     throw new Error(`Its name must end in one of ${EXTENSIONS.join(", ")}.`);
   if (extension === ".json") return JSON.parse(source);
-  return defaultExport(path);
+  if (!extension.endsWith("ts")) return defaultExport(path);
+
+  // Node 20 cannot import TypeScript. The copy is beside the original so that its imports resolve alike.
+  const copy = `${path}.${process.pid}.mjs`;
+  await writeFile(copy, transform(source, { transforms: ["typescript"], disableESTransforms: true }).code);
+  return defaultExport(copy).finally(() => rm(copy));
 }
 
 async function defaultExport(path: string): Promise<unknown> {
