@@ -104,6 +104,17 @@ test("shortcuts can be changed or removed, a hidden box takes none, and the page
   expect(await tab.evaluate(() => keys)).toEqual(["Tab"]);
 });
 
+test("in the page's own dialog, Escape first clears the box and then closes that dialog", async () => {
+  const { tab, box, search } = await openWidget(browser, site, { before: "<dialog>", after: "</dialog>" });
+  await tab.locator("dialog").evaluate((dialog) => dialog.showModal());
+  await search("lanterns");
+  await tab.getByRole("option").last().click({ trial: true });
+  await box.press("Escape");
+  expect(await box.inputValue()).toBe("");
+  await box.press("Escape");
+  await box.waitFor({ state: "hidden" });
+});
+
 test("a dialog opens from its button or from code, and closes by its backdrop, its button or Ctrl-K", async () => {
   const { tab, titles, atStage } = await openWidget(browser, site, { attributes: 'mode="dialog"' });
   await recordEvents(tab, "open", "close");

@@ -25,6 +25,11 @@ const HIDDEN = {
     () => "",
     () => "",
   ),
+  airship: tabs(
+    "airship",
+    (at) => `id="t${at}"`,
+    (at) => `aria-labelledby="t${at}"`,
+  ),
   biplane: `<div class="set"><input type="radio" name="t" checked><input type="radio" name="t" id="second">
     <div class="content"><div><p>Nothing.</p></div><div>${sentence("biplane")}</div></div></div>`,
 };
@@ -42,6 +47,14 @@ const site = await keywordSite({
     "Guide",
     `<h2 id="first">First</h2><p>Oil the hinge of the gate weekly.</p>${GAP}
     <h2 id="größe">Winter</h2>${GAP}<p>In frost, <span data-inkling-ignore>Copy</span> oil the hinge of the gate daily.</p>`,
+  ),
+  "heading.html": target(
+    "Bare",
+    `<p>Intro.</p>${tabs(
+      "",
+      () => "",
+      () => "",
+    ).replace(sentence(""), '<h2 id="q">Quadcopters</h2>')}`,
   ),
   "plain.html": target("Plain", `<details><summary>More</summary>${sentence("gyro-copter")}</details>`, ""),
 });
@@ -85,6 +98,14 @@ test("the passage is marked in its own section, across what was not indexed, and
   host.requests.length = 0;
   await tab.reload({ waitUntil: "networkidle" });
   expect([await marksIn(tab), host.requests.filter((path) => /passage/.test(path))]).toEqual([[], []]);
+});
+
+test("a section that is only a heading is revealed too", async () => {
+  const { tab, box, search } = await openWidget(browser, site);
+  await search("quadcopters");
+  await box.press("Enter");
+  await tab.getByRole("heading", { name: "Quadcopters" }).waitFor();
+  await tab.waitForFunction(() => scrollY > 500);
 });
 
 test("a hit that is opened in a new tab is marked there, and the list stays open", async () => {

@@ -51,7 +51,7 @@ export class Box {
       autocapitalize: "off",
       autocorrect: "off",
       spellcheck: "false",
-      enterkeyhint: "search",
+      enterkeyhint: this.mode === "page" ? "search" : "go",
     });
     this.cancel = button("cancel", () => this.dismiss(), ownLabel(host, "cancel") ?? BOX_LABELS.cancel);
     this.field = element("div", { part: "field" }, icon(MAGNIFIER), this.input, keycap(), this.cancel);
@@ -119,6 +119,10 @@ export class Box {
     this.status.textContent = ownLabel(this.host, label) ?? BOX_LABELS[label];
   }
 
+  private get isCovering(): boolean {
+    return this.frame.matches("[popover], :has([popover])");
+  }
+
   private makeDialog(name: string): HTMLDialogElement {
     const dialog = element("dialog", { part: "frame dialog", "aria-label": name });
     dialog.addEventListener("cancel", () => this.dismiss());
@@ -140,8 +144,14 @@ export class Box {
     input.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && !isComposing(event)) this.isSubmitted = this.mode !== "page";
     });
+    frame.addEventListener("focusout", ({ relatedTarget }) => {
+      // The visitor has gone elsewhere of their own accord.
+      if (!this.dialog && !frame.contains(relatedTarget as Node | null)) this.opener = undefined;
+    });
     frame.addEventListener("keydown", (event) => {
       if (event.key !== "Escape" || event.defaultPrevented) return;
+      // With nothing to undo, the key is for the page, which may have this box in a dialog of its own.
+      if (!this.isModal && !input.value && !this.opener && !this.isCovering) return;
       // Left alone, the browser would clear the box or close the dialog under an input method.
       event.preventDefault();
       if (isComposing(event)) return;
@@ -154,7 +164,8 @@ export class Box {
     // To the page's own shortcuts, typing in a shadow root does not look like typing in a field.
     for (const type of ["keydown", "keypress", "keyup"] as const) {
       frame.addEventListener(type, (event) => {
-        if (!event.ctrlKey && !event.metaKey && event.key !== "Tab") event.stopPropagation();
+        const isForPage = event.key === "Tab" || (event.key === "Escape" && !event.defaultPrevented);
+        if (!event.ctrlKey && !event.metaKey && !isForPage) event.stopPropagation();
       });
     }
   }

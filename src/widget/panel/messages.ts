@@ -52,7 +52,6 @@ export class Messages {
     { shown, mayResize, isNarrowed }: { shown: number; mayResize: boolean; isNarrowed: boolean },
   ): void {
     const { wording } = this;
-    if (shown === 0 && !isSettled) return void this.searching();
     const typed = this.quoted(results.query);
     const insist = results.corrected && this.action("verbatim", "insist", typed);
     const widen = isNarrowed && this.action("everywhere", "widen");
@@ -62,11 +61,12 @@ export class Messages {
       return void this.announce(headline);
     }
 
-    const remark = results.distant
+    const isDistant = isSettled && results.distant;
+    const remark = isDistant
       ? wording.label("distant", typed)
       : results.corrected && wording.label("corrected", this.quoted(results.mendedQuery ?? results.query));
     if (mayResize)
-      replace(this.notice, [remark && element("span", {}, remark), " ", insist, results.distant && widen]);
+      replace(this.notice, [remark && element("span", {}, remark), " ", insist, isDistant && widen]);
     replace(this.state, []);
     this.counted(shown, hasMore);
     const failure = hasFallenShort(results) && wording.label("degraded");

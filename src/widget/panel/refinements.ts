@@ -9,6 +9,8 @@ import { type Choice, Menu } from "./menu.ts";
 
 const ALL = "all";
 const FILTER = "filter.";
+/** The commonest of a key. Drawing a blog's thousand tags at each keystroke would stall typing. */
+const MAX_VALUES = 50;
 
 /** Whether a parameter of an address is one of these choices. */
 export function isChoice(name: string): boolean {
@@ -122,8 +124,9 @@ export class Refinements {
 
   private anyChoices(key: string, counts: { value: Scalar; count: number }[]): Menu {
     const chosen = this.choices.getAll(FILTER + key);
-    const unmatched = chosen.filter((value) => !counts.some((each) => each.value === value));
-    const choices = [...counts, ...unmatched.map((value) => ({ value, count: 0 }))].map(
+    const listed = counts.filter(({ value }, at) => at < MAX_VALUES || chosen.includes(String(value)));
+    const unmatched = chosen.filter((value) => !listed.some((each) => String(each.value) === value));
+    const choices = [...listed, ...unmatched.map((value) => ({ value, count: 0 }))].map(
       ({ value, count }) => ({
         value: String(value),
         label: this.wording.value(value),

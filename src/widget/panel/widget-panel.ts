@@ -169,6 +169,7 @@ export class Panel {
 
   private async search(): Promise<void> {
     const text = this.box.input.value;
+    const followsAnswer = this.query?.answer !== undefined;
     this.query?.abort();
     this.query = undefined;
     this.host.removeAttribute("data-stage");
@@ -182,8 +183,7 @@ export class Panel {
       ...(this.verbatim === text && { verbatim: true }),
     }));
     this.query = query;
-    // Rows of the text before stay until these come, so that typing does not flash.
-    if (this.list.isEmpty) this.messages.searching();
+    if (this.list.isEmpty && !followsAnswer) this.messages.searching();
     this.dropDown?.update();
     try {
       for await (const answer of query.answers()) this.show(answer);
@@ -208,22 +208,26 @@ export class Panel {
   }
 
   private show(answer: Answer): void {
-    const { results, site, isRepeat } = answer;
-    const wasHeld = this.list.isHeld;
-    if (!isRepeat) this.list.show(this.rowsOf(answer), this.wording.label("results"));
-    this.refinements.show(site, results.facets, results.languages);
-    this.messages.answered(answer, {
-      shown: this.list.length,
-      mayResize: !wasHeld,
-      isNarrowed: this.refinements.isNarrowed(site, results.languages),
-    });
-    this.dropDown?.update();
+    const { results, isRepeat } = answer;
+    // Where words find nothing and meaning yet may, what is on the screen stays, so that typing does not flash.
+    if (answer.hits.length > 0 || answer.isSettled) this.showAnswer(answer);
     this.report.expect(results);
     if (!isRepeat) {
       this.host.dataset.stage = results.stage;
       emit(this.host, "results", results);
     }
     this.followFirstIfSubmitted();
+  }
+
+  private showAnswer(answer: Answer): void {
+    const { results, site, isRepeat } = answer;
+    const mayResize = !this.list.isHeld;
+    if (!isRepeat || answer.hits.length === 0)
+      this.list.show(this.rowsOf(answer), this.wording.label("results"));
+    this.refinements.show(site, results.facets, results.languages);
+    const isNarrowed = this.refinements.isNarrowed(site, results.languages);
+    this.messages.answered(answer, { shown: this.list.length, mayResize, isNarrowed });
+    this.dropDown?.update();
   }
 
   private showFailure(error: unknown): void {

@@ -20,6 +20,8 @@ const MAX_GAP = 200;
 export function findPassage({ url, excerpt, marks }: Passage): Found | undefined {
   const page = new PageText(attempt(() => decodeURIComponent(new URL(url).hash.slice(1))) ?? "");
   const wanted = squeezed(excerpt);
+  // A section may be only a heading.
+  if (!wanted) return page.anchorText && { passage: [page.anchorText], marks: [] };
   const runs = align(wanted, page.text, page.anchorOffset) ?? align(wanted, page.text, 0);
   if (!runs) return undefined;
   return {
@@ -41,7 +43,6 @@ interface Run {
 
 /** The whole of `wanted` if the page has it, and otherwise those stretches of it that follow each other there. */
 function align(wanted: string, text: string, from: number): Run[] | undefined {
-  if (!wanted) return undefined;
   const whole = text.indexOf(wanted, from);
   if (whole >= 0) return [{ start: 0, end: wanted.length, shift: whole }];
   const runs: Run[] = [];
@@ -88,6 +89,12 @@ class PageText {
       this.nodes.push({ node, offset: this.text.length });
       this.text += squeezed(node.data);
     }
+  }
+
+  get anchorText(): Range | undefined {
+    const { anchorOffset: start, nodes, text } = this;
+    if (start === 0 || start === text.length) return undefined;
+    return this.range(start, nodes.find(({ offset }) => offset > start)?.offset ?? text.length);
   }
 
   range(start: number, end: number): Range {

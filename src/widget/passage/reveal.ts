@@ -24,10 +24,12 @@ function isHidden(element: Element): boolean {
 /** The tab or button that names a panel, or else the tab or radio button in the same place of its row. */
 function controlOf(panel: Element): HTMLElement | null | undefined {
   const id = CSS.escape(panel.id);
-  const tabId = CSS.escape(panel.getAttribute("aria-labelledby") ?? "");
-  const named = document.querySelector<HTMLElement>(
-    `:is([role=tab], button)[aria-controls~="${id}"], [role=tab]:is([href="#${id}"], [id="${tabId}"])`,
-  );
+  const named =
+    (id &&
+      document.querySelector<HTMLElement>(
+        `:is([role=tab], button)[aria-controls~="${id}"], [role=tab][href="#${id}"]`,
+      )) ||
+    document.getElementById(panel.getAttribute("aria-labelledby") ?? "")?.closest<HTMLElement>("[role=tab]");
   if (named) return named;
 
   const isAlike = (other: Element) =>
