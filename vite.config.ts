@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defaultClientConditions, type EnvironmentOptions, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
@@ -54,6 +55,15 @@ const bareRuntime: Plugin = {
   },
 };
 
+/** In the script for `file:`, the widget gets its sites from disk. */
+const sitesFromDisk: Plugin = {
+  name: "sites-from-disk",
+  enforce: "pre",
+  applyToEnvironment: ({ name }) => name === "diskSearch",
+  resolveId: (id) =>
+    id.endsWith("/site/in-browser.ts") ? resolve("src/offline/disk/open-site.ts") : undefined,
+};
+
 /** A script for each module of a folder. */
 function scriptsOf(folder: string, output: string): EnvironmentOptions {
   return lazyScripts(
@@ -81,13 +91,31 @@ function lazyScripts(entry: string[], output: string): EnvironmentOptions {
   };
 }
 
-/** The viewer and the demo load the package's two public modules as any page would, from folders beside theirs. */
-function app(input: string, outDir: string, folder: string): EnvironmentOptions {
-  const up = folder ? "../" : "./";
-  const paths = {
-    "inkling-search": `${up}inkling/inkling.js`,
-    "inkling-search/files": `${up}files/index.js`,
+/** For pages opened from disk, which may load no module. */
+function classicScript(entry: string, file: string): EnvironmentOptions {
+  const options = script(entry, file);
+  const { output } = options.build!.rolldownOptions!;
+  return {
+    ...options,
+    define: { "import.meta.url": "SCRIPT_URL" },
+    build: {
+      ...options.build,
+      rolldownOptions: {
+        input: entry,
+        output: {
+          ...output,
+          // Without a host's header, only a byte order mark keeps it from being read in the page's encoding.
+          postBanner: `\ufeff${SCRIPT_BANNER}((SCRIPT_URL) => {"use strict";`,
+          postFooter: "})(document.currentScript.src)",
+        },
+      },
+    },
   };
+}
+
+/** The viewer and the demo load the package's two public modules as any page would, from folders beside them. */
+function app(input: string, outDir: string, names: string): EnvironmentOptions {
+  const paths = { "inkling-search": "./inkling/inkling.js", "inkling-search/files": "./files/index.js" };
   return {
     consumer: "client",
     build: {
@@ -98,14 +126,12 @@ function app(input: string, outDir: string, folder: string): EnvironmentOptions 
       rolldownOptions: {
         input,
         external: Object.keys(paths),
-        output: folder
-          ? { paths }
-          : {
-              paths,
-              entryFileNames: "[name].js",
-              chunkFileNames: "[name].js",
-              assetFileNames: "[name][extname]",
-            },
+        output: {
+          paths,
+          entryFileNames: `${names}.js`,
+          chunkFileNames: `${names}.js`,
+          assetFileNames: `${names}[extname]`,
+        },
       },
     },
   };
@@ -137,15 +163,18 @@ const scripts = {
   webgpuWorker: script("workers/webgpu.ts", "browser/webgpu-worker.js"),
   cli: script("src/cli/main.ts", "node/cli.js"),
   modelThread: script("workers/model-thread.ts", "node/model-thread.js"),
+  anywhere: classicScript("src/offline/disk/anywhere.ts", "disk/anywhere.js"),
+  diskSearch: classicScript("src/offline/disk/disk-search.ts", "disk/disk-search.js"),
   files: lazyScripts(["src/files/index.ts"], "files"),
-  viewer: app("src/viewer/app/main.tsx", "dist/viewer/app", ""),
+  viewer: app("src/viewer/app/main.tsx", "dist/viewer/app", "[name]"),
   viewerService: script("workers/viewer-service.ts", "viewer/service-worker.js"),
 };
 
 export default defineConfig(({ command }) => ({
   base: "./",
-  plugins: [bareRuntime],
-  environments: command === "build" ? { ...scripts, client: { build: { outDir: "dist/demo" } } } : {},
+  plugins: [bareRuntime, sitesFromDisk],
+  environments:
+    command === "build" ? { ...scripts, client: app("index.html", "dist/demo", "[name]-[hash]") } : {},
   builder: {
     async buildApp(builder) {
       await rm("dist", { recursive: true, force: true });

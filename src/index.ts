@@ -2,9 +2,11 @@ export { type Collection, type CollectionOptions, openCollection } from "./colle
 export type { CollectionDocument, ListedDocument, StoredDocument } from "./collection/document.ts";
 export type { CollectionEvents } from "./collection/events.ts";
 export type { ListOptions } from "./collection/storage/reader.ts";
+export type { Config } from "./config/config.ts";
 export type { Metadata } from "./documents/metadata.ts";
 export { type ErrorCode, InklingError } from "./errors.ts";
 export type { LoadOptions } from "./models/options.ts";
+export { forgetBundle, type SaveBundleOptions, saveBundle } from "./offline/save-bundle.ts";
 export { type FileToSave, type SaveOptions, saveFiles } from "./offline/save-files.ts";
 export type { Fusion } from "./ranking/methods.ts";
 export { type RrfOptions, reciprocalRankFusion } from "./ranking/rrf.ts";

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { launchChromium } from "./support/chromium.ts";
 import { CACHE, folderOf } from "./support/cli.ts";
+import { find } from "./support/viewer.ts";
 
 test("npm start prints its address first, and then serves the manual with every stage", async () => {
   const env = { ...process.env, PORT: "0", INKLING_CACHE: CACHE };
@@ -20,9 +21,12 @@ test("npm start prints its address first, and then serves the manual with every 
 
   const tab = await browser.newPage();
   await tab.goto(url);
-  await tab.getByRole("combobox").fill("get rid of a package");
-  await tab.locator("[data-stage=rerank]").waitFor({ timeout: 120_000 });
-  await tab.getByRole("combobox").press("Enter");
+  await tab.locator(".lists[data-stage=rerank]").waitFor({ timeout: 120_000 });
+  await tab.getByRole("list", { name: "Reranked" }).getByRole("link", { name: "npm-uninstall" }).click();
   await tab.waitForURL(/manual\/commands\/npm-uninstall.html/);
-  expect(await tab.getByRole("combobox").count()).toBe(1);
+  await tab.getByRole("combobox").waitFor();
+
+  await tab.goBack();
+  await tab.getByRole("link", { name: "Open the viewer" }).click();
+  expect(await find(tab, "uninstall")).toContainEqual(expect.stringContaining("npm-uninstall"));
 });

@@ -7,6 +7,7 @@ import { DROPPED_KINDS } from "../documents/html.ts";
 import { InklingError } from "../errors.ts";
 import { DEFAULT_GLOB, pathInside, readPages } from "../indexer/pages.ts";
 import { cacheFolder, writeBundle } from "../indexer/write-bundle.ts";
+import { removeDiskFiles, writeDiskFiles } from "../offline/write-disk-files.ts";
 import { BUNDLE_FOLDER } from "../store/manifest.ts";
 import { withBundleOptions } from "./arguments.ts";
 import { describeBundle, describeDropped } from "./summary.ts";
@@ -34,6 +35,7 @@ export function addIndex(program: Command): void {
         "link to /guide/ (the default), /guide or /guide/index.html",
       ).choices(LINK_STYLES),
     )
+    .option("--from-disk", "also write what pages need to search when opened over file://")
     .option("--no-versions", "do not look for versions of the site")
     .option("--list-dropped", "name each dropped page, with the reason")
     .action(async (site: string | undefined, _, command: Command) =>
@@ -95,6 +97,7 @@ async function indexSite({ site, ...options }: Config): Promise<void> {
     versions: versions.size > 0 ? [...versions] : undefined,
   };
   const bundle = await writeBundle(documents, { output, root }, bundleOptions, terminal);
+  await (options.fromDisk ? writeDiskFiles(output, bundle.manifest, documents) : removeDiskFiles(output));
   console.log(printable(await describeBundle(bundle, { pages: documents.length, dropped, output, place })));
 }
 

@@ -57,6 +57,7 @@ const RULES: Record<keyof Config, Rule> = {
   boosts: recordOf(rule("a number above 0", (value) => Number.isFinite(value) && (value as number) > 0)),
   pins: recordOf(oneOrMore(text)),
   keywordOnly: boolean,
+  fromDisk: boolean,
   language: rule(
     "a language tag, such as en or pt-BR",
     (value) => typeof value === "string" && !!languageKey(value),

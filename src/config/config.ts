@@ -31,6 +31,8 @@ export interface Config {
   pins?: Record<string, string | string[]>;
   /** Skips meaning and the models. */
   keywordOnly?: boolean;
+  /** Also writes what pages need to search when they are opened from disk, over `file://`. */
+  fromDisk?: boolean;
   /** A language tag, such as `en` or `pt-BR`. */
   language?: string;
   /** A folder, or `owner/name[@revision]` on the Hugging Face hub. */

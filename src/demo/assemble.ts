@@ -1,0 +1,39 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { packageFile } from "../package-files.ts";
+
+const NPM_MANUAL = "node_modules/npm/docs/output";
+/** Every page of the manual is two folders down. */
+const SEARCH_BOX =
+  '<script type="module" src="../../inkling/widget.js"></script><p><inkling-search></inkling-search></p>';
+
+/** Puts beside the demo's page the manual that it searches, with a search box on each page. */
+export function addManual(site: string): void {
+  const manual = join(site, "manual");
+  cpSync(packageFile("files"), join(site, "files"), { recursive: true });
+  cpSync(NPM_MANUAL, manual, { recursive: true });
+  cpSync("node_modules/npm/LICENSE", join(manual, "LICENSE.txt"));
+  for (const page of readdirSync(manual, { recursive: true, encoding: "utf8" })) {
+    const path = join(manual, page);
+    if (page.endsWith(".html"))
+      writeFileSync(path, readFileSync(path, "utf8").replace('<section id="content">', `$&${SEARCH_BOX}`));
+  }
+}
+
+/** Writes the bundle and the viewer, and says whether that worked. A run for keywords only prints nothing but faults. */
+export async function indexManual(site: string, { keywordOnly }: { keywordOnly: boolean }): Promise<boolean> {
+  const inkling = async (...args: string[]) => {
+    const command = [packageFile("node/cli.js"), ...args, ...(keywordOnly ? ["--keyword-only"] : [])];
+    const run = spawn(process.execPath, command, { stdio: keywordOnly ? "pipe" : "inherit" });
+    const notes = run.stderr?.toArray();
+    const [code] = await once(run, "exit");
+    if (code !== 0) console.error((await notes)?.join("") ?? "");
+    return code === 0;
+  };
+  return (
+    (await inkling("index", site, "--no-config", "--glob", "manual/**/*.html")) &&
+    inkling("viewer", `npm=${NPM_MANUAL}`, "--title", "npm's manual", "--out", join(site, "viewer"))
+  );
+}

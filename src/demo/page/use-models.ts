@@ -1,0 +1,49 @@
+import type { Site, Stage } from "inkling-search";
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../../ui/text.ts";
+
+export interface ModelsState {
+  /** The last stage that can answer without waiting. */
+  upTo: Stage;
+  /** What each model adds to the download. */
+  sizes: Partial<Record<Stage, number>>;
+  loading?: { stage: Stage; loadedBytes: number };
+  problem?: string;
+}
+
+/** Loads a site's models in turn, once they are wanted. */
+export function useModels(site: Site, isWanted: boolean): ModelsState {
+  const withoutModels = site.stages.slice(0, 2).at(-1)!;
+  const [sizes, setSizes] = useState<ModelsState["sizes"]>({});
+  const [state, setState] = useState<Omit<ModelsState, "sizes">>({ upTo: withoutModels });
+  useEffect(() => {
+    Promise.all([site.downloadBytes("model"), site.downloadBytes("rerank")]).then(([model, both]) =>
+      setSizes({ model, rerank: both - model }),
+    );
+  }, [site]);
+
+  useEffect(() => {
+    setState({ upTo: withoutModels });
+    if (!isWanted) return;
+    const loading = new AbortController();
+    const { signal } = loading;
+    const load = async () => {
+      let earlierBytes = 0;
+      for (const stage of site.stages.slice(2)) {
+        const show = (loadedBytes: number) =>
+          setState((now) => (now.upTo === stage ? now : { upTo: now.upTo, loading: { stage, loadedBytes } }));
+        show(0);
+        await site.load(stage, {
+          signal,
+          onProgress: ({ loadedBytes }) => signal.aborted || show(loadedBytes - earlierBytes),
+        });
+        earlierBytes = await site.downloadBytes(stage);
+        signal.throwIfAborted();
+        setState({ upTo: stage });
+      }
+    };
+    load().catch((error) => signal.aborted || setState(({ upTo }) => ({ upTo, problem: messageOf(error) })));
+    return () => loading.abort();
+  }, [site, isWanted]);
+  return { ...state, sizes };
+}

@@ -1,0 +1,76 @@
+/** Stands in for site/in-browser.ts in the script for `file:`. The engine runs in the page, since no worker may start. */
+import { memoize } from "../../async/memoize.ts";
+import { InklingError, messageOf } from "../../errors.ts";
+import type { Machine } from "../../models/models.ts";
+import type { OpenBundle } from "../../site/build.ts";
+import type { openSite as openOverHttp } from "../../site/in-browser.ts";
+import { whereaboutsIn } from "../../site/reading.ts";
+import { Site } from "../../site/site.ts";
+import { type BundleSource, SiteEngines } from "../../site/site-engines.ts";
+import { unpack } from "../../store/blobs.ts";
+import { GRAMMARS } from "../../words/analysers.ts";
+import { BLOBS_PER_SCRIPT, DISK_FOLDER, type DiskIndex, INDEX_SCRIPT, scriptOf } from "./format.ts";
+import { loadScript } from "./load-script.ts";
+
+const SCRIPTS_IN_MEMORY = 64;
+
+function refuseModels(): never {
+  throw new InklingError(
+    "model-unsupported",
+    "The models need a web server, and this page was opened from disk.",
+  );
+}
+
+const NO_MACHINE: Machine = {
+  devices: async () => refuseModels(),
+  start: refuseModels,
+  needsRuntime: false,
+  cores: 1,
+};
+
+/** `baseUrl` is passed over: it says where the site is on its host. */
+export const openSite: typeof openOverHttp = (url, { baseUrl, headStart, keep, ...options } = {}) => {
+  const openBundle = async (): Promise<OpenBundle> => {
+    const sources = await Promise.all([url].flat().map((each) => sourceAt(folderOf(each))));
+    const engines = new SiteEngines(sources);
+    return {
+      manifests: sources.map(({ manifest }) => manifest),
+      whereabouts: () => whereaboutsIn(sources.map(({ root }) => root)),
+      // Copies, as a worker would give: the pipeline changes what it gets.
+      ask: async (...args) => structuredClone(await engines.ask(...args)),
+      blob: async () => refuseModels(),
+      isAlive: () => true,
+      close() {},
+    };
+  };
+  return Site.open(openBundle, NO_MACHINE, options);
+};
+
+function folderOf(url: string | URL | undefined): string {
+  if (url === undefined) return import.meta.url.replace(/[^/]*$/, "");
+  return new URL(url, document.baseURI).href.replace(/\/?$/, "/");
+}
+
+async function sourceAt(bundle: string): Promise<BundleSource & { root: string }> {
+  const load = <Data>(name: string, code: "no-index" | "blob-missing") =>
+    loadScript<Data>(bundle + DISK_FOLDER + name).catch((error) => {
+      throw new InklingError(code, messageOf(error));
+    });
+  const { manifest, files } = JSON.parse(await load<string>(INDEX_SCRIPT, "no-index")) as DiskIndex;
+  const blobsIn = memoize((script: string) => load<string[]>(script, "blob-missing"), SCRIPTS_IN_MEMORY);
+  const [root, paths] = [new URL(manifest.root, bundle).href, new Map(files)];
+  return {
+    manifest,
+    root,
+    resolve: (url) => new URL(paths.get(url) ?? url, root).href,
+    grammar: async (script) => GRAMMARS[script.replace(/^.*\/|\.js$/g, "")]!,
+    async read(name) {
+      const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name)!;
+      const text = (await blobsIn(scriptOf(folder!, Number(number))))[Number(number) % BLOBS_PER_SCRIPT]!;
+      return unpack(
+        Uint8Array.from(atob(text), (character) => character.charCodeAt(0)),
+        name,
+      );
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { readdir, readFile, rm, rmdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Document } from "../documents/document.ts";
+import { InklingError } from "../errors.ts";
+import { urlOf } from "../indexer/addresses.ts";
+import { readIfThere, replaceFile } from "../indexer/files.ts";
+import { SCRIPT_BANNER } from "../indexer/scripts.ts";
+import { packageFile } from "../package-files.ts";
+import { blobName, type Manifest } from "../store/manifest.ts";
+import { BLOBS_PER_SCRIPT, DISK_FOLDER, type DiskIndex, INDEX_SCRIPT, scriptOf } from "./disk/format.ts";
+
+/** What a page names in its `<script>`. */
+export const ANYWHERE_SCRIPT = "anywhere.js";
+const CODE = ["disk-search.js", ANYWHERE_SCRIPT];
+
+/** Adds to the bundle in `output` what a page needs to search it when opened from disk. */
+export async function writeDiskFiles(
+  output: string,
+  manifest: Manifest,
+  documents: readonly Document[],
+): Promise<void> {
+  const files = new Map<string, () => Promise<Uint8Array>>();
+  // Only the model stage reads these, and they are the largest.
+  const tails = manifest.indexes.flatMap(({ segments }) =>
+    segments.map(({ folder, vectors }) => blobName(folder, vectors?.tail ?? -1)),
+  );
+  const read = (name: string) => (tails.includes(name) ? "" : readFile(join(output, name), "base64"));
+  for (const [folder, [count]] of Object.entries(manifest.folders)) {
+    for (let first = 0; first < count; first += BLOBS_PER_SCRIPT) {
+      const length = Math.min(BLOBS_PER_SCRIPT, count - first);
+      const names = Array.from({ length }, (_, at) => blobName(folder, first + at));
+      files.set(DISK_FOLDER + scriptOf(folder, first), async () =>
+        holding(await Promise.all(names.map(read))),
+      );
+    }
+  }
+  for (const name of CODE) files.set(name, () => readFile(packageFile(`disk/${name}`)));
+  const index: DiskIndex = {
+    manifest,
+    files: documents.flatMap(({ id, url }) => (url === urlOf(id, "file") ? [] : [[url, urlOf(id, "file")]])),
+  };
+  files.set(DISK_FOLDER + INDEX_SCRIPT, async () => holding(JSON.stringify(index)));
+
+  for (const name of files.keys()) {
+    if (await isOthers(join(output, name))) {
+      throw new InklingError(
+        "bad-input",
+        `${join(output, name)} is not a file that Inkling wrote. Move it, or choose another --output.`,
+      );
+    }
+  }
+  for (const [name, content] of files) await replaceFile(join(output, name), await content());
+  await removeDiskFiles(output, new Set(files.keys()));
+}
+
+/** So that a page on disk never searches an earlier build. */
+export async function removeDiskFiles(output: string, spared?: ReadonlySet<string>): Promise<void> {
+  const data = (await readdir(join(output, DISK_FOLDER)).catch(() => [])).filter((name) =>
+    name.endsWith(".js"),
+  );
+  for (const name of [...CODE, ...data.map((name) => DISK_FOLDER + name)])
+    if (!spared?.has(name) && !(await isOthers(join(output, name))))
+      await rm(join(output, name), { force: true });
+  if (data.length > 0) await rmdir(join(output, DISK_FOLDER)).catch(() => {});
+}
+
+/** In ASCII, since a script from disk is read in its page's encoding. */
+function holding(data: string | string[]): Uint8Array {
+  const literal = JSON.stringify(data).replace(
+    /[^ -~]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return Buffer.from(`${SCRIPT_BANNER}document.currentScript.data=${literal}`);
+}
+
+async function isOthers(path: string): Promise<boolean> {
+  const found = await readIfThere(path);
+  return !!found && !found.subarray(0, 100).includes(SCRIPT_BANNER);
+}
