@@ -6,7 +6,7 @@ export type { Config } from "./config/config.ts";
 export type { Metadata } from "./documents/metadata.ts";
 export { type ErrorCode, InklingError } from "./errors.ts";
 export type { LoadOptions } from "./models/options.ts";
-export { forgetBundle, type SaveBundleOptions, saveBundle } from "./offline/save-bundle.ts";
+export { forgetBundle, isBundleSaved, type SaveBundleOptions, saveBundle } from "./offline/save-bundle.ts";
 export { type FileToSave, type SaveOptions, saveFiles } from "./offline/save-files.ts";
 export type { Fusion } from "./ranking/methods.ts";
 export { type RrfOptions, reciprocalRankFusion } from "./ranking/rrf.ts";

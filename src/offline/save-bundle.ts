@@ -1,22 +1,13 @@
-import { check } from "../errors.ts";
+/**
+ * A bundle is saved in two caches: one for blobs, whose names never change meaning, and one for each build's manifest
+ * and scripts. `caches.match` asks the oldest cache first, so deleting the earlier build's is what changes the build.
+ */
+import { check, codeOf, InklingError } from "../errors.ts";
 import { STAGES, type Stage } from "../search/results.ts";
-import { unpack } from "../store/blobs.ts";
-import { encodeJson } from "../store/bytes.ts";
 import { fetchBytes, folderUrl } from "../store/http.ts";
-import {
-  type Asset,
-  addressOf,
-  allAssets,
-  assetsIn,
-  MANIFEST_FILE,
-  type Manifest,
-  parseManifest,
-  partsOf,
-} from "../store/manifest.ts";
+import { MANIFEST_FILE, type Manifest, parseManifest } from "../store/manifest.ts";
+import { blobsTo, scriptsTo } from "./bundle-files.ts";
 import { type FileToSave, type SaveOptions, saveFiles } from "./save-files.ts";
-
-/** The largest scripts, which only the model stages run. */
-const MODEL_WORKERS = ["wasm-worker.js", "webgpu-worker.js"];
 
 export interface SaveBundleOptions extends Omit<SaveOptions, "fetch"> {
   /** The last stage that is to work offline. By default all do; `instant` leaves out the models. */
@@ -29,41 +20,46 @@ export interface SaveBundleOptions extends Omit<SaveOptions, "fetch"> {
  */
 export async function saveBundle(
   url?: string | URL,
-  { upTo = "rerank", ...options }: SaveBundleOptions = {},
+  { upTo = "rerank", signal, onProgress }: SaveBundleOptions = {},
 ): Promise<void> {
-  check("upTo", upTo, STAGES.includes(upTo), `one of ${STAGES.join(", ")}`);
+  checkStage(upTo);
   const bundle = folderUrl(url);
   await inTurn(bundle, async () => {
-    // Manifest and scripts change under their names, so the service worker must not answer with the saved ones.
-    const fresh = `?fresh=${Date.now()}`;
-    const manifest = parseManifest(
-      new TextDecoder().decode(await fetchBytes(bundle + MANIFEST_FILE + fresh, "no-store")),
-      bundle + MANIFEST_FILE,
-    );
-    const data = Object.entries(manifest.folders).map(([folder, [parts, bytes]]) => ({
-      folder,
-      parts,
-      bytes,
-    }));
-    const models = modelsTo(upTo, manifest);
-    await saveFiles(blobCacheOf(bundle), blobsOf([...data, ...models], manifest, bundle), options);
-
-    // A cache for each build's entry points. The oldest cache answers, so deleting it is what changes the build.
-    const build = `${blobCacheOf(bundle)} ${await hashOf(manifest)}`;
-    const entry = (name: string) => ({ url: bundle + name, bytes: 0, isIntact: isNotPage });
-    const scripts = manifest.scripts.filter((name) => models.length > 0 || !MODEL_WORKERS.includes(name));
-    const { signal } = options;
-    await saveFiles(build, scripts.map(entry), { signal, fetch: (url, init) => fetch(url + fresh, init) });
-    await saveFiles(build, [entry(MANIFEST_FILE)], { signal, fetch: async () => Response.json(manifest) });
-    for (const name of await cachesOf(bundle))
-      if (![build, blobCacheOf(bundle)].includes(name)) await caches.delete(name);
-
-    const needed = new Set(
-      blobsOf([...data, ...allAssets(manifest)], manifest, bundle).map(({ url }) => url),
-    );
-    const blobs = await caches.open(blobCacheOf(bundle));
-    for (const request of await blobs.keys()) if (!needed.has(request.url)) await blobs.delete(request);
+    const { manifest, entries } = await fetchBuild(bundle, upTo);
+    const blobs = blobsTo(upTo, manifest, bundle);
+    const fetch = async (url: string) => responseFor(url, entries.get(url.slice(bundle.length))!);
+    try {
+      await saveFiles(blobCacheOf(bundle), blobs, { signal, onProgress });
+      const build = `${blobCacheOf(bundle)} ${await hashOf([...entries.values()])}`;
+      for (const names of [scriptsTo(upTo, manifest), [MANIFEST_FILE]])
+        await saveFiles(build, entryFiles(bundle, names), { signal, fetch });
+      await keepOnly(bundle, build, blobs);
+    } catch (error) {
+      // Half a build is worth keeping for the next try, but not the last of the room.
+      if (codeOf(error) === "quota") {
+        const saved = await savedBuild(bundle);
+        await keepOnly(bundle, saved?.cache, saved ? blobsTo("rerank", saved.manifest, bundle) : []);
+      }
+      throw error;
+    }
   });
+}
+
+/** Whether storage still holds all that the stages up to `upTo` need. Reads every file, and fetches none. */
+export async function isBundleSaved(
+  url?: string | URL,
+  { upTo = "rerank" }: Pick<SaveBundleOptions, "upTo"> = {},
+): Promise<boolean> {
+  checkStage(upTo);
+  const bundle = folderUrl(url);
+  const fetch = () => Promise.reject(new InklingError("blob-missing", "It is not saved."));
+  return inTurn(bundle, async () => {
+    const saved = await savedBuild(bundle);
+    if (!saved) return false;
+    await saveFiles(saved.cache, entryFiles(bundle, scriptsTo(upTo, saved.manifest)), { fetch });
+    await saveFiles(blobCacheOf(bundle), blobsTo(upTo, saved.manifest, bundle), { fetch });
+    return true;
+  }).catch(() => false);
 }
 
 /** Removes what `saveBundle` saved. */
@@ -74,38 +70,48 @@ export async function forgetBundle(url?: string | URL): Promise<void> {
   });
 }
 
-function modelsTo(upTo: Stage, manifest: Manifest): Asset[] {
-  if (upTo === "rerank") return allAssets(manifest);
-  if (upTo !== "model") return [];
-  const embedders = [...manifest.indexes.map(({ meaning }) => meaning?.embedder), manifest.models?.embedder];
-  return [
-    ...embedders.flatMap((model) => (model ? assetsIn(model) : [])),
-    ...Object.values(manifest.runtimes ?? {}),
-  ];
+/** These change under their names, so they are asked for in a way that no saved copy matches. */
+async function fetchBuild(bundle: string, upTo: Stage) {
+  const fresh = async (name: string) => fetchBytes(`${bundle}${name}?fresh=${Date.now()}`, "no-store");
+  const content = await fresh(MANIFEST_FILE);
+  const manifest = parseManifest(new TextDecoder().decode(content), bundle + MANIFEST_FILE);
+  const scripts = scriptsTo(upTo, manifest).map(async (name) => [name, await fresh(name)] as const);
+  return { manifest, entries: new Map([[MANIFEST_FILE, content], ...(await Promise.all(scripts))]) };
 }
 
-function blobsOf(assets: readonly Asset[], manifest: Manifest, bundle: string): FileToSave[] {
-  const distinct = new Map(assets.map((asset) => [asset.folder, asset]));
-  return [...distinct.values()].flatMap((asset) =>
-    partsOf(asset).map((name) => ({
-      url: new URL(addressOf(manifest, name), bundle).href,
-      bytes: asset.bytes / asset.parts,
-      isIntact: (content) =>
-        unpack(content, name).then(
-          () => true,
-          () => false,
-        ),
-    })),
-  );
+/** The one that the service worker answers with. */
+async function savedBuild(bundle: string): Promise<{ cache: string; manifest: Manifest } | undefined> {
+  for (const cache of await cachesOf(bundle)) {
+    const saved = await caches.match(bundle + MANIFEST_FILE, { cacheName: cache });
+    if (saved) return { cache, manifest: await saved.json() };
+  }
+  return undefined;
 }
 
-/** Some hosts answer a missing file with their home page. */
-async function isNotPage(content: Uint8Array): Promise<boolean> {
-  return /^\s*[^<\s]/.test(new TextDecoder().decode(content.subarray(0, 100)));
+async function keepOnly(bundle: string, build: string | undefined, blobs: FileToSave[]): Promise<void> {
+  // Newest first, so that an unfinished build never answers.
+  for (const name of (await cachesOf(bundle)).reverse())
+    if (name !== build && name !== blobCacheOf(bundle)) await caches.delete(name);
+  const needed = new Set(blobs.map(({ url }) => url));
+  const cache = await caches.open(blobCacheOf(bundle));
+  for (const request of await cache.keys()) if (!needed.has(request.url)) await cache.delete(request);
 }
 
-async function hashOf(manifest: Manifest): Promise<string> {
-  return new BigUint64Array(await crypto.subtle.digest("SHA-256", encodeJson(manifest)))[0]!.toString(16);
+function entryFiles(bundle: string, names: readonly string[]): FileToSave[] {
+  // Some hosts answer a missing file with their home page.
+  const isIntact = async (content: Uint8Array) =>
+    /^\s*[^<\s]/.test(new TextDecoder().decode(content.subarray(0, 100)));
+  return names.map((name) => ({ url: bundle + name, bytes: 0, isIntact }));
+}
+
+function responseFor(url: string, content: BufferSource): Response {
+  const type = url.endsWith(".js") ? "text/javascript" : "application/json";
+  return new Response(content, { headers: { "content-type": type } });
+}
+
+async function hashOf(contents: BufferSource[]): Promise<string> {
+  const digest = await crypto.subtle.digest("SHA-256", await new Blob(contents).arrayBuffer());
+  return new BigUint64Array(digest)[0]!.toString(16);
 }
 
 function blobCacheOf(bundle: string): string {
@@ -113,12 +119,15 @@ function blobCacheOf(bundle: string): string {
 }
 
 async function cachesOf(bundle: string): Promise<string[]> {
-  return ((await globalThis.caches?.keys()) ?? []).filter(
-    (name) => name.split(" ")[0] === blobCacheOf(bundle),
-  );
+  const names = (await globalThis.caches?.keys()) ?? [];
+  return names.filter((name) => name.split(" ")[0] === blobCacheOf(bundle));
 }
 
 /** One call at a time, in all tabs, or each would delete the other's files. */
-async function inTurn(bundle: string, work: () => Promise<void>): Promise<void> {
-  await (navigator.locks ? navigator.locks.request(`save ${bundle}`, work) : work());
+function inTurn<Value>(bundle: string, work: () => Promise<Value>): Promise<Value> {
+  return navigator.locks ? navigator.locks.request(`save ${bundle}`, work) : work();
+}
+
+function checkStage(upTo: Stage): void {
+  check("upTo", upTo, STAGES.includes(upTo), `one of ${STAGES.join(", ")}`);
 }
