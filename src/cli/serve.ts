@@ -7,7 +7,7 @@ import type { Command } from "commander";
 import compression from "compression";
 import serveStatic from "serve-static";
 import { InklingError } from "../errors.ts";
-import { pathInside, siteRoot } from "../indexer/pages.ts";
+import { isHidden, pathInside, siteRoot } from "../indexer/site-files.ts";
 import { wholeNumber } from "./arguments.ts";
 
 export function addServe(program: Command): void {
@@ -53,12 +53,12 @@ function isText(_: unknown, response: { getHeader(name: string): unknown }): boo
   return /^text\/|json|javascript|xml/.test(String(response.getHeader("content-type")));
 }
 
-/** serve-static refuses `..`, but would follow a symbolic link out of the folder. */
+/** serve-static refuses `..` and dotfiles, but would follow a symbolic link to either. */
 function staysInside(root: string, url: string): boolean {
   try {
     const path = join(root, decodeURIComponent(url.replace(/[?#].*/s, "")));
     const isInside = (file: string) =>
-      !statSync(file, { throwIfNoEntry: false }) || pathInside(root, realpathSync(file)) !== undefined;
+      !statSync(file, { throwIfNoEntry: false }) || !isHidden(pathInside(root, realpathSync(file)) ?? "..");
     const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
     return (
       url.startsWith("/") && isInside(path) && isInside(isFolder ? join(path, "index.html") : `${path}.html`)

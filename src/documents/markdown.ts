@@ -1,13 +1,11 @@
 import type { SyntaxNode } from "@lezer/common";
-import { parser, Strikethrough, Table, TaskList } from "@lezer/markdown";
 import { type ChildNode, Element, isText, Text, Document as Tree } from "domhandler";
 import { appendChild, filter, textContent } from "domutils";
 import { decodeHTML } from "entities/decode";
 import Slugger from "github-slugger";
 import { InklingError } from "../errors.ts";
 import { MAX_NESTING, parseHtml } from "./html.ts";
-
-const markdownParser = parser.configure([Table, TaskList, Strikethrough]);
+import { markdownParser } from "./markdown-parser.ts";
 
 const FRONT_MATTER = /^\ufeff?(?:--- *\n(?:[\w"'][^\n:]*:[\s\S]*?\n)?--- *(?=\n|$))?/;
 const MARKUP =

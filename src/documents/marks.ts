@@ -99,10 +99,11 @@ export function weighing(
   const length = (nodes: readonly AnyNode[]) => textContent([...nodes]).trim().length;
   const wholeLength = length(roots);
   const contains = (outer: AnyNode, inner: AnyNode) => closest(inner, (element) => element === outer);
+  const isRoot = new Set(roots);
   const isWhole = (element: Element) =>
     element.name === "body" ||
     roots.every((root) => contains(element, root)) ||
-    (roots.some((root) => contains(root, element)) && length([element]) === wholeLength);
+    (closest(element, (outer) => isRoot.has(outer)) && length([element]) === wholeLength);
   const whole = marked.filter((element) => given.has(element) && isWhole(element));
   const boost = given.get(whole.at(-1)!) ?? 1;
   for (const element of whole) given.delete(element);

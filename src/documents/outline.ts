@@ -18,7 +18,7 @@ const INLINE = new Set(
 /** Elements that end a word but not the line. */
 const SPACED = new Set(["td", "th", "img", "label"]);
 const isShownAsBlock = selector(SHOWN_AS_BLOCK);
-const PERMALINK_MARK = /^[\s\u200b]*(?:[#¶§🔗⚓]\ufe0f?\s*)?$/u;
+const PERMALINK_MARK = /^(?:[#¶§🔗⚓]\ufe0f?)?$/u;
 /** An anchored definition ranks below every heading. */
 const DEFINITION_LEVEL = 7;
 /** Titles, headings and anchors are repeated in every chunk beneath them. */
@@ -172,9 +172,15 @@ function classOf(node: AnyNode | null): string {
 }
 
 function isPermalink(element: Element, isSkipped: (element: Element) => boolean): boolean {
-  const shown = (node: AnyNode): string =>
-    isTag(node) ? (isSkipped(node) ? "" : node.children.map(shown).join("")) : textContent(node);
-  return element.name === "a" && !!element.attribs.href?.includes("#") && PERMALINK_MARK.test(shown(element));
+  if (element.name !== "a" || !element.attribs.href?.includes("#")) return false;
+  let shown = "";
+  // Stops at the first word, since a link that is never closed holds the rest of the page.
+  const isMark = (node: AnyNode): boolean => {
+    if (isTag(node)) return isSkipped(node) || node.children.every(isMark);
+    shown += textContent(node).replace(/[\s\u200b]+/g, "");
+    return PERMALINK_MARK.test(shown);
+  };
+  return isMark(element);
 }
 
 function idOf(element: Element): string {

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
 import picomatch from "picomatch";
@@ -12,6 +12,7 @@ import {
 } from "../documents/html.ts";
 import { InklingError, messageOf } from "../errors.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
+import { listSite, pathInside, siteRoot, targetOf } from "./site-files.ts";
 import { likelyEncoding } from "./text-file.ts";
 
 export const DEFAULT_GLOB = "**/*.{html,htm,xhtml}";
@@ -37,23 +38,23 @@ export function readPages(site: string, options: PageOptions): SitePages {
   const read = htmlReader(options);
   const isExcluded = picomatch(options.exclude ?? [], { nocase: true });
   const isPage = picomatch(options.glob ?? DEFAULT_GLOB, { nocase: true });
-  const files = listFiles(root, "").sort();
+  const { files, skipped } = listSite(root);
   const ids = files.filter((id) => isPage(id));
   const claimed = new Set(ids);
 
   const readPage = (id: string): Reading => {
     if (isExcluded(id)) return { dropped: "excluded" };
-    const stats = statSync(join(root, id), { throwIfNoEntry: false });
-    if (!stats?.isFile()) return { dropped: "broken link" };
-    const target = pathInside(root, realpathSync(join(root, id)));
-    if (target === undefined) return { dropped: "link out of the site" };
+    const target = targetOf(root, id);
+    if (typeof target !== "string") return target;
     if (target !== id && claimed.has(target)) return { dropped: "link to another page" };
     claimed.add(target);
-    if (stats.size > MAX_PAGE_BYTES) throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
+    if (statSync(join(root, id)).size > MAX_PAGE_BYTES) throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
     const bytes = readFileSync(join(root, id));
     const encoding = sniffEncoding(bytes, { defaultEncoding: likelyEncoding(bytes) });
+    const html = legacyHookDecode(bytes, encoding);
+    if (html.slice(0, 100).includes("\0")) return { dropped: "binary, or UTF-16 without a byte-order mark" };
     // A copy, since V8 would keep each page's whole markup alive for the slices of it.
-    return structuredClone(read(parseHtml(legacyHookDecode(bytes, encoding)), id));
+    return structuredClone(read(parseHtml(html), id));
   };
 
   const readings = ids.map((id) => {
@@ -69,7 +70,7 @@ export function readPages(site: string, options: PageOptions): SitePages {
 
   const needsBody = readings.some(({ marksBody }) => marksBody);
   const pages: Page[] = [];
-  const dropped: SitePages["dropped"] = [];
+  const dropped = skipped.filter(({ id }) => !isExcluded(id));
   for (const { marksBody, ...page } of readings) {
     if ("dropped" in page) dropped.push({ id: page.id, reason: page.dropped });
     else if (needsBody && !marksBody) dropped.push({ id: page.id, reason: "no element marked as the body" });
@@ -78,24 +79,4 @@ export function readPages(site: string, options: PageOptions): SitePages {
   return { ...relate(pages, files, options), dropped };
 }
 
-export function siteRoot(site: string): string {
-  if (!statSync(site, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InklingError(
-      "bad-input",
-      `${site} is not a folder. Give the folder that holds the built site.`,
-    );
-  }
-  return realpathSync(site);
-}
-
-/** The way from `root` to `path`, with forward slashes, unless it leads out of `root`. */
-export function pathInside(root: string, path: string): string | undefined {
-  const steps = relative(root, path);
-  return isAbsolute(steps) || steps.split(sep)[0] === ".." ? undefined : steps.split(sep).join("/");
-}
-
-function listFiles(root: string, folder: string): string[] {
-  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() ? listFiles(root, `${folder}${entry.name}/`) : folder + entry.name,
-  );
-}
+export { pathInside, siteRoot };

@@ -1,4 +1,4 @@
-import { readdir, readFile, rm, rmdir } from "node:fs/promises";
+import { lstat, readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { distribute } from "../async/distribute.ts";
 import { InklingError } from "../errors.ts";
@@ -19,6 +19,8 @@ import { pack, readIfThere, replaceFile } from "./files.ts";
 import { SCRIPT_BANNER, scripts } from "./scripts.ts";
 
 const LANES = Array.from({ length: 8 });
+const MAX_PARTS = 10_000;
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 
 /** What a manifest says before its files are written. */
 export type Contents = Omit<Manifest, "inkling" | "scripts">;
@@ -26,8 +28,15 @@ export type Contents = Omit<Manifest, "inkling" | "scripts">;
 /** The manifest that is there, if it can be read. Refuses a folder in which someone else's file would be overwritten. */
 export async function readOutput(output: string): Promise<Manifest | undefined> {
   await refuseOthersFiles(output, [MANIFEST_FILE, ...scripts()]);
+  for (const name of ["data", "models", "languages"]) {
+    if ((await lstat(join(output, name)).catch(() => {}))?.isSymbolicLink())
+      throw new InklingError("bad-input", `${join(output, name)} is a symbolic link, and Inkling does not write through one. Remove it.`);
+  }
   try {
-    return parseManifest(await readFile(join(output, MANIFEST_FILE), "utf8"), output);
+    const manifest = parseManifest(await readFile(join(output, MANIFEST_FILE), "utf8"), output);
+    // Its models are copied into the next build, so they may name nothing else.
+    const isSound = allAssets(manifest).every(({ folder, parts }) => /^models\/[0-9a-f]{16}$/.test(folder) && parts < MAX_PARTS);
+    return isSound ? manifest : undefined;
   } catch {
     return undefined;
   }
@@ -98,7 +107,7 @@ async function refuseOthersFiles(output: string, names: readonly string[]): Prom
   }
 }
 
-/** Removes only what is named as the indexer names things, and a folder only if that leaves it empty. */
+/** Removes only what is named and packed as the indexer does it, and a folder only if that leaves it empty. */
 async function removeLeftovers(
   output: string,
   parents: string[],
@@ -111,8 +120,11 @@ async function removeLeftovers(
       const leftover = current.has(`${parent}/${entry.name}`)
         ? /^\d+\.bin\.\d+\.tmp$/
         : /^\d+\.bin(\.\d+\.tmp)?$/;
-      const names = (await readdir(folder)).filter((name) => leftover.test(name));
-      await distribute(LANES, names, (_, name) => rm(join(folder, name)));
+      const names = (await readdir(folder, { withFileTypes: true })).flatMap((file) => (file.isFile() && leftover.test(file.name) ? file.name : []));
+      await distribute(LANES, names, async (_, name) => {
+        const path = join(folder, name);
+        if (name.endsWith(".tmp") || (await readFile(path)).subarray(0, 2).equals(GZIP_MAGIC)) await rm(path);
+      });
       await rmdir(folder).catch(() => {});
     }
     await rmdir(join(output, parent)).catch(() => {});
