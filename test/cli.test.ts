@@ -41,6 +41,7 @@ test("serve answers on loopback, with the site's files and no others", async () 
   const site = join(parent, "site");
   symlinkSync(join(parent, "secret.html"), join(site, "link.html"));
   symlinkSync(parent, join(site, "up"));
+  symlinkSync(".env", join(site, "env.html"));
   const server = spawn(process.execPath, [CLI, "serve", site, "--port", "0"]);
   onTestFinished(() => server.kill());
   const [, port] = /http:\/\/127\.0\.0\.1:(\d+)\//.exec(await once(server.stdout, "data"));
@@ -56,6 +57,7 @@ test("serve answers on loopback, with the site's files and no others", async () 
     "/link",
     "/up/secret.html",
     "/.env",
+    "/env",
     "/%00",
     "/%",
   ]) {

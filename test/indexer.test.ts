@@ -51,7 +51,8 @@ describe("pages", () => {
     symlinkSync(join(outside, "secret.html"), join(site, "out.html"));
     symlinkSync(outside, join(site, "elsewhere"));
     const printed = await indexWords(site, "--list-dropped", "--exclude", "draft.*");
-    expect(printed.split("\n").slice(0, 8)).toEqual([
+    expect(printed.split("\n").slice(0, 9)).toEqual([
+      "Dropped elsewhere/: link to a folder",
       "Dropped 0.html: link to another page",
       "Dropped broken.html: broken link",
       "Dropped draft.html: excluded",

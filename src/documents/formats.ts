@@ -2,6 +2,7 @@ import { compile } from "css-select";
 import type { AnyNode, Element } from "domhandler";
 import { textContent } from "domutils";
 import { type Chunk, chunksOf } from "./chunks.ts";
+import type { Document } from "./document.ts";
 import { parseHtml, titleElementOf } from "./html.ts";
 import { UNSEEN } from "./layouts.ts";
 import { parseMarkdown } from "./markdown.ts";
@@ -21,8 +22,16 @@ export interface Original {
 const isUnseen = compile<AnyNode, Element>(UNSEEN);
 
 /** Cuts a document into chunks that know their place in its text. Without a title, it takes the text's own. */
-export function tracedChunks({ id, text, format = "text", url = "", ...given }: Original): Chunk[] {
+export function tracedChunks(original: Original): Chunk[] {
   const texts: SourceText[] = [];
+  return withOrigins(chunksOf(documentOf(original, texts)), original.text, texts);
+}
+
+/** `texts` receives each stretch of text with its place in the original. */
+export function documentOf(
+  { id, text, format = "text", url = "", ...given }: Original,
+  texts: SourceText[] = [],
+): Document {
   const { sections, ...found } = format === "text" ? readPlain(text, texts) : readMarkup(text, format, texts);
   const title = squeeze(given.title ?? found.title).slice(0, MAX_HEADING_LENGTH);
   // A first heading that does not become the title is still text that must be found.
@@ -30,7 +39,7 @@ export function tracedChunks({ id, text, format = "text", url = "", ...given }: 
     const intro = sections[0]?.headings.length === 0 ? sections.shift()!.text : "";
     sections.unshift({ headings: [found.heading], anchor: "", text: intro });
   }
-  return withOrigins(chunksOf({ id, url, title, sections }), text, texts);
+  return { id, url, title, sections };
 }
 
 function readPlain(text: string, texts: SourceText[]) {

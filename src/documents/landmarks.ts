@@ -29,7 +29,10 @@ export function landmarksOf(tree: Tree, isSkipped: Matcher): Landmarks {
       if (isMarked(node)) {
         if (isWhollyIgnored(node)) continue;
         if (++marks > MAX_MARK_NESTING)
-          throw new InklingError("bad-input", `Its elements with indexing attributes nest more than ${MAX_MARK_NESTING} deep. One may not be closed.`);
+          throw new InklingError(
+            "bad-input",
+            `Its elements with indexing attributes nest more than ${MAX_MARK_NESTING} deep. One may not be closed.`,
+          );
         found.marked.push(node);
       }
       const { name, attribs } = node;

@@ -17,6 +17,8 @@ export function parseMarkdown(markdown: string): Tree {
   // The parser knows only LF. Front matter becomes as many blank lines, so that no offset moves.
   const source = markdown
     .replace(/\r\n?/g, "\n")
+    // It also misses a table whose rule has spaces after its last bar.
+    .replace(/(?<=-:? ?)\|([ \t]+)$/gm, "$1|")
     .replace(FRONT_MATTER, (matter) => "\n".repeat(matter.length));
   const slugger = new Slugger();
   const textOf = (from: number, to: number, text = source.slice(from, to)) =>

@@ -90,7 +90,7 @@ export function outline(
   const visitAll = (nodes: readonly AnyNode[], preformatted = false) => {
     for (const node of nodes) {
       if (isText(node)) {
-        text += preformatted ? node.data : node.data.replaceAll("\n", " ");
+        text += preformatted ? node.data.replaceAll("\r", "\n") : node.data.replaceAll("\n", " ");
         onText?.(node);
       } else if (isTag(node) && !isSkipped(node) && !isPermalink(node, isSkipped)) {
         const weight = inHeading ? undefined : weights?.get(node);

@@ -48,7 +48,8 @@ export function readPages(site: string, options: PageOptions): SitePages {
     if (typeof target !== "string") return target;
     if (target !== id && claimed.has(target)) return { dropped: "link to another page" };
     claimed.add(target);
-    if (statSync(join(root, id)).size > MAX_PAGE_BYTES) throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
+    if (statSync(join(root, id)).size > MAX_PAGE_BYTES)
+      throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
     const bytes = readFileSync(join(root, id));
     const encoding = sniffEncoding(bytes, { defaultEncoding: likelyEncoding(bytes) });
     const html = legacyHookDecode(bytes, encoding);

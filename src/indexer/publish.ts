@@ -30,12 +30,17 @@ export async function readOutput(output: string): Promise<Manifest | undefined> 
   await refuseOthersFiles(output, [MANIFEST_FILE, ...scripts()]);
   for (const name of ["data", "models", "languages"]) {
     if ((await lstat(join(output, name)).catch(() => {}))?.isSymbolicLink())
-      throw new InklingError("bad-input", `${join(output, name)} is a symbolic link, and Inkling does not write through one. Remove it.`);
+      throw new InklingError(
+        "bad-input",
+        `${join(output, name)} is a symbolic link, and Inkling does not write through one. Remove it.`,
+      );
   }
   try {
     const manifest = parseManifest(await readFile(join(output, MANIFEST_FILE), "utf8"), output);
     // Its models are copied into the next build, so they may name nothing else.
-    const isSound = allAssets(manifest).every(({ folder, parts }) => /^models\/[0-9a-f]{16}$/.test(folder) && parts < MAX_PARTS);
+    const isSound = allAssets(manifest).every(
+      ({ folder, parts }) => /^models\/[0-9a-f]{16}$/.test(folder) && parts < MAX_PARTS,
+    );
     return isSound ? manifest : undefined;
   } catch {
     return undefined;
@@ -120,7 +125,9 @@ async function removeLeftovers(
       const leftover = current.has(`${parent}/${entry.name}`)
         ? /^\d+\.bin\.\d+\.tmp$/
         : /^\d+\.bin(\.\d+\.tmp)?$/;
-      const names = (await readdir(folder, { withFileTypes: true })).flatMap((file) => (file.isFile() && leftover.test(file.name) ? file.name : []));
+      const names = (await readdir(folder, { withFileTypes: true })).flatMap((file) =>
+        file.isFile() && leftover.test(file.name) ? file.name : [],
+      );
       await distribute(LANES, names, async (_, name) => {
         const path = join(folder, name);
         if (name.endsWith(".tmp") || (await readFile(path)).subarray(0, 2).equals(GZIP_MAGIC)) await rm(path);

@@ -33,7 +33,8 @@ export function listSite(root: string): SiteFiles {
 /** The file of the site that this one is or links to, or why it may not be read. */
 export function targetOf(root: string, id: string): string | { dropped: string } {
   const path = join(root, id);
-  if (!existsSync(path)) return { dropped: lstatSync(path, { throwIfNoEntry: false }) ? "broken link" : BAD_NAME };
+  if (!existsSync(path))
+    return { dropped: lstatSync(path, { throwIfNoEntry: false }) ? "broken link" : BAD_NAME };
   if (!statSync(path).isFile()) return { dropped: "not a file" };
   const target = pathInside(root, realpathSync(path));
   if (target === undefined) return { dropped: "link out of the site" };
