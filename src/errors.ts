@@ -4,6 +4,7 @@ export type ErrorCode =
   | "blob-missing"
   | "closed"
   | "model-changed"
+  | "model-crashed"
   | "model-failed"
   | "model-loading"
   | "model-unsupported"

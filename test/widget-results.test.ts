@@ -12,7 +12,8 @@ import {
 
 const MARKUP = '<img src=x onerror="window.hit=1">';
 const ESCAPED = MARKUP.replace("<", "&lt;").replaceAll('"', "&quot;");
-const CRUMBS = '<nav aria-label="Breadcrumb"><a href="/crafts/">Crafts</a><a href="/light/">Light</a></nav>';
+const CRUMBS =
+  '<nav aria-label="Breadcrumb"><a href="/">Home</a><a href="/crafts/">Crafts</a><a href="/light/">Light</a></nav>';
 
 const browser = await sharedBrowser();
 const site = await keywordSite({

@@ -28,7 +28,8 @@ test.each([
       );
     });
     const question = "how do I get back a file that I removed?";
-    await box.pressSequentially(question, { delay: 10 });
+    // A software GPU takes seconds over each text.
+    await (device === "wasm" ? box.pressSequentially(question, { delay: 10 }) : box.fill(question));
     await tab.waitForFunction(
       (question) =>
         shown.some(({ query, stage, shortfall }) => query === question && (stage === "rerank" || shortfall)),

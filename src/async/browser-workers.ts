@@ -1,3 +1,4 @@
+import { refreshScripts } from "./refresh-scripts.ts";
 import type { Thread } from "./remote.ts";
 
 /** They are built beside this script. An app's bundler finds them only if they are named in just this form. */
@@ -23,7 +24,10 @@ export function startWorker(name: keyof typeof WORKERS): Thread {
   const worker = proxy ? new Worker(proxy, { type: "module" }) : WORKERS[name]();
   // A worker that was started early may fail before anyone listens.
   const failure = new Promise<string>((resolve) =>
-    worker.addEventListener("error", (event) => resolve(event.message ?? "its script did not load.")),
+    worker.addEventListener("error", (event) => {
+      refreshScripts(`${name}-worker.js`);
+      resolve(event.message || "its script did not load.");
+    }),
   );
   return {
     endpoint: worker,

@@ -16,7 +16,11 @@ export interface Connection<Api> {
   close(): void;
 }
 
-export function connect<Api>(thread: Thread): Connection<Api> {
+/**
+ * A browser tells nobody when it ends a worker, or when one hangs. With `pulseMs`, a worker that has calls to answer
+ * is asked for a sign of life that often, and has failed if it has given none by the next time.
+ */
+export function connect<Api>(thread: Thread, { pulseMs }: { pulseMs?: number } = {}): Connection<Api> {
   keepErrorCodes();
   const api = wrap<Api>(thread.endpoint);
   // A signal for each call: Node warns about more than ten listeners on one.
@@ -27,13 +31,32 @@ export function connect<Api>(thread: Thread): Connection<Api> {
     thread.terminate();
     for (const call of calls) call.abort(ended);
   };
-  thread.onFailure((cause) => end(new InklingError("worker-failed", `A worker stopped: ${cause}`)));
+  const fail = (cause: string) => end(new InklingError("worker-failed", `A worker stopped: ${cause}`));
+  thread.onFailure(fail);
+
+  let pulse: ReturnType<typeof setInterval> | undefined;
+  const startPulse = () => {
+    let hasAnswered = true;
+    return setInterval(async () => {
+      if (!hasAnswered) return fail("it does not answer.");
+      hasAnswered = false;
+      // Comlink answers for any property.
+      await Reflect.get(api as object, "pulse");
+      hasAnswered = true;
+    }, pulseMs);
+  };
   return {
     async call(run) {
       if (ended) throw ended;
       const call = new AbortController();
+      if (pulseMs && calls.size === 0) pulse = startPulse();
       calls.add(call);
-      return abortable(run(api), call.signal).finally(() => calls.delete(call));
+      try {
+        return await abortable(run(api), call.signal);
+      } finally {
+        calls.delete(call);
+        if (calls.size === 0) clearInterval(pulse);
+      }
     },
     get alive() {
       return !ended;

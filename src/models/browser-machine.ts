@@ -2,11 +2,14 @@ import { startWorker } from "../async/browser-workers.ts";
 import { lazy } from "../async/memoize.ts";
 import { check } from "../errors.ts";
 import type { Device } from "../store/manifest.ts";
+import { crashGuard } from "./crash-guard.ts";
 import type { Machine } from "./models.ts";
 import type { DeviceOption } from "./options.ts";
 
 /** Each worker holds its own copy of the model and the runtime. */
 const MAX_WORKERS = 4;
+/** A text takes a second at most, even on a slow phone. */
+const PATIENCE_MS = 60_000;
 
 export function browserMachine({ device = "auto" }: DeviceOption): Machine {
   check("device", device, ["auto", "wasm", "webgpu"].includes(device), "auto, wasm or webgpu");
@@ -18,6 +21,8 @@ export function browserMachine({ device = "auto" }: DeviceOption): Machine {
         : ["wasm"];
     }),
     start: startWorker,
+    guard: crashGuard,
+    patienceMs: PATIENCE_MS,
     needsRuntime: true,
     cores: Math.min(navigator.hardwareConcurrency || 1, MAX_WORKERS),
   };

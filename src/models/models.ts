@@ -6,15 +6,18 @@ import type { Embedder } from "../search/options.ts";
 import { STAGES, type Stage } from "../search/results.ts";
 import type { Device, Manifest, ModelInfo } from "../store/manifest.ts";
 import type { Role } from "./card.ts";
+import type { CrashGuard } from "./crash-guard.ts";
 import { assetsOf, downloadBytes, readModelFiles } from "./files.ts";
 import type { Download, LoadOptions, ModelStage } from "./options.ts";
-import { ModelPool } from "./pool.ts";
+import { ModelPool, type PoolOptions } from "./pool.ts";
 
 /** Where models run: in a browser's workers, or in Node's threads. */
-export interface Machine {
+export interface Machine extends Pick<PoolOptions, "patienceMs"> {
   /** The devices worth trying, best first. */
   devices(): Promise<Device[]>;
   start(device: Device): Thread;
+  /** Where starting a model can end the whole program. */
+  guard?(name: string): CrashGuard;
   /** Whether its workers need the bundle's copy of ONNX Runtime. */
   needsRuntime: boolean;
   /** How many workers may share a job. */
@@ -95,6 +98,8 @@ export class Models {
     return new ModelPool({
       size,
       start: this.machine.start,
+      patienceMs: this.machine.patienceMs,
+      guard: (device) => this.machine.guard?.(`${this.infos[stage]!.id}-${device}`),
       devices: () => this.candidates(stage),
       files: (device) => readModelFiles(this.assets(stage, device), this.read, onPart),
     });

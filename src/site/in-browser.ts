@@ -1,6 +1,7 @@
 import { startWorker } from "../async/browser-workers.ts";
+import { refreshScripts, SCRIPTS } from "../async/refresh-scripts.ts";
 import { connect, type Thread } from "../async/remote.ts";
-import { check } from "../errors.ts";
+import { check, codeOf } from "../errors.ts";
 import { browserMachine } from "../models/browser-machine.ts";
 import type { DeviceOption } from "../models/options.ts";
 import { fetchManifest, folderUrl } from "../store/http.ts";
@@ -8,7 +9,10 @@ import type { Manifest } from "../store/manifest.ts";
 import type { OpenBundle } from "./build.ts";
 import { whereaboutsIn } from "./reading.ts";
 import type { SearchWorker } from "./search-worker.ts";
-import { Site, type SitePipeline } from "./site.ts";
+import { isRunning, Site, type SitePipeline } from "./site.ts";
+
+/** Far longer than any query keeps the worker busy, or than its script takes on a slow line. */
+const PULSE_MS = 15_000;
 
 export interface SiteOptions extends SitePipeline, DeviceOption {
   /** The address of the site's root, if it is not where the bundle was built to find it. With several bundles, the first's. */
@@ -26,11 +30,22 @@ export async function openSite(
 ): Promise<Site> {
   const urls = [url].flat().map(folderUrl);
   check("The list of bundles", url, urls.length > 0, "one address or more");
-  const openBundle = async (): Promise<OpenBundle> => {
-    // The worker's script and the manifests travel side by side.
-    const started = headStart ?? { worker: startWorker("search"), manifests: urls.map(fetchManifest) };
+  /** A service worker's copies are those of the build that its app has chosen. */
+  const query = () => (keep ? `?${Date.now()}` : "");
+  const openBundle = async (current?: OpenBundle): Promise<OpenBundle> => {
+    const deployed =
+      current &&
+      (await Promise.all(urls.map((url) => fetchManifest(url, { query: query() }))).catch(
+        () => current.manifests,
+      ));
+    if (deployed && isRunning(current, deployed)) return current;
+    // At first, the worker's script and the manifests travel side by side.
+    const started = headStart ?? {
+      worker: startWorker("search"),
+      manifests: deployed ?? urls.map((url) => fetchManifest(url)),
+    };
     headStart = undefined;
-    const worker = connect<SearchWorker>(started.worker);
+    const worker = connect<SearchWorker>(started.worker, { pulseMs: PULSE_MS });
     try {
       const [manifests] = await Promise.all([
         Promise.all(started.manifests),
@@ -51,6 +66,7 @@ export async function openSite(
       };
     } catch (error) {
       worker.close();
+      if (codeOf(error) === "newer-format") refreshScripts(...SCRIPTS);
       throw error;
     }
   };

@@ -12,6 +12,11 @@ import type { Selection } from "./selection.ts";
 
 /** What a redeploy under an open page looks like; some hosts answer a missing blob with their home page. */
 const SIGNS_OF_REDEPLOY: readonly ErrorCode[] = ["blob-missing", "blob-corrupt", "closed"];
+/** A query whose worker dies is run again, but not if the worker before it died as recently as this. */
+const REVIVAL_PAUSE_MS = 10_000;
+
+/** Opens the build that is deployed now. If that is `current` and still runs, it may give that back. */
+type Opener = (current?: OpenBundle) => Promise<OpenBundle>;
 
 type LanguagesOption = Pick<Settings, "languages">;
 
@@ -24,10 +29,11 @@ export interface SitePipeline extends PipelineOptions {
 export class Site extends Searcher {
   private build!: Build;
   private reopening: Promise<void> | undefined;
+  private revivedAt = -Infinity;
   private closed = false;
 
   private constructor(
-    private readonly openBundle: () => Promise<OpenBundle>,
+    private readonly openBundle: Opener,
     private readonly machine: Machine,
     private readonly options: SitePipeline,
   ) {
@@ -35,11 +41,7 @@ export class Site extends Searcher {
   }
 
   /** @internal */
-  static async open(
-    openBundle: () => Promise<OpenBundle>,
-    machine: Machine,
-    options: SitePipeline,
-  ): Promise<Site> {
+  static async open(openBundle: Opener, machine: Machine, options: SitePipeline): Promise<Site> {
     const site = new Site(openBundle, machine, options);
     await site.reopen();
     return site;
@@ -116,8 +118,13 @@ export class Site extends Searcher {
 
   /** @internal */
   protected async isOutdated(sources: Sources, code: ErrorCode): Promise<boolean> {
-    if (!SIGNS_OF_REDEPLOY.includes(code)) return false;
     const { build } = sources as Selection;
+    if (code === "worker-failed" && !build.bundle.isAlive()) {
+      if (this.build === build && !this.reopening) {
+        if (Date.now() - this.revivedAt < REVIVAL_PAUSE_MS) return false;
+        this.revivedAt = Date.now();
+      }
+    } else if (!SIGNS_OF_REDEPLOY.includes(code)) return false;
     if (this.build === build) await this.reopen().catch(() => {});
     return this.build !== build;
   }
@@ -141,11 +148,10 @@ export class Site extends Searcher {
   private reopen(): Promise<void> {
     const open = async () => {
       if (this.closed) return;
-      const bundle = await this.openBundle();
       const current = this.build?.bundle;
-      const isSame =
-        current?.isAlive() && JSON.stringify(current.manifests) === JSON.stringify(bundle.manifests);
-      if (this.closed || isSame) return bundle.close();
+      const bundle = await this.openBundle(current);
+      if (bundle === current) return;
+      if (this.closed || (current && isRunning(current, bundle.manifests))) return bundle.close();
       if (bundle.manifests.some(({ indexes }) => indexes.length === 0)) {
         bundle.close();
         throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
@@ -158,4 +164,9 @@ export class Site extends Searcher {
     });
     return this.reopening;
   }
+}
+
+/** Whether this bundle is of these manifests' build, and can still answer. */
+export function isRunning(bundle: OpenBundle, manifests: readonly Manifest[]): boolean {
+  return bundle.isAlive() && JSON.stringify(bundle.manifests) === JSON.stringify(manifests);
 }

@@ -1,6 +1,8 @@
 import type { ReadBlob } from "./blobs.ts";
 import { type CachedStore, openCachedStore } from "./cached-http.ts";
-import { foldersOf, type Manifest } from "./manifest.ts";
+import { allAssets, foldersOf, type Manifest } from "./manifest.ts";
+
+const MODELS = "models/";
 
 /** A bundle on a host, with its models wherever its manifest says that they are. */
 export interface BundleStore extends Pick<CachedStore, "read" | "manifest" | "fetchedBytes"> {
@@ -14,7 +16,7 @@ export function openBundleStore(url: string, keep: boolean): BundleStore {
   const own = openCachedStore(url, keep);
   let shared: CachedStore | undefined;
   const read: ReadBlob = (name) =>
-    shared && name.startsWith("models/") ? shared.read(name.slice("models/".length)) : own.read(name);
+    shared && name.startsWith(MODELS) ? shared.read(name.slice(MODELS.length)) : own.read(name);
   return {
     url,
     read,
@@ -25,6 +27,7 @@ export function openBundleStore(url: string, keep: boolean): BundleStore {
       shared =
         sharedModels === undefined ? undefined : openCachedStore(new URL(sharedModels, url).href, keep);
       own.keepOnly(foldersOf(manifest));
+      shared?.keepOnly(new Set(allAssets(manifest).map(({ folder }) => folder.slice(MODELS.length))), url);
     },
   };
 }

@@ -6,6 +6,8 @@ import { fetchBytes, fetchManifest } from "./http.ts";
 import { MANIFEST_FILE, type Manifest } from "./manifest.ts";
 
 const STORE = "blobs";
+/** Where a folder that bundles share notes what each of them needs of it. */
+const USERS = "users";
 /** A database that is slower to open than the network is to answer is not waited for. */
 const OPEN_PATIENCE_MS = 300;
 
@@ -13,8 +15,8 @@ export interface CachedStore {
   read: ReadBlob;
   /** The manifest, or the last one seen if the network cannot be reached. */
   manifest(): Promise<Manifest>;
-  /** Forgets every blob outside these folders. */
-  keepOnly(folders: ReadonlySet<string>): Promise<void>;
+  /** Forgets every blob outside these folders. With a `user`, those that other users have asked for stay too. */
+  keepOnly(folders: ReadonlySet<string>, user?: string): Promise<void>;
   fetchedBytes(): number;
 }
 
@@ -22,30 +24,41 @@ export interface CachedStore {
 export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
   let isEmpty = () => {};
   let fetchedBytes = 0;
+  let opening: Promise<IDBPDatabase> | undefined;
+  let opened: IDBPDatabase | undefined;
+  // After an eviction, the next write opens it anew.
+  const forget = () => {
+    opened?.close();
+    opening = opened = undefined;
+  };
   const open = async () => {
     if (!keep) throw new Error("Nothing is to be kept.");
-    const database = await openDB(`inkling:${bundleUrl}`, 1, {
+    opened = await openDB(`inkling:${bundleUrl}`, 1, {
       upgrade(database) {
         database.createObjectStore(STORE);
         isEmpty();
       },
-      blocking: () => database.close(),
+      blocking: forget,
+      terminated: forget,
     });
-    return database;
+    return opened;
   };
-  const opening = open();
-  let opened: IDBPDatabase | undefined;
-  const worthReading = new Promise<void>((resolve) => {
-    isEmpty = resolve;
+  const database = () => (opening ??= open());
+  const worthReading = new Promise<unknown>((resolve) => {
+    isEmpty = () => resolve(undefined);
     setTimeout(resolve, OPEN_PATIENCE_MS);
-    opening.then((database) => (opened = database), ignore).then(() => resolve());
+    database().then(resolve, resolve);
   });
+  const store = (name: string, value: unknown) =>
+    database()
+      .then((database) => database.put(STORE, value, name))
+      .catch(ignore);
 
   const download = async (name: string, cache: RequestCache) => {
     const packed = await fetchBytes(new URL(name, bundleUrl).href, cache);
     fetchedBytes += packed.length;
     const bytes = await unpack(packed, name);
-    opening.then((database) => database.put(STORE, packed, name)).catch(ignore);
+    store(name, packed);
     return bytes;
   };
 
@@ -67,21 +80,28 @@ export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
     async manifest() {
       try {
         const manifest = await fetchManifest(bundleUrl);
-        await opening.then((database) => database.put(STORE, manifest, MANIFEST_FILE)).catch(ignore);
+        await store(MANIFEST_FILE, manifest);
         return manifest;
       } catch (error) {
         const kept =
           codeOf(error) === "network" &&
-          (await opening.then((database) => database.get(STORE, MANIFEST_FILE)).catch(ignore));
+          (await database()
+            .then((database) => database.get(STORE, MANIFEST_FILE))
+            .catch(ignore));
         if (kept) return kept;
         throw error;
       }
     },
 
-    async keepOnly(folders) {
+    async keepOnly(folders, user) {
       try {
-        const { store, done } = (await opening).transaction(STORE, "readwrite");
+        const { store, done } = (await database()).transaction(STORE, "readwrite");
         done.catch(ignore);
+        if (user !== undefined) {
+          const users: Record<string, string[]> = { ...(await store.get(USERS)), [user]: [...folders] };
+          await store.put(users, USERS);
+          folders = new Set(Object.values(users).flat());
+        }
         const stored = new Set(
           (await store.getAllKeys()).map((name) => String(name).replace(/\/[^/]*$/, "")),
         );

@@ -1,12 +1,15 @@
 import { InklingError, messageOf } from "../errors.ts";
 import { missingBlob } from "./blobs.ts";
-import type { Bytes } from "./bytes.ts";
+import { type Bytes, concat } from "./bytes.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
 
-/** Always revalidated: it is the one file that changes under the same name. */
-export async function fetchManifest(bundleUrl: string): Promise<Manifest> {
+/** A download may take as long as it needs, but is given up after this long without a byte. */
+const SILENCE_MS = 20_000;
+
+/** Always revalidated: it is the one file that changes under the same name. `query` gets past a CDN that keeps it. */
+export async function fetchManifest(bundleUrl: string, { query = "" } = {}): Promise<Manifest> {
   const url = new URL(MANIFEST_FILE, bundleUrl).href;
-  const bytes = await fetchBytes(url, "no-cache").catch((error: InklingError) => {
+  const bytes = await fetchBytes(url + query, "no-cache").catch((error: InklingError) => {
     if (error.code !== "blob-missing") throw error;
     throw new InklingError("no-index", `There is no index at ${url}. Run "inkling index" on the site.`);
   });
@@ -14,18 +17,37 @@ export async function fetchManifest(bundleUrl: string): Promise<Manifest> {
 }
 
 export async function fetchBytes(url: string, cache: RequestCache): Promise<Bytes> {
+  const stalled = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const expectMore = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stalled.abort(), SILENCE_MS);
+  };
   let cause: string;
   try {
-    const response = await fetch(url, { cache });
-    if (response.ok) return new Uint8Array(await response.arrayBuffer());
+    expectMore();
+    const response = await fetch(url, { cache, signal: stalled.signal });
+    if (response.ok) return await readBody(response, expectMore);
     // S3 says 403 for a file that it does not have.
     if ([403, 404, 410].includes(response.status)) throw missingBlob(url);
     cause = `status ${response.status}`;
   } catch (error) {
     if (error instanceof InklingError) throw error;
-    cause = messageOf(error);
+    cause = stalled.signal.aborted ? "the host stopped answering" : messageOf(error);
+  } finally {
+    clearTimeout(timer);
   }
   throw new InklingError("network", `${url} could not be fetched (${cause}). Try again.`);
+}
+
+async function readBody({ body }: Response, onChunk: () => void): Promise<Bytes> {
+  const chunks: Bytes[] = [];
+  // Safari cannot iterate over a stream.
+  for (const reader = body?.getReader(); ; onChunk()) {
+    const chunk = (await reader?.read())?.value;
+    if (!chunk) return concat(chunks);
+    chunks.push(chunk);
+  }
 }
 
 /** A folder's whole address, ending in a slash. By default, the folder of this script. */

@@ -1,4 +1,5 @@
 import { lazy } from "../async/memoize.ts";
+import { refreshScripts, SCRIPTS } from "../async/refresh-scripts.ts";
 import type { SearchOptions } from "../search/options.ts";
 import { Box } from "./box/box.ts";
 import { listenForShortcuts } from "./box/shortcuts.ts";
@@ -66,6 +67,7 @@ export class InklingSearch extends ((globalThis.HTMLElement ?? Object) as typeof
       new Panel(this, box, translation, headStart);
     } catch (error) {
       headStart?.worker.terminate();
+      refreshScripts(...SCRIPTS.filter((name) => /^(widget|search)/.test(name)));
       throw error;
     }
   }

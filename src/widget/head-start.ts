@@ -13,7 +13,7 @@ export interface HeadStart {
 export function startOpening(host: Element): HeadStart | undefined {
   // A page opened from disk may have neither.
   if (location.protocol === "file:") return undefined;
-  const manifests = bundlesOf(host).map(fetchManifest);
+  const manifests = bundlesOf(host).map((url) => fetchManifest(url));
   // A failure is reported by the search that awaits it.
   for (const manifest of manifests) manifest.catch(() => {});
   return { worker: startWorker("search"), manifests };

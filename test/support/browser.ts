@@ -7,25 +7,32 @@ const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 export const NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
 
 /**
- * Serves a folder under a policy that blocks every other origin, and opens a tab with empty storage.
+ * Serves a folder under a policy that blocks every other origin.
  * Setting `host.intercept` lets a test answer a request itself, by returning true.
  */
-export async function visit(browser, folder, path = "blank") {
+export async function serveSite(folder) {
   const files = staticHost(folder);
   const host = { requests: [], intercept: () => false };
   const { server, url } = await listen((request, response) => {
     response.setHeader("content-security-policy", POLICY);
     if (request.url === "/favicon.ico") return response.writeHead(204).end();
-    if (request.url === "/blank") return response.writeHead(200, { "content-type": "text/html" }).end();
+    if (request.url === "/blank")
+      return response.writeHead(200, { "content-type": "text/html" }).end("<!doctype html>");
     host.requests.push(request.url);
     if (!host.intercept(request.url, response)) files(request, response);
   }, 0);
-  const context = await browser.newContext();
-  onTestFinished(async () => {
-    await context.close();
+  onTestFinished(() => {
     server.closeAllConnections();
     server.close();
   });
+  return { host, url };
+}
+
+/** Serves a folder, and opens a tab with empty storage. */
+export async function visit(browser, folder, path = "blank") {
+  const { host, url } = await serveSite(folder);
+  const context = await browser.newContext();
+  onTestFinished(() => context.close());
   const tab = await context.newPage();
   tab.setDefaultTimeout(120_000);
   const problems = [];

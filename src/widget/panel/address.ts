@@ -1,8 +1,8 @@
+import { attempt } from "../../store/local-value.ts";
 import type { Box } from "../box/box.ts";
 import { element } from "../dom.ts";
 import type { Wording } from "../labels/wording.ts";
 import { queryParameter } from "../query-parameter.ts";
-import { attempt } from "../stored.ts";
 import { isChoice, type Refinements } from "./refinements.ts";
 import { isSafeAddress } from "./safe-address.ts";
 

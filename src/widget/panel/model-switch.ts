@@ -1,9 +1,10 @@
+import { forgetCrashes } from "../../models/crash-guard.ts";
 import type { Download } from "../../models/options.ts";
 import type { SearchOptions } from "../../search/options.ts";
 import type { Site } from "../../site/site.ts";
+import { stored } from "../../store/local-value.ts";
 import { button, element, fill } from "../dom.ts";
 import type { Wording } from "../labels/wording.ts";
-import { stored } from "../stored.ts";
 
 /** The size of the download that the visitor has agreed to. Another language's model may be much larger. */
 const consent = stored("models");
@@ -42,7 +43,8 @@ export class ModelSwitch {
       const isOn = this.toggle.checked;
       this.agreedBytes = isOn ? this.offeredBytes : 0;
       consent.write(isOn ? String(this.agreedBytes) : "");
-      if (!isOn) this.stopShowing();
+      if (isOn) forgetCrashes();
+      else this.stopShowing();
       onChange(isOn);
     });
   }

@@ -1,4 +1,4 @@
-import { attempt } from "../stored.ts";
+import { attempt } from "../../store/local-value.ts";
 import type { Passage } from "./hand-over.ts";
 
 export interface Found {

@@ -1,6 +1,6 @@
 /** Carries a followed hit's passage to its page. It goes through storage, so that the address stays clean. */
 import type { Excerpt } from "../../search/results.ts";
-import { attempt, stored } from "../stored.ts";
+import { attempt, stored } from "../../store/local-value.ts";
 
 export interface Passage extends Excerpt {
   url: string;
