@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import lunr from "lunr";
 import { expect, test } from "vitest";
+import { InklingError } from "../src/errors.ts";
 import { editDistance } from "../src/keyword/spelling.ts";
 import { SiteEngines } from "../src/site/site-engines.ts";
-import { siteOf } from "./support/memory-site.ts";
+import { siteOf, siteOn } from "./support/memory-site.ts";
 import { anyText, holds } from "./support/property.ts";
 
 const byKeyword = (sources, query, depth) =>
@@ -22,8 +23,8 @@ async function expectRankingOfLunr(texts, words) {
   const scores = new Map();
   const { source } = await siteOf(texts);
   for (const word of words) {
-    for (const { page, score } of (await byKeyword([source], `${word} `, Infinity)).ranking)
-      scores.set(page, (scores.get(page) ?? 0) + score);
+    for (const { page, chunks } of (await byKeyword([source], `${word} `, Infinity)).ranking)
+      scores.set(page, (scores.get(page) ?? 0) + chunks[0].score);
   }
   const ranking = Array.from(scores, ([page, score]) => ({ page, score })).sort((a, b) => b.score - a.score);
   expect(ranking.map(({ page }) => page).sort()).toEqual([...expected.keys()].sort());
@@ -42,14 +43,6 @@ test("our BM25 ranks as stock Lunr does", async () => {
   const texts = fc.array(sentence, { minLength: 2, maxLength: 25 });
   await holds(
     fc.asyncProperty(texts, fc.subarray(WORDS, { minLength: 1, maxLength: 3 }), expectRankingOfLunr),
-  );
-});
-
-test("it still does when the chunks fill several of Lunr's batches", async () => {
-  const short = fc.sample(sentence, { seed: 1, numRuns: 2500 });
-  await expectRankingOfLunr(
-    [...short, ...short.map((text) => `${text} ash ash ash ash ash ash`)],
-    ["oak", "ash"],
   );
 });
 
@@ -96,7 +89,7 @@ test("a mended query is reported, and a real word or a code is never mended into
   expect((await search("wiped login")).mendedQuery).toBeUndefined();
   expect((await search("Foriegn ke")).mendedQuery).toBe("foreign keys");
   expect((await search("foreign keys")).mendedQuery).toBeUndefined();
-  expect(await search("23506")).toEqual({ query: "23506", stage: "keyword", hits: [] });
+  expect(await search("23506")).toEqual({ query: "23506", stage: "keyword", hits: [], distant: true });
 });
 
 test("the excerpt is the stretch with the query's words, and marks them", async () => {
@@ -127,4 +120,40 @@ test("edit distance counts a swap as one slip", () => {
     ["rebase", "rebsae", "rebas", "rebaze", "erbsae"].map((word) => editDistance(word, "rebase", 2)),
   ).toEqual([0, 1, 1, 1, 2]);
   expect(editDistance("commit", "rebase", 2)).toBeGreaterThan(2);
+});
+
+test("a very common word reads only its heaviest chunks, unless a filter or a phrase needs them all", async () => {
+  const pages = Array.from({ length: 8200 }, (_, at) => ({
+    id: `p${at}`,
+    text: at === 7 ? `oak ${"elm ".repeat(50)}fir` : at === 9 ? "oak oak" : `oak ${WORDS[1 + (at % 2)]}`,
+    metadata: { isLong: at === 7 },
+  }));
+  const { search, source } = await siteOf(pages);
+  const { ranking, weights } = await byKeyword([source], "oak ", 9000);
+  expect([ranking.length, ranking[0].page]).toEqual([8000, 9]);
+  expect(weights.get("oak")).toBe(Math.log(1 + 0.5 / 8200.5));
+  expect((await search("oak ", { filter: { isLong: true } })).hits).toMatchObject([{ id: "p7" }]);
+  expect((await search('"oak elm elm"')).hits).toMatchObject([{ id: "p7" }]);
+  expect((await search("elm -oak")).hits).toEqual([]);
+});
+
+test("of two equal pages, the one that others link to comes first", async () => {
+  const links = [{ href: "B#anywhere", text: "this" }];
+  const { ids } = await siteOf(["oak elm", "oak elm", { text: "fir", links }, { text: "yew", links }]);
+  expect(await ids("oak")).toBe("BA");
+});
+
+test("a lost blob costs only its own hits or corrections, and the results say so", async () => {
+  const { source, search } = await siteOf(Array(12).fill("oak password"));
+  const { read } = source;
+  const [{ folder, text, spellings }] = source.manifest.indexes[0].segments;
+  const lost = [text.first, spellings.first].map((number) => `${folder}/${number}.bin`);
+  const site = await siteOn({
+    ...source,
+    read: (name) => (lost.includes(name) ? Promise.reject(new InklingError("network", "Lost.")) : read(name)),
+  });
+  const shortfall = { stage: "keyword", code: "network", message: "Lost." };
+  expect(await site.search("oak ")).toMatchObject({ hits: { length: 4 }, shortfall });
+  expect(await site.search("pasword")).toMatchObject({ hits: [], shortfall });
+  expect(await search("pasword")).toMatchObject({ hits: { length: 12 } });
 });

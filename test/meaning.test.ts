@@ -1,13 +1,17 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
+import { decodeCentres, decodeCluster, nearestClusters } from "../src/meaning/clusters.ts";
 import { addCodeScores, codeTable, signBits } from "../src/meaning/codes.ts";
-import { dot, unit } from "../src/meaning/vectors.ts";
+import { fitClusters } from "../src/meaning/fit-clusters.ts";
+import { dot, rowNumbers, rowOf, transpose, unit } from "../src/meaning/vectors.ts";
 import { addWordVector, encodeWordVector } from "../src/meaning/word-vector.ts";
 import { STAGES } from "../src/search/results.ts";
+import { seededRandom } from "../src/seeded-random.ts";
+import { openSiteFolder } from "../src/site/in-node.ts";
 import { concat } from "../src/store/bytes.ts";
-import { idsOf, manifestOf, search } from "./support/cli.ts";
+import { folderOf, idsOf, inkling, manifestOf, search } from "./support/cli.ts";
 import { holds } from "./support/property.ts";
-import { HELP_PAGES, HELP_SITE, NPM_SITE } from "./support/sites.ts";
+import { HELP_PAGES, HELP_SITE, NPM_SITE, page } from "./support/sites.ts";
 
 const vectorOf = (length) =>
   fc.noBias(
@@ -43,7 +47,10 @@ test("four bits a component keep a word vector's direction and length", () => {
   );
 });
 
-describe("on a small site", () => {
+describe("on a small site", async () => {
+  const help = await openSiteFolder(HELP_SITE);
+  afterAll(() => help.close());
+
   test.each(STAGES)("an error code puts its page first at %s", async (stage) => {
     const results = await search(HELP_SITE, "ERR_4021", "--up-to", stage);
     expect(results.stage).toBe(stage);
@@ -60,6 +67,94 @@ describe("on a small site", () => {
       );
     }
   });
+
+  test.each(STAGES.slice(1))(
+    "nonsense and far subjects find nothing at %s, and near ones not everything",
+    async (upTo) => {
+      for (const query of ["orchid", "qzxwvk", "%%%", "taylor swift"])
+        expect(await help.search(query, { upTo }), query).toMatchObject({
+          stage: upTo,
+          hits: [],
+          distant: true,
+        });
+      const { hits, distant } = await help.search("baking", { upTo });
+      expect([hits[0].id, hits.length < 5, distant]).toEqual(["bread.html", true, undefined]);
+      expect((await help.search("orchid", { upTo, dropFaint: false })).hits).not.toEqual([]);
+    },
+  );
+
+  test.each(STAGES)("another code is offered only as a guess at %s", async (upTo) => {
+    expect((await help.search("ERR_4099", { upTo })).distant).toBe(true);
+    expect((await help.search("ERR_4012", { upTo })).distant).toBeUndefined();
+  });
+
+  test.each(STAGES.slice(1))("phrases and exclusions bind the meaning list at %s", async (upTo) => {
+    const ids = async (query) => idsOf(await help.search(query, { upTo, retrievers: ["meaning"] }));
+    expect(await ids("error code")).toEqual(expect.arrayContaining(["errors/4021.html", "errors/4012.html"]));
+    expect(await ids("error code -quota")).not.toContain("errors/4021.html");
+    expect(await ids('"storage quota" error code')).toEqual(["errors/4021.html"]);
+  });
+});
+
+describe("on pages that look alike", async () => {
+  const filler = "The office opens at nine and closes at five on every working day. ".repeat(3);
+  const folder = folderOf({
+    "stripe.html": page("Card processors", "<p>We also work with Stripe, among other firms.</p>"),
+    "paypal.html": page("Accept payments with PayPal", "<p>Set up payments and accept payments online.</p>"),
+    "with.html": page("Log in with a password", "<p>Type your password to log in.</p>"),
+    "without.html": page("Log in without a password", "<p>Use a key to log in.</p>"),
+    "office.html": page(
+      "Office",
+      `<p>${filler}Dogs and cats are welcome in the building if they behave.</p>`,
+    ),
+  });
+  await inkling("index", folder, "--no-reranker");
+  const site = await openSiteFolder(folder);
+  afterAll(() => site.close());
+
+  test.each(site.stages)(
+    "the brand that is named, and a negation that a page shares, win at %s",
+    async (upTo) => {
+      expect((await site.search("accept payments Stripe", { upTo })).hits[0].id).toBe("stripe.html");
+      expect((await site.search("how to log in without a password", { upTo })).hits[0].id).toBe(
+        "without.html",
+      );
+    },
+  );
+
+  test("a match by meaning shows its closest sentence", async () => {
+    const [hit] = (await site.search("pets allowed", { upTo: "model" })).hits;
+    expect([hit.excerpt.slice(0, 13), hit.marks]).toEqual(["Dogs and cats", []]);
+  });
+});
+
+test("the nearest clusters hold nearly all of the nearest codes, and each code is in one", async () => {
+  const random = seededRandom();
+  const around = (centre, spread) =>
+    Float32Array.from({ length: 128 }, (_, at) => (centre?.[at] ?? 0) + spread * (random() - 0.5));
+  const subjects = Array.from({ length: 40 }, () => around(undefined, 1));
+  const heads = concat(Array.from({ length: 8000 }, (_, at) => signBits(around(subjects[at % 40], 1))));
+  const multiply = async (a, b) => {
+    const columns = transpose(b);
+    const products = rowNumbers(a).flatMap((row) =>
+      rowNumbers(columns).map((column) => dot(rowOf(a, row), rowOf(columns, column))),
+    );
+    return { values: Float32Array.from(products), columns: b.columns };
+  };
+  const [centres, ...blobs] = await fitClusters(heads, multiply);
+  const clusters = blobs.map(decodeCluster);
+  expect(clusters.flatMap(({ chunks }) => [...chunks]).sort((a, b) => a - b)).toEqual([
+    ...Array(8000).keys(),
+  ]);
+  for (const { chunks, codes } of clusters)
+    expect(codes.slice(-16)).toEqual(heads.slice(16 * chunks.at(-1)).slice(0, 16));
+  for (const [subject, query] of subjects.entries()) {
+    const chosen = nearestClusters(decodeCentres(centres), query);
+    expect(chosen.length).toBeLessThan(clusters.length);
+    expect(
+      chosen.flatMap((at) => [...clusters[at].chunks]).filter((chunk) => chunk % 40 === subject).length,
+    ).toBeGreaterThan(0.9 * 200);
+  }
 });
 
 describe("on npm's manual, which is large enough for codes", () => {

@@ -1,10 +1,14 @@
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { InklingError } from "../src/errors.ts";
 import { ModelCache } from "../src/indexer/model-cache.ts";
 import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
 import { dot } from "../src/meaning/vectors.ts";
 import { readSafetensors } from "../src/models/convert/safetensors.ts";
+import { Models } from "../src/models/models.ts";
+import { startModelThread } from "../src/models/node-thread.ts";
+import { folderReader } from "../src/store/folder.ts";
 import { CACHE, folderOf } from "./support/cli.ts";
 
 const cache = new ModelCache(CACHE, { note() {}, progress: () => ({ advance() {}, end() {} }) });
@@ -123,4 +127,23 @@ test("half-precision checkpoints are read as floats", () => {
     Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength))),
   );
   expect([...checkpoint("a").values, ...checkpoint("b").values]).toEqual([1.5, -2, 2 ** -24, -1.5]);
+});
+
+test("an embedder that fetches its token table as it needs it gives the same vectors from a few parts", async () => {
+  const read = folderReader(CACHE);
+  const asked = [];
+  let isDown = false;
+  const blob = async (name) => {
+    if (isDown) throw new InklingError("network", "Down.");
+    if (name.startsWith(embedderInfo.rows.folder)) asked.push(name);
+    return new Blob([await read(name)]);
+  };
+  const machine = { devices: async () => ["wasm"], start: startModelThread, cores: 1 };
+  const models = new Models({ model: embedderInfo }, undefined, blob, machine, "as-needed");
+  onTestFinished(() => models.close());
+  expect(await models.embed("forgot my login")).toEqual(await embed("forgot my login"));
+  expect(asked.length).toBeLessThan(embedderInfo.rows.parts / 15);
+  isDown = true;
+  await expect(models.embed("zebra")).rejects.toMatchObject({ code: "network" });
+  expect(await models.embed("my login")).toEqual(await embed("my login"));
 });

@@ -50,8 +50,8 @@ test("a term comes back as it was written", () => {
         spellings: [3, 126],
         places: pairs.flatMap(([, weight]) => [2 * weight, 0]),
       };
-      const { standing, ...lists } = decodeTerm(encodeTerm({ ...term, standing: 2 }));
-      expect(standing).toBe(2);
+      const { standing, holders, ...lists } = decodeTerm(encodeTerm({ ...term, standing: 2, holders: 500 }));
+      expect([standing, holders]).toEqual([2, 500]);
       for (const [name, numbers] of Object.entries(lists)) expect([...numbers]).toEqual(term[name]);
     }),
   );

@@ -13,6 +13,8 @@ export function addSearch(program: Command): void {
     .argument("<query...>")
     .addOption(new Option("--up-to <stage>", "the last stage to run (default: instant)").choices(STAGES))
     .option("--limit <n>", "the most hits to show", wholeNumber(1, Infinity), 10)
+    .option("--language <tag>", "search only this language (default: all)")
+    .option("--verbatim", "do not complete or correct words")
     .option("--json", "print the results as JSON")
     .action(searchSite);
 }
@@ -20,15 +22,18 @@ export function addSearch(program: Command): void {
 async function searchSite(
   folder: string,
   words: string[],
-  options: SearchOptions & { json?: boolean },
+  { language, ...options }: SearchOptions & { language?: string; json?: boolean },
 ): Promise<void> {
   const site = await openSiteFolder(folder);
-  const results = await site.search(words.join(" "), options).finally(() => site.close());
+  const results = await site
+    .search(words.join(" "), { ...options, languages: language ? [language] : "all" })
+    .finally(() => site.close());
   if (options.json) return console.log(JSON.stringify(results, null, 2));
 
-  const { hits, stage, shortfall, mendedQuery } = results;
+  const { hits, stage, shortfall, mendedQuery, distant } = results;
   if (shortfall) terminal.note(`Stopped at the ${stage} stage. ${shortfall.message}`);
   if (mendedQuery) terminal.note(`Searched for: ${mendedQuery}`);
+  if (distant && hits.length > 0) terminal.note("Nothing is close. These are the nearest pages.");
   const entries = hits.map(({ title, sections: [best], excerpt }, at) => {
     const heading = `${at + 1}. ${[title, ...best!.headings.slice(-1)].join(" > ")}`;
     return [heading, best!.url, excerpt].filter(Boolean).join("\n   ");

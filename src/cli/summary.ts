@@ -71,7 +71,7 @@ async function estimateDownloads(
     some(wanted, folder, first, bounds.length);
   const zipped = async (name: string) => (await pack(await readFile(join(output, name)))).length;
   const models = (...models: ModelInfo[]) =>
-    downloadBytes(models.map((model) => assetsOf(model, "wasm", manifest.runtimes?.wasm)));
+    downloadBytes(models.map((model) => assetsOf(model, "wasm", manifest.runtimes?.wasm, "as-needed")));
 
   const scripts =
     (await zipped("widget.js")) + (await zipped("search-worker.js")) + (await zipped(MANIFEST_FILE));

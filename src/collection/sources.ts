@@ -33,6 +33,7 @@ export function sourcesOf(
       }
     },
     embed: async (query) => [await queries.take(models.embedQuery(query))],
+    unrelated: () => models.loaded?.infos.model?.unrelated,
     rerank: async (query, passages, signal) =>
       queries.take((await models.bundle()).rerank(query, passages, signal)),
   };

@@ -11,6 +11,8 @@ export interface Chunk extends Section {
   page: Pick<Document, "id" | "url" | "title" | "breadcrumbs" | "details" | "metadata">;
   /** Words that find it without being part of it: its page's details, and the text of links to it. */
   aside?: string;
+  /** What its keyword weights are multiplied by. */
+  renown?: number;
   /** A code for each of its sentences, in base64. See meaning/sentences.ts. */
   sentences?: string;
   /** Where its last heading and its text stand in the original, if that is kept. */

@@ -18,6 +18,7 @@ const READERS = {
   alpha: asNumber,
   candidates: asNumber,
   holdExact: asBoolean,
+  dropFaint: asBoolean,
   rerankDepth: asNumber,
   rerankPassages: asText,
   rerankOrder: asText,

@@ -5,7 +5,13 @@ import type { Document } from "../documents/document.ts";
 /** More links than this say nothing new about a chunk. */
 const MAX_LINKS = 40;
 
-/** Gives chunks the words that should find them though they are not theirs: details, and the text of links to them. */
+/** How much a page's keyword weights rise with the logarithm of the number of pages that link to it. */
+const RENOWN = 0.05;
+
+/**
+ * Gives chunks what the rest of the site says of them: the words that should find them though they are not theirs,
+ * which are details and the text of links, and a little more weight the more pages link to theirs.
+ */
 export function addAsides(documents: readonly Document[], pages: readonly { chunks: Chunk[] }[]): void {
   const texts = new Map<Chunk, Set<string>>();
   const add = (chunk: Chunk, text: string) => {
@@ -19,15 +25,20 @@ export function addAsides(documents: readonly Document[], pages: readonly { chun
     byPath.set(targetOf(url, "")?.path ?? url, byAnchor.set("", chunks[0]!));
     for (const [key, value] of Object.entries(details)) if (!key.startsWith("image")) add(chunks[0]!, value);
   }
+  const linkers = new Map<Chunk["page"], Set<number>>();
   for (const [at, { url, links = [] }] of documents.entries()) {
     for (const { href, text } of links) {
       const target = href.startsWith("#") ? undefined : targetOf(href, url);
       const anchors = target && byPath.get(target.path);
-      const chunk = anchors?.get(target!.anchor);
-      if (chunk && chunk.page !== pages[at]!.chunks[0]!.page) add(chunk, text);
+      const page = anchors?.get("")?.page;
+      if (!anchors || !page || page === pages[at]!.chunks[0]!.page) continue;
+      linkers.set(page, (linkers.get(page) ?? new Set()).add(at));
+      if (anchors.has(target!.anchor)) add(anchors.get(target!.anchor)!, text);
     }
   }
   for (const [chunk, all] of texts) chunk.aside = [...all].join("\n");
+  for (const chunk of pages.flatMap(({ chunks }) => chunks))
+    chunk.renown = 1 + RENOWN * Math.log1p(linkers.get(chunk.page)?.size ?? 0);
 }
 
 /** `/guide/`, `/guide` and `/guide/index.html` have the same path. */

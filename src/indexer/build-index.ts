@@ -18,6 +18,9 @@ import { fingerprint } from "./files.ts";
 /** Keeps the largest blob, the codes' tail, under the 25 MiB that hosts allow. */
 const MAX_CHUNKS = 750_000;
 
+/** About 10 kB, so that a common word costs no more on a large site than on a small one. */
+const POSTINGS_AT_HAND = 8000;
+
 /** Sorted words compress well, so these shards can be larger than others. */
 const REAL_WORDS_SHARD_BYTES = 10_000;
 
@@ -59,9 +62,13 @@ export async function buildIndex(
       return { folder, ...info };
     };
     const segment: SegmentInfo = inFolder((list) => ({
-      ...writeSegment(pages, language, weighing, list),
+      ...writeSegment(pages, language, weighing, list, { postingsAtHand: POSTINGS_AT_HAND }),
       curated: curated && list.add([encodeJson(curated)]),
-      vectors: meaning && { head: list.add([meaning.head]), tail: meaning.tail && list.add([meaning.tail]) },
+      vectors: meaning && {
+        head: list.add([meaning.head]),
+        tail: meaning.tail && list.add([meaning.tail]),
+        clusters: meaning.clusters && list.add(meaning.clusters),
+      },
     }));
     const info: IndexInfo = { language, grammar: grammar && `languages/${grammar}.js`, segments: [segment] };
     if (analyser.english) {

@@ -1,10 +1,12 @@
 import { type Chunk, passageOf } from "../documents/chunks.ts";
 import type { Weighing } from "../keyword/weigh.ts";
 import { signBits } from "../meaning/codes.ts";
+import { fitClusters } from "../meaning/fit-clusters.ts";
 import { fitProjection, type Multiply } from "../meaning/fit-projection.ts";
 import { encodeProjection, HEAD_COMPONENTS, type Projection } from "../meaning/projection.ts";
 import { SENTENCE_BITS, sentenceCodes } from "../meaning/sentences.ts";
 import {
+  blocksOf,
   centred,
   lengthOf,
   type Matrix,
@@ -21,12 +23,13 @@ import type { Embedder } from "./embedder.ts";
 
 /** Below this, whole int8 vectors are a small download and there is too little to fit a projection to. */
 const MIN_CHUNKS_FOR_CODES = 256;
-/** How many vectors are held as floats at a time. */
-const BLOCK_ROWS = 4096;
+/** Up to this, the heads of all codes are a smaller download than clusters would be worth. */
+const MAX_CHUNKS_UNCLUSTERED = 12_000;
 
 export interface Meaning {
   head: Bytes;
   tail?: Bytes;
+  clusters?: Bytes[];
   projection?: Bytes;
   wordTable: Map<string, Bytes>;
   /** For each chunk. */
@@ -101,11 +104,13 @@ async function codesOf(vectors: Matrix<Int8Array>, mean: Vector, projection: Pro
       tails.push(signBits(projected.subarray(HEAD_COMPONENTS)));
     }
   }
-  return { head: concat(heads), tail: concat(tails) };
+  const head = concat(heads);
+  const isLarge = heads.length > MAX_CHUNKS_UNCLUSTERED && projection.columns >= HEAD_COMPONENTS;
+  return { head, tail: concat(tails), clusters: isLarge ? await fitClusters(head, multiply) : undefined };
 }
 
 /** The site's words and, in English, the model's own, so that a query may use words that the site never does. */
-async function wordForms(spellings: ReadonlyMap<string, number>, analyser: Analyser, embedder: Embedder) {
+async function wordForms(spellings: Weighing["spellings"], analyser: Analyser, embedder: Embedder) {
   const vocabulary = analyser.english ? await embedder.pool.call((model) => model.vocabulary()) : [];
   const words = [...new Set([...spellings.keys(), ...vocabulary])];
   const idLists = (await embedder.pool.map(blocksOf(words), (model, block) => model.piecesOf(block))).flat();
@@ -115,13 +120,8 @@ async function wordForms(spellings: ReadonlyMap<string, number>, analyser: Analy
   const forms = new Map<string, WordForm[]>();
   for (const [at, word] of words.entries()) {
     const term = analyser.termOf(word);
-    const form = { pieces: idLists[at]!.map(rowOfPiece), weight: 1 + (spellings.get(word) ?? 0) };
+    const form = { pieces: idLists[at]!.map(rowOfPiece), weight: 1 + (spellings.get(word)?.chunks ?? 0) };
     forms.set(term, [...(forms.get(term) ?? []), form]);
   }
   return { forms, pieceIds: [...rows.keys()] };
-}
-
-function blocksOf<Item>(items: readonly Item[]): Item[][] {
-  const length = Math.ceil(items.length / BLOCK_ROWS);
-  return Array.from({ length }, (_, block) => items.slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS));
 }

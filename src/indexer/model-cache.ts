@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { distribute } from "../async/distribute.ts";
 import { codeOf, InklingError, messageOf } from "../errors.ts";
 import type { ModelCard, ModelFiles, ModelKind } from "../models/card.ts";
 import { CONVERTER_VERSION, convertModel } from "../models/convert/convert.ts";
 import { assetsOf, readModelFiles } from "../models/files.ts";
 import { nativeRuntime, startModelThread } from "../models/node-thread.ts";
 import { ModelPool } from "../models/pool.ts";
+import { partBytes } from "../models/token-rows.ts";
 import { packageFile } from "../package-files.ts";
-import { decodeJson, encodeJson } from "../store/bytes.ts";
+import { type Bytes, decodeJson, encodeJson } from "../store/bytes.ts";
 import { folderReader } from "../store/folder.ts";
 import { type Asset, assetsIn, type Device, type ModelInfo, partsOf } from "../store/manifest.ts";
 import { fingerprint, pack, readIfThere, replaceFile } from "./files.ts";
@@ -17,6 +19,7 @@ import type { Reporter } from "./reporter.ts";
 
 /** Small enough to show progress by, and to lose little when a download breaks off. */
 const PART_BYTES = 2 ** 21;
+const LANES = Array.from({ length: 8 });
 
 /** Converted models, laid out in the cache as they will be in a bundle. */
 export class ModelCache {
@@ -69,22 +72,34 @@ export class ModelCache {
     kind: ModelKind,
     prefixes: Partial<ModelCard["prefixes"]>,
   ): Promise<ModelInfo> {
-    const { card, weights, graphs } = await convertModel(source.read, kind);
+    const { card, weights, rows, graphs } = await convertModel(source.read, kind);
     card.prefixes = {
       query: prefixes.query ?? card.prefixes.query,
       passage: prefixes.passage ?? card.prefixes.passage,
     };
-    const pool = poolOf(
-      async () => ({ card: new Blob([encodeJson(card)]), onnx: new Blob([weights, graphs.wasm]) }),
-      1,
-    );
-    const known = await pool.call((model) => model.knownAnswers()).finally(() => pool.close());
-    if (!known.every(Number.isFinite)) throw new InklingError("model-wrong", "Its outputs are not numbers.");
+    const files = {
+      card: new Blob([encodeJson(card)]),
+      onnx: new Blob([weights, graphs.wasm]),
+      rows: new Map(rows && cut(rows, partBytes(card.rowWidth!)).map((part, at) => [at, new Blob([part])])),
+    };
+    const pool = poolOf(async () => files, 1);
+    const [known, needed, unrelated] = await pool
+      .call(
+        async (model) =>
+          [
+            await model.knownAnswers(),
+            await model.knownParts(),
+            kind === "embedder" ? Number((await model.unrelated()).toFixed(2)) : undefined,
+          ] as const,
+      )
+      .finally(() => pool.close());
     return {
       name: source.name,
-      id: fingerprint([encodeJson(card), weights]),
+      id: fingerprint([encodeJson(card), weights, rows ?? ""]),
+      unrelated,
       card: await this.store(encodeJson({ ...card, known: known.map((value) => Number(value.toFixed(3))) })),
       weights: await this.store(weights),
+      rows: rows && { ...(await this.store(rows, partBytes(card.rowWidth!))), needed },
       graphs: {
         wasm: await this.store(graphs.wasm),
         webgpu: graphs.webgpu && (await this.store(graphs.webgpu)),
@@ -92,27 +107,27 @@ export class ModelCache {
     };
   }
 
-  private async store(file: Uint8Array): Promise<Asset> {
-    const asset = {
-      folder: `models/${fingerprint([file])}`,
-      parts: Math.ceil(file.length / PART_BYTES),
-      bytes: 0,
-    };
-    await Promise.all(
-      partsOf(asset).map(async (name, at) => {
-        const path = join(this.folder, name);
-        if (!existsSync(path))
-          await replaceFile(path, await pack(file.subarray(at * PART_BYTES, (at + 1) * PART_BYTES)));
-        const { size } = await stat(path);
-        asset.bytes += size;
-      }),
-    );
+  private async store(file: Bytes, size = PART_BYTES): Promise<Asset> {
+    const parts = cut(file, size);
+    const asset = { folder: `models/${fingerprint([file])}`, parts: parts.length, bytes: 0 };
+    await distribute(LANES, [...partsOf(asset).entries()], async (_, [at, name]) => {
+      const path = join(this.folder, name);
+      if (!existsSync(path)) await replaceFile(path, await pack(parts[at]!));
+      const { size } = await stat(path);
+      asset.bytes += size;
+    });
     return asset;
   }
 
   private has(asset: Asset): boolean {
     return partsOf(asset).every((name) => existsSync(join(this.folder, name)));
   }
+}
+
+function cut(file: Bytes, size: number): Bytes[] {
+  return Array.from({ length: Math.ceil(file.length / size) }, (_, at) =>
+    file.subarray(at * size, (at + 1) * size),
+  );
 }
 
 function poolOf(files: () => Promise<ModelFiles>, size: number): ModelPool {

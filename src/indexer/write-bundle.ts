@@ -1,7 +1,7 @@
 import envPaths from "env-paths";
 import type { Document } from "../documents/document.ts";
 import type { Bytes } from "../store/bytes.ts";
-import type { IndexInfo, Manifest, ModelInfo } from "../store/manifest.ts";
+import { assetsIn, type IndexInfo, type Manifest, type ModelInfo, partsOf } from "../store/manifest.ts";
 import { isEnglish } from "../words/english.ts";
 import { languageKey } from "../words/language-tags.ts";
 import { type BuiltIndex, buildIndex } from "./build-index.ts";
@@ -13,8 +13,8 @@ import { byLanguage } from "./page-languages.ts";
 import { type Contents, publish, readOutput } from "./publish.ts";
 import type { Reporter } from "./reporter.ts";
 
-/** Common hosts refuse 20,000 files, and models and scripts are a few hundred. */
-const MAX_DATA_FILES = 19_000;
+/** Common hosts refuse 20,000 files, and runtimes and scripts are fewer than a hundred. */
+const MAX_FILES = 19_500;
 
 export interface BundleOptions extends Curation {
   keywordOnly?: boolean;
@@ -36,7 +36,7 @@ export interface BundleOptions extends Curation {
   filters?: string[];
   sorts?: string[];
   /** The folders of each version of the site, by the value of `metadata.version` that its pages have. Newest first. */
-  versions?: Manifest["versions"] | Record<string, string>;
+  versions?: Manifest["versions"];
 }
 
 export interface Bundle {
@@ -84,21 +84,23 @@ export async function writeBundle(
   }
 
   const folders = new Map<string, Bytes[]>();
+  const assets = [...models.values(), earlier?.models]
+    .flatMap((each) => Object.values(each ?? {}))
+    .flatMap((model) => (model ? assetsIn(model) : []));
+  const room = MAX_FILES - new Set(assets.flatMap(partsOf)).size;
   let indexes: IndexInfo[];
   for (let grain = 1; ; folders.clear()) {
     indexes = built.map(({ index, reranker }) => ({ ...index.lay(grain, folders), reranker }));
     const count = [...folders.values()].reduce((sum, blobs) => sum + blobs.length, 0);
-    if (count <= MAX_DATA_FILES) break;
-    grain *= (1.1 * count) / MAX_DATA_FILES;
+    if (count <= room) break;
+    grain *= (1.1 * count) / room;
   }
   const contents: Contents = {
     root,
     indexes,
     filters: options.filters,
     sorts: options.sorts,
-    versions: Array.isArray(options.versions)
-      ? options.versions
-      : Object.entries(options.versions ?? {}).map(([name, folder]) => [name, [folder]]),
+    versions: options.versions,
     models: earlier?.models,
     runtimes: models.size > 0 || earlier?.models ? await cache.runtimes() : undefined,
     folders: {},

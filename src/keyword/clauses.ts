@@ -2,6 +2,9 @@ import type { Analyser, Piece, Token } from "../words/analyser.ts";
 import type { Reading } from "./mend.ts";
 import { titleWord } from "./title.ts";
 
+/** Up to this many words, a query is keywords rather than a sentence. */
+export const FEW_WORDS = 4;
+
 const STOP_WORD_WEIGHT = 0.3;
 /** For the parts of an identifier that the site has whole. */
 const PART_WEIGHT = 0.3;
@@ -47,12 +50,16 @@ export function clausesOf(
       const weight = (isSlight(piece) ? STOP_WORD_WEIGHT : 1) * (isPart ? PART_WEIGHT : 1);
       // Half of a pair of characters is seldom the same word.
       const isFiller =
-        (isSlight(piece) && hasSubstance) || (piece.kind === "character" && readings.length <= 4);
-      const isExact = rank === 0 && known && isIdentifier(piece);
-      const isAsked =
-        !isSlight(piece) && !isPart && (known || piece.kind !== "compound" || isIdentifier(piece));
+        (isSlight(piece) && hasSubstance) || (piece.kind === "character" && readings.length <= FEW_WORDS);
+      // In a sentence, `well-known` is no identifier.
+      const isProse = readings.length > FEW_WORDS && /^\p{L}+(-\p{L}+)+$/u.test(word);
+      const isExact = rank === 0 && known && isIdentifier(piece) && !isProse;
+      // A pair that spans two words need be on no page.
+      const isAsked = pieces.some(({ kind }) => kind === "character")
+        ? piece.kind === "character"
+        : !isSlight(piece) && !isPart && (known || piece.kind !== "compound" || isIdentifier(piece));
       add({ word, weight, kind: isExact ? "exact" : isFiller ? "filler" : "plain", isAsked, form });
-      if (rank === 0 && known && form) add({ word: form, weight: FORM_WEIGHT, kind: "plain" });
+      if (isExact && form) add({ word: form, weight: FORM_WEIGHT, kind: "plain" });
     }
     for (const word of completions) add({ word, weight: COMPLETION_WEIGHT, kind: "plain" });
   }

@@ -35,7 +35,12 @@ export async function mend(
     lexicon.isSpelled(word),
     isUnfinished ? lexicon.spellings(word) : [],
   ]);
-  const likely = commonest(longer.filter((spelling) => count < RARE_WORD_CHUNKS || spelling.count > count));
+  // `C` already finds `C++` by its part, and must not prefer it.
+  const goesOn = (spelling: Spelling) =>
+    count === 0 || /^[\p{L}\p{N}]|^$/u.test(spelling.word.slice(word.length));
+  const likely = commonest(
+    longer.filter((spelling) => goesOn(spelling) && (count < RARE_WORD_CHUNKS || spelling.count > count)),
+  );
   // `user_prof` may be the end of a longer name, with its last part unfinished.
   const endsInPart = isUnfinished && count === 0 && !likely[0] && partCounts.at(-1) === 0;
   const endings =

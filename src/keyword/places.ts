@@ -7,10 +7,9 @@ export interface Placed {
   places: ArrayLike<number>;
 }
 
-/** Appends an occurrence that starts `distance` words after the one before it. */
-export function addPlace(places: number[], distance: number, length: number): void {
-  places.push(2 * (distance + 1) + Number(length !== 1));
-  if (length !== 1) places.push(length);
+/** For an occurrence that starts `distance` words after the one before it. */
+export function placeNumber(distance: number, length: number): number {
+  return 2 * (distance + 1) + Number(length !== 1);
 }
 
 /** Reads a term's places, a chunk at a time and only forwards. */

@@ -3,6 +3,8 @@ export const WEIGHT_UNIT = 28;
 
 /** The chunks that hold a term, ascending, each with its BM25 weight before idf. */
 export interface Postings {
+  /** How many chunks hold it. Of a very common term, only those in which it weighs most may be listed. */
+  holders: number;
   chunks: ArrayLike<number>;
   weights: ArrayLike<number>;
 }
@@ -10,14 +12,28 @@ export interface Postings {
 /** The chunks that are in any of the lists, each with the most that it weighs in one. */
 export function unionOf(lists: readonly Postings[]): Postings {
   const full = lists.filter(({ chunks }) => chunks.length > 0);
-  if (full.length <= 1) return full[0] ?? { chunks: [], weights: [] };
+  if (full.length <= 1) return full[0] ?? { holders: 0, chunks: [], weights: [] };
   const weightOf = new Map<number, number>();
   for (const { chunks, weights } of full) {
     for (let at = 0; at < chunks.length; at++)
       weightOf.set(chunks[at]!, Math.max(weights[at]!, weightOf.get(chunks[at]!) ?? 0));
   }
   const chunks = Uint32Array.from(weightOf.keys()).sort();
-  return { chunks, weights: chunks.map((chunk) => weightOf.get(chunk)!) };
+  const holders = Math.max(chunks.length, ...full.map(({ holders }) => holders));
+  return { holders, chunks, weights: chunks.map((chunk) => weightOf.get(chunk)!) };
+}
+
+/** At most `count` of them: all above some weight, and of those at that weight an even spread. */
+export function heaviest({ holders, chunks, weights }: Postings, count: number): Postings {
+  if (chunks.length <= count) return { holders, chunks, weights };
+  const ascending = Uint16Array.from(weights).sort();
+  const least = ascending[ascending.length - count]!;
+  const [first, end] = [ascending.indexOf(least), ascending.lastIndexOf(least) + 1];
+  const [tied, room] = [end - first, count - (ascending.length - end)];
+  const kept: number[] = [];
+  for (let at = 0, met = 0; at < chunks.length; at++)
+    if (weights[at]! > least || (weights[at] === least && (met++ * room) % tied < room)) kept.push(at);
+  return { holders, chunks: kept.map((at) => chunks[at]!), weights: kept.map((at) => weights[at]!) };
 }
 
 /** Lunr's idf, but counting chunks where Lunr counts fields. */

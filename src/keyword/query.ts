@@ -1,5 +1,5 @@
 import type { Analyser, Piece, Token } from "../words/analyser.ts";
-import { type Clause, clausesOf, isIdentifier } from "./clauses.ts";
+import { type Clause, clausesOf, FEW_WORDS, isIdentifier } from "./clauses.ts";
 import type { Lexicon, Phrase } from "./lexicon.ts";
 import { asTyped, mend, type Reading } from "./mend.ts";
 import { synonymsIn } from "./synonyms.ts";
@@ -8,8 +8,6 @@ import { STANDING } from "./term.ts";
 
 const MAX_TOKENS = 64;
 const MAX_DEMANDS = 16;
-/** Up to this many words, a query is keywords rather than a sentence. */
-export const FEW_WORDS = 4;
 /** `-name` is a flag if the site has it so at least this often, as a share of the plain word's chunks. */
 const FLAG_SHARE = 0.02;
 /** Among this many other words, a quotation that no page has is taken for part of a pasted message. */
@@ -28,12 +26,14 @@ export interface Query {
   sequence: string[];
   /** The words that carry the meaning, without guesses. */
   words: string[];
-  /** The words that name one thing, as a brand or a code does. */
+  /** In a short query, the words that name one thing, as a brand or a code does. */
   names: string[];
   /** What every page must have, and what none may. */
   phrases: Phrase[];
   exclusions: Phrase[];
   hasIdentifier: boolean;
+  /** It is little but a code, such as `ERR_4099`, that no page has. */
+  hasUnknownCode: boolean;
   tokenCount: number;
 }
 
@@ -92,10 +92,15 @@ export async function readQuery(
       .filter(({ word, length }) => length > 0 && !analyser.isStopWord(word))
       .map(({ word }) => word),
     words: wordsOf([...readings, ...alternatives.flat()]),
-    names: await namesIn(readings, analyser, lexicon),
+    names: tokens.length > FEW_WORDS ? [] : await namesIn(readings, analyser, lexicon),
     phrases: phrasesOf("phrase"),
     exclusions: phrasesOf("exclusion"),
     hasIdentifier: readings.some(({ pieces, known }) => known && isIdentifier(pieces[0]!)),
+    hasUnknownCode:
+      tokens.length <= 2 &&
+      readings.some(
+        ({ pieces, known, completions }) => !known && !completions[0] && /\d{3}/.test(pieces[0]!.word),
+      ),
     tokenCount: tokens.length,
   };
 }

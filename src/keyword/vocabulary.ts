@@ -1,8 +1,9 @@
 import type { Chunk } from "../documents/chunks.ts";
 import type { Analyser, Piece } from "../words/analyser.ts";
 import { ENGLISH } from "../words/english.ts";
-import type { Field } from "./bm25.ts";
+import { eachToken, type TokenKind } from "../words/tokens.ts";
 import { STANDING } from "./term.ts";
+import { titleWord, withoutNumbering } from "./title.ts";
 
 /** A chunk with this share of English stop words has an English sentence or two. */
 const ENGLISH_STOP_SHARE = 0.06;
@@ -11,9 +12,9 @@ const ENGLISH_STOP_WORDS = new Set(ENGLISH.stopwords);
 const LOWER_NAME_SHARE = 0.2;
 
 /** How a word is used. */
-interface Usage {
+export interface Usage {
   word: string;
-  term: string;
+  term: number;
   /** How many chunks hold it, and the last that did. */
   chunks: number;
   lastChunk: number;
@@ -23,45 +24,61 @@ interface Usage {
   isInEnglish: boolean;
 }
 
-/** Reads chunks into pieces, and takes note of how each word is written. */
+/** A piece of one token. Its term and its form's are numbers in `terms`, the latter -1 if it has none. */
+export interface Occurrence extends Pick<Piece, "end" | "kind" | "length" | "isCapitalised"> {
+  usage: Usage;
+  term: number;
+  form: number;
+}
+
+/** A chunk as numbers in `occurrences`, field after field in the order of `FIELDS`. */
+export interface ReadChunk {
+  numbers: Uint32Array;
+  ends: number[];
+  /** In a page's first chunk, the term that stands for the whole title. */
+  title: number | undefined;
+}
+
+/** Numbers the terms of chunks, and takes note of how each word is written. Each distinct token is analysed once. */
 export class Vocabulary {
-  private readonly usages = new Map<string, Usage>();
+  readonly terms = new Map<string, number>();
+  readonly usages = new Map<string, Usage>();
+  readonly occurrences: Occurrence[] = [];
+  /** Where a token's occurrences start. They end where `tokenEnds` says. */
+  private readonly tokens = new Map<string, number>();
+  private readonly tokenEnds: number[] = [];
   private chunk = 0;
+  private page: Chunk["page"] | undefined;
 
   constructor(private readonly analyser: Analyser) {}
 
-  read({ page, headings, text, aside = "" }: Chunk): Record<Field, Piece[]> {
+  read({ page, headings, text, aside = "" }: Chunk): ReadChunk {
     this.chunk++;
-    const fields = {
-      title: this.piecesOf(page.title, false),
-      heading: this.piecesOf(headings.join("\n"), false),
-      text: this.piecesOf(text, true),
-      aside: this.piecesOf(aside, false),
+    const numbers: number[] = [];
+    const ends = [page.title, headings.join("\n"), text, aside].map((field, at) =>
+      this.readField(field, at === 2, numbers),
+    );
+    if (!this.analyser.english && this.looksEnglish(numbers.slice(ends[1], ends[2])))
+      for (const number of numbers) this.occurrences[number]!.usage.isInEnglish = true;
+    const title = page.id !== this.page?.id && titleWord(this.analyser.tokens(withoutNumbering(page.title)));
+    this.page = page;
+    return {
+      numbers: new Uint32Array(numbers),
+      ends,
+      title: title ? this.numberOf(this.analyser.termOf(title)) : undefined,
     };
-    if (!this.analyser.english && this.looksEnglish(fields.text))
-      for (const { word } of Object.values(fields).flat()) this.usages.get(word)!.isInEnglish = true;
-    return fields;
   }
 
-  byTerm(): Map<string, Usage[]> {
-    const terms = new Map<string, Usage[]>();
-    for (const usage of this.usages.values())
-      terms.get(usage.term)?.push(usage) ?? terms.set(usage.term, [usage]);
+  /** The words that each term is spelled as. */
+  usagesByTerm(): (Usage[] | undefined)[] {
+    const terms = new Array<Usage[] | undefined>(this.terms.size);
+    for (const usage of this.usages.values()) terms[usage.term] = [...(terms[usage.term] ?? []), usage];
     return terms;
   }
 
-  standingOf(words: readonly Usage[]): number {
-    const lower = words.reduce((sum, { lower }) => sum + lower, 0);
-    const capitalised = words.reduce((sum, { capitalised }) => sum + capitalised, 0);
-    // German capitalises every noun.
-    if (/^(de|lb)\b/.test(this.analyser.language)) return STANDING.common;
-    if (capitalised > 0 && lower <= LOWER_NAME_SHARE * (lower + capitalised)) return STANDING.name;
-    return lower === 0 ? STANDING.neverLower : STANDING.common;
-  }
-
   /** For each English term of the English passages, the terms that its words have in this language. */
-  englishTerms(): Map<string, Set<string>> {
-    const terms = new Map<string, Set<string>>();
+  englishTerms(): Map<string, Set<number>> {
+    const terms = new Map<string, Set<number>>();
     for (const { word, term, isInEnglish } of this.usages.values()) {
       const english = isInEnglish && !ENGLISH_STOP_WORDS.has(word) && this.analyser.englishTermOf(word);
       if (english) terms.set(english, (terms.get(english) ?? new Set()).add(term));
@@ -69,39 +86,73 @@ export class Vocabulary {
     return terms;
   }
 
-  private piecesOf(text: string, isProse: boolean): Piece[] {
-    const all: Piece[] = [];
-    let end = -2;
-    for (const token of this.analyser.tokens(text)) {
-      const isWithinSentence = isProse && token.start === end + 1 && text[end] === " ";
-      for (const piece of token.pieces) {
+  /** Appends to `numbers`, and returns their new length. */
+  private readField(text: string, isProse: boolean, numbers: number[]): number {
+    let previousEnd = -2;
+    eachToken(text, (start, end, kind) => {
+      const token = text.slice(start, end);
+      const first = this.tokens.get(token) ?? this.learn(token, kind);
+      if (first < 0) return;
+      const isWithinSentence = isProse && start === previousEnd + 1 && text[previousEnd] === " ";
+      for (let number = first; number < this.tokenEnds[first]!; number++) {
+        const occurrence = this.occurrences[number]!;
         // Pairs overlap, so a character is the second half of one and the first of the next.
-        if (piece.kind === "character" && token.start + piece.end <= end) continue;
-        all.push(piece);
-        const usage = this.usageOf(piece);
+        if (occurrence.kind === "character" && start + occurrence.end <= previousEnd) continue;
+        numbers.push(number);
+        const { usage } = occurrence;
         if (usage.lastChunk !== this.chunk) usage.chunks++;
         usage.lastChunk = this.chunk;
-        if (!piece.isCapitalised) usage.lower++;
-        else if (isWithinSentence && piece === token.pieces[0]) usage.capitalised++;
+        if (!occurrence.isCapitalised) usage.lower++;
+        else if (isWithinSentence && number === first) usage.capitalised++;
       }
-      end = token.end;
-    }
-    return all;
+      previousEnd = end;
+    });
+    return numbers.length;
   }
 
-  private usageOf({ word, term }: Piece): Usage {
-    let usage = this.usages.get(word);
-    if (!usage) {
-      usage = { word, term, chunks: 0, lastChunk: 0, lower: 0, capitalised: 0, isInEnglish: false };
-      this.usages.set(word, usage);
+  private learn(token: string, tokenKind: TokenKind): number {
+    const pieces = this.analyser.piecesOf(token, tokenKind);
+    const first = pieces.length > 0 ? this.occurrences.length : -1;
+    for (const { word, term, form, end, kind, length, isCapitalised } of pieces) {
+      let usage = this.usages.get(word);
+      if (!usage) {
+        usage = {
+          word,
+          term: this.numberOf(term),
+          chunks: 0,
+          lastChunk: 0,
+          lower: 0,
+          capitalised: 0,
+          isInEnglish: false,
+        };
+        this.usages.set(word, usage);
+      }
+      const formTerm = form ? this.numberOf(this.analyser.termOf(form)) : -1;
+      this.occurrences.push({ usage, term: usage.term, form: formTerm, end, kind, length, isCapitalised });
+      this.tokenEnds.push(first + pieces.length);
     }
-    return usage;
+    this.tokens.set(token, first);
+    return first;
   }
 
-  private looksEnglish(pieces: readonly Piece[]): boolean {
-    const telling = pieces.filter(
-      ({ word }) => ENGLISH_STOP_WORDS.has(word) && !this.analyser.isStopWord(word),
-    );
-    return telling.length > ENGLISH_STOP_SHARE * pieces.length;
+  private numberOf(term: string): number {
+    return this.terms.get(term) ?? this.terms.set(term, this.terms.size).size - 1;
   }
+
+  private looksEnglish(numbers: readonly number[]): boolean {
+    const telling = numbers.filter((number) => {
+      const { word } = this.occurrences[number]!.usage;
+      return ENGLISH_STOP_WORDS.has(word) && !this.analyser.isStopWord(word);
+    });
+    return telling.length > ENGLISH_STOP_SHARE * numbers.length;
+  }
+}
+
+export function standingOf(words: readonly Usage[], language: string): number {
+  // German capitalises every noun.
+  if (words.length === 0 || /^(de|lb)\b/.test(language)) return STANDING.common;
+  const lower = words.reduce((sum, { lower }) => sum + lower, 0);
+  const capitalised = words.reduce((sum, { capitalised }) => sum + capitalised, 0);
+  if (capitalised > 0 && lower <= LOWER_NAME_SHARE * (lower + capitalised)) return STANDING.name;
+  return lower === 0 ? STANDING.neverLower : STANDING.common;
 }

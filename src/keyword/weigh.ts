@@ -1,35 +1,22 @@
 import type { Chunk } from "../documents/chunks.ts";
 import type { FieldLengths, SegmentInfo } from "../store/manifest.ts";
-import type { Analyser, Piece } from "../words/analyser.ts";
-import { bm25Weights, type Field } from "./bm25.ts";
-import { addPlace } from "./places.ts";
-import { unionOf, WEIGHT_UNIT } from "./postings.ts";
+import type { Analyser } from "../words/analyser.ts";
+import { bm25For, FIELDS } from "./bm25.ts";
+import { Inversion } from "./inversion.ts";
+import { unionOf } from "./postings.ts";
 import { STANDING, spellingHash, type Term } from "./term.ts";
-import { titleWord, withoutNumbering } from "./title.ts";
-import { Vocabulary } from "./vocabulary.ts";
+import { type ReadChunk, standingOf, type Usage, Vocabulary } from "./vocabulary.ts";
 
-/** Lunr makes an object for each posting. In a batch this small they die young, which saves time and memory. */
-const BATCH_CHUNKS = 32;
 /** Most chunks have no aside, so the true average would make every one seem long. */
 const USUAL_ASIDE_LENGTH = 10;
-/** Put between a title, headings and text, so that no phrase spans two. */
-const FIELD_GAP = 8;
 
 export interface Weighing {
-  terms: Map<string, Term>;
+  /** A term is put together when it is asked for. */
+  terms: { keys(): string[]; get(key: string): Term | undefined };
   /** Each word as it is spelled, with the number of chunks that hold it. */
-  spellings: Map<string, number>;
+  spellings: ReadonlyMap<string, Pick<Usage, "chunks">>;
   lengths: FieldLengths;
   hasEnglish: boolean;
-}
-
-interface GrowingTerm extends Term {
-  spellings: number[];
-  chunks: number[];
-  weights: number[];
-  places: number[];
-  /** Where it last stood in the chunk being read. */
-  lastPlace: number;
 }
 
 /** Makes each term's postings. Idf is left for the query to apply over all segments. */
@@ -39,113 +26,82 @@ export function weigh(
   others: readonly SegmentInfo[] = [],
 ): Weighing {
   const vocabulary = new Vocabulary(analyser);
-  const documents = chunks.map((chunk) => vocabulary.read(chunk));
-  const byField = (value: (field: keyof FieldLengths) => number) => ({
-    title: value("title"),
-    heading: value("heading"),
-    text: value("text"),
-  });
-  const lengths = byField((field) => documents.reduce((sum, document) => sum + document[field].length, 0));
+  const read = chunks.map((chunk) => vocabulary.read(chunk));
+  const lengthOf = (at: number) => read.reduce((sum, { ends }) => sum + ends[at]! - (ends[at - 1] ?? 0), 0);
+  const lengths = { title: lengthOf(0), heading: lengthOf(1), text: lengthOf(2) };
   // Over the other segments too, or a write of one document would lose length normalisation.
   const chunkCount = others.reduce((sum, other) => sum + other.chunkCount, chunks.length);
-  const averageLengths = {
-    ...byField(
-      (field) => others.reduce((sum, other) => sum + other.lengths[field], lengths[field]) / chunkCount || 1,
-    ),
-    aside: USUAL_ASIDE_LENGTH,
-  };
-
-  const terms = new Map<string, GrowingTerm>();
-  const entryOf = (term: string) => {
-    let entry = terms.get(term);
-    if (!entry) {
-      entry = { standing: STANDING.common, spellings: [], chunks: [], weights: [], places: [], lastPlace: 0 };
-      terms.set(term, entry);
-    }
-    return entry;
-  };
-  const post = (term: string, chunk: number, weight: number) => {
-    const entry = entryOf(term);
-    if (entry.chunks.at(-1) === chunk) return;
-    entry.chunks.push(chunk);
-    entry.weights.push(Math.max(1, Math.round(weight * WEIGHT_UNIT)));
-    entry.places.push(0);
-    entry.lastPlace = 0;
-  };
-  const formTerms = new Map<string, string>();
-
-  const add = (number: number, weights: Map<string, number>) => {
-    const { title, heading, text } = documents[number]!;
-    const chunk = chunks[number]!;
-    let place = 0;
-    const forms: Piece[] = [];
-    for (const pieces of [title, heading, text]) {
-      for (const piece of pieces) {
-        if (piece.form) forms.push(piece);
-        if (piece.length === 0) continue;
-        const entry = entryOf(piece.term);
-        addPlace(entry.places, place - entry.lastPlace, piece.length);
-        entry.lastPlace = place;
-        if (piece.kind === "word") place++;
-      }
-      place += FIELD_GAP;
-    }
-    const emphasis = chunk.weighted && emphasisIn(chunk, text, analyser);
-    for (const [term, weight] of weights) post(term, number, weight * (emphasis?.get(term) ?? 1));
-    for (const { form, term } of forms) {
-      if (!formTerms.has(form!)) formTerms.set(form!, analyser.termOf(form!));
-      post(formTerms.get(form!)!, number, weights.get(term)!);
-    }
-    const isFirst = chunk.page.id !== chunks[number - 1]?.page.id;
-    const whole = isFirst && titleWord(analyser.tokens(withoutNumbering(chunk.page.title)));
-    if (whole) post(analyser.termOf(whole), number, 1);
-  };
-
-  const termsIn = (pieces: Piece[]) => pieces.map(({ term }) => term);
-  for (let first = 0; first < documents.length; first += BATCH_CHUNKS) {
-    const batch = documents.slice(first, first + BATCH_CHUNKS).map(
-      ({ title, heading, text, aside }): Record<Field, string[]> => ({
-        title: termsIn(title),
-        heading: termsIn(heading),
-        text: termsIn(text),
-        aside: termsIn(aside),
-      }),
-    );
-    for (const [offset, weights] of bm25Weights(batch, averageLengths).entries())
-      add(first + offset, weights);
-  }
-
-  const spellings = new Map<string, number>();
-  for (const [term, words] of vocabulary.byTerm()) {
-    const entry = entryOf(term);
-    entry.standing = vocabulary.standingOf(words);
-    entry.spellings = [...new Set(words.map(({ word }) => spellingHash(word)))];
-    for (const { word, chunks } of words) spellings.set(word, chunks);
-  }
-  const all: Map<string, Term> = terms;
+  const averageOf = (field: keyof FieldLengths) =>
+    others.reduce((sum, other) => sum + other.lengths[field], lengths[field]) / chunkCount || 1;
+  const inversion = new Inversion(read, vocabulary.occurrences, vocabulary.terms.size, {
+    bm25: FIELDS.map((field) => bm25For(field, field === "aside" ? USUAL_ASIDE_LENGTH : averageOf(field))),
+    renown: (at) => chunks[at]!.renown ?? 1,
+    emphasis: (at) => chunks[at]!.weighted && emphasisIn(chunks[at]!, read[at]!, vocabulary, analyser),
+  });
   const english = vocabulary.englishTerms();
-  for (const [term, own] of english) {
-    const union = unionOf(Array.from(own, entryOf));
-    all.set(term, {
-      chunks: union.chunks,
-      weights: union.weights,
-      standing: STANDING.common,
-      spellings: [],
-      places: [],
-    });
-  }
-  return { terms: all, spellings, lengths, hasEnglish: english.size > 0 };
+  return {
+    terms: termsOf(inversion, vocabulary.terms, vocabulary.usagesByTerm(), english, analyser.language),
+    spellings: vocabulary.usages,
+    lengths,
+    hasEnglish: english.size > 0,
+  };
+}
+
+/** A function of its own, so that the result does not keep alive all that `weigh` has read. */
+function termsOf(
+  inversion: Inversion,
+  numbers: ReadonlyMap<string, number>,
+  usages: readonly (Usage[] | undefined)[],
+  english: ReadonlyMap<string, Set<number>>,
+  language: string,
+): Weighing["terms"] {
+  return {
+    keys: () => [...numbers.keys(), ...english.keys()],
+    get(key) {
+      const number = numbers.get(key);
+      if (number !== undefined) {
+        const words = usages[number] ?? [];
+        const { chunks, weights, places } = inversion.of(number);
+        const spellings = [...new Set(words.map(({ word }) => spellingHash(word)))];
+        return {
+          standing: standingOf(words, language),
+          spellings,
+          holders: chunks.length,
+          chunks,
+          weights,
+          places,
+        };
+      }
+      if (!english.has(key)) return undefined;
+      const { chunks, weights } = unionOf(Array.from(english.get(key)!, (own) => inversion.of(own)));
+      return {
+        standing: STANDING.common,
+        spellings: [],
+        holders: chunks.length,
+        chunks,
+        weights,
+        places: [],
+      };
+    },
+  };
 }
 
 /** For the terms in a chunk's weighted stretches, the average weight of their occurrences. */
-function emphasisIn({ text, weighted = [] }: Chunk, pieces: readonly Piece[], analyser: Analyser) {
-  const emphasis = new Map<string, number>();
+function emphasisIn(
+  { text, weighted = [] }: Chunk,
+  { numbers, ends }: ReadChunk,
+  { terms, occurrences }: Vocabulary,
+  analyser: Analyser,
+) {
+  const emphasis = new Map<number, number>();
+  const inText = numbers.subarray(ends[1], ends[2]);
   for (const stretch of weighted) {
     // A stretch can reach over several chunks.
     const sentences = stretch.text.split(/(?<=[.!?。])\s+|\n/).filter((sentence) => text.includes(sentence));
-    for (const { term } of analyser.tokens(sentences.join("\n")).flatMap((token) => token.pieces)) {
-      const occurrences = pieces.filter((piece) => piece.term === term).length || 1;
-      emphasis.set(term, Math.max(0, (emphasis.get(term) ?? 1) + (stretch.weight - 1) / occurrences));
+    for (const piece of analyser.tokens(sentences.join("\n")).flatMap((token) => token.pieces)) {
+      const term = terms.get(piece.term)!;
+      const count = inText.filter((number) => occurrences[number]!.term === term).length || 1;
+      emphasis.set(term, Math.max(0, (emphasis.get(term) ?? 1) + (stretch.weight - 1) / count));
     }
   }
   return emphasis;

@@ -46,9 +46,9 @@ export function addCodeScores(scores: Float32Array, codes: Uint8Array, table: Fl
 
 /** The opposite of `signBits`, as far as there is one. */
 export function signsOf(bits: Uint8Array): Vector {
-  return Float32Array.from({ length: bits.length * 8 }, (_, at) =>
-    (bits[at >> 3]! >> (at & 7)) & 1 ? 1 : -1,
-  );
+  const signs = new Float32Array(bits.length * 8);
+  for (let at = 0; at < signs.length; at++) signs[at] = 2 * ((bits[at >> 3]! >> (at & 7)) & 1) - 1;
+  return signs;
 }
 
 /** For a segment that keeps whole int8 vectors: adds each one's cosine with a unit query. */

@@ -4,6 +4,7 @@ import {
   QrDecomposition,
   SingularValueDecomposition,
 } from "ml-matrix";
+import { seededRandom } from "../seeded-random.ts";
 import { HEAD_COMPONENTS, type Projection } from "./projection.ts";
 import { centred, type Matrix, rowCount, rowNumbers, transpose, type Vector } from "./vectors.ts";
 
@@ -51,7 +52,7 @@ export async function fitProjection(
 
 async function fitRotation(points: Matrix, rounds: number, multiply: Multiply): Promise<Matrix> {
   const transposed = transpose(points);
-  const noise = Dense.rand(points.columns, points.columns, { random: seededNoise() });
+  const noise = Dense.rand(points.columns, points.columns, { random: seededRandom() }).sub(0.5);
   let rotation = fromDense(new QrDecomposition(noise).orthogonalMatrix);
   for (let round = 0; round < rounds; round++) {
     const turned = await multiply(points, rotation);
@@ -65,15 +66,6 @@ async function fitRotation(points: Matrix, rounds: number, multiply: Multiply): 
 function nearestRotation(matrix: Dense): Matrix {
   const { leftSingularVectors, rightSingularVectors } = new SingularValueDecomposition(matrix);
   return fromDense(leftSingularVectors.mmul(rightSingularVectors.transpose()));
-}
-
-/** Lehmer's generator, so that every build of a site is the same. */
-function seededNoise(): () => number {
-  let state = 1;
-  return () => {
-    state = (state * 48271) % 0x7fffffff;
-    return state / 0x7fffffff - 0.5;
-  };
 }
 
 function toDense(matrix: Matrix): Dense {

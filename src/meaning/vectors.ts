@@ -85,3 +85,11 @@ export function centred(vectors: Matrix<Int8Array>, rows: readonly number[], mea
     addTo(addDirection(rowOf(chosen, at), rowOf(vectors, row)), mean, -1);
   return chosen;
 }
+
+/** How many vectors are held as floats at a time. */
+const BLOCK_ROWS = 4096;
+
+export function blocksOf<Item>(items: readonly Item[]): Item[][] {
+  const length = Math.ceil(items.length / BLOCK_ROWS);
+  return Array.from({ length }, (_, block) => items.slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS));
+}

@@ -8,9 +8,13 @@ import { dot, type Vector } from "./vectors.ts";
 /** The step, in standard deviations, at which sixteen even levels fit a normal distribution best (Max 1960). */
 const STEP = 0.335;
 
+export function wordVectorBytes(components: number): number {
+  return 5 + Math.ceil(components / 2);
+}
+
 export function encodeWordVector(vector: Vector, length: number): Bytes {
   const step = STEP * Math.sqrt(dot(vector, vector) / vector.length);
-  const bytes = new Uint8Array(5 + Math.ceil(vector.length / 2));
+  const bytes = new Uint8Array(wordVectorBytes(vector.length));
   bytes[4] = Math.round(100 * length);
   new DataView(bytes.buffer).setFloat32(0, step, true);
   for (let at = 0; at < vector.length; at++) {

@@ -7,6 +7,8 @@ export interface ModelCard {
   maxTokens: number;
   pooling: "mean" | "cls";
   prefixes: Record<Role, string>;
+  /** The width of the token table, if that is kept apart from the graph. */
+  rowWidth?: number;
   /** What the build got for the known inputs. A device that disagrees is not used. */
   known?: number[];
 }
@@ -18,6 +20,8 @@ export type Role = "query" | "passage";
 export interface ModelFiles {
   card: Blob;
   onnx: Blob;
+  /** Parts of the token table, by number. */
+  rows?: ReadonlyMap<number, Blob>;
   /** ONNX Runtime's WebAssembly, unless the worker has a runtime of its own. */
   runtime?: Blob;
 }

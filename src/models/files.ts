@@ -5,38 +5,53 @@ import type { ModelFiles } from "./card.ts";
 /** Few enough to leave connections free for the queries typed meanwhile. */
 const LANES = [1, 2, 3];
 
-export type ModelAssets = Record<keyof ModelFiles, Asset[]>;
+/** A blob, with about what it adds to the download. */
+interface Part {
+  name: string;
+  number: number;
+  bytes: number;
+}
 
-export function assetsOf(model: ModelInfo, device: Device, runtime?: Asset): ModelAssets {
+export type ModelAssets = Record<keyof ModelFiles, Part[]>;
+
+/** A model that reads only queries starts with a few parts of its token table, and gets the others as it asks. */
+export type Rows = "all" | "as-needed";
+
+export function assetsOf(model: ModelInfo, device: Device, runtime?: Asset, rows: Rows = "all"): ModelAssets {
+  const partsIn = (asset?: Asset) =>
+    asset ? partsOf(asset).map((name, number) => ({ name, number, bytes: asset.bytes / asset.parts })) : [];
   return {
-    card: [model.card],
-    onnx: [model.weights, model.graphs[device]!],
-    runtime: runtime ? [runtime] : [],
+    card: partsIn(model.card),
+    onnx: [model.weights, model.graphs[device]].flatMap(partsIn),
+    rows: partsIn(model.rows).filter(({ number }) => rows === "all" || model.rows!.needed.includes(number)),
+    runtime: partsIn(runtime),
   };
 }
 
-/** What a visitor downloads for these models; an asset that they share counts once. */
+/** What a visitor downloads for these models; a part that they share counts once. */
 export function downloadBytes(models: readonly ModelAssets[]): number {
-  const assets = models.flatMap((model) => Object.values(model).flat());
-  return [...new Map(assets.map(({ folder, bytes }) => [folder, bytes])).values()].reduce((a, b) => a + b, 0);
+  const parts = models.flatMap((model) => Object.values(model).flat());
+  return Math.round(
+    [...new Map(parts.map(({ name, bytes }) => [name, bytes])).values()].reduce((a, b) => a + b, 0),
+  );
 }
 
 /** `onPart` gets each blob's name and about how much it added to the download. */
 export async function readModelFiles(
-  { card, onnx, runtime }: ModelAssets,
+  assets: ModelAssets,
   read: (name: string) => Promise<Blob>,
   onPart?: (name: string, bytes: number) => void,
 ): Promise<ModelFiles> {
-  const join = async (assets: Asset[]) => {
-    const parts = assets.flatMap((asset) =>
-      partsOf(asset).map((name) => ({ name, bytes: asset.bytes / asset.parts })),
-    );
-    const blobs = await distribute(LANES, parts, async (_, { name, bytes }) => {
-      const blob = await read(name);
-      onPart?.(name, bytes);
-      return blob;
-    });
-    return new Blob(blobs);
+  const blobs = new Map<string, Blob>();
+  await distribute(LANES, Object.values(assets).flat(), async (_, { name, bytes }) => {
+    blobs.set(name, await read(name));
+    onPart?.(name, bytes);
+  });
+  const join = (parts: Part[]) => new Blob(parts.map(({ name }) => blobs.get(name)!));
+  return {
+    card: join(assets.card),
+    onnx: join(assets.onnx),
+    rows: new Map(assets.rows.map(({ name, number }) => [number, blobs.get(name)!])),
+    runtime: join(assets.runtime),
   };
-  return { card: await join(card), onnx: await join(onnx), runtime: await join(runtime) };
 }

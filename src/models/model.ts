@@ -1,7 +1,8 @@
 import type { PreTrainedModel, PretrainedConfig, Tensor } from "@huggingface/transformers";
 import { InklingError, messageOf } from "../errors.ts";
-import { addTo, dot, type Matrix, rowCount, unit, type Vector } from "../meaning/vectors.ts";
+import { addTo, dot, lengthOf, type Matrix, rowCount, unit, type Vector } from "../meaning/vectors.ts";
 import type { ModelCard, ModelFiles, Role } from "./card.ts";
+import { partsFor, TokenRows } from "./token-rows.ts";
 import { type ModelInput, ModelTokens } from "./tokens.ts";
 
 type Transformers = typeof import("@huggingface/transformers");
@@ -22,6 +23,15 @@ const KNOWN_PASSAGES = [
   the clockwork that turns the beam is oiled on the first day of every month.`,
   "Sourdough rises slowly in a cold kitchen.",
 ];
+/** As long, and of the commonest words, whose rows lie in a few parts of the token table. */
+const KNOWN_TEXT = `He said that it was the first time they had been out of the city, and that when they were back
+  at school there would be more to do than in the two years before, but who can know what may be made of it all.`;
+const UNRELATED_QUERIES = [
+  "tax return deadline",
+  "violin",
+  "why do zebras have stripes",
+  "install a printer driver",
+];
 /** Int8 arithmetic on a CPU and floats on a GPU differ by this much when both are right. */
 const MIN_KNOWN_COSINE = 0.98;
 const MAX_KNOWN_LOGIT_ERROR = 1;
@@ -35,6 +45,7 @@ export class Model {
   private network!: PreTrainedModel;
   private tokens!: ModelTokens;
   private card!: ModelCard;
+  private rows: TokenRows | undefined;
 
   constructor(private readonly runtime: Runtime) {}
 
@@ -63,6 +74,8 @@ export class Model {
 
     this.card = JSON.parse(await files.card.text());
     this.tokens = new ModelTokens(this.transformers, this.card);
+    if (this.card.rowWidth) this.rows = new TokenRows(this.card.rowWidth);
+    this.rows?.add(files.rows);
     this.network = await PreTrainedModel.from_pretrained("model", {
       config: { model_type: "custom" } as PretrainedConfig,
       device: "auto",
@@ -80,24 +93,38 @@ export class Model {
   }
 
   async knownAnswers(): Promise<number[]> {
-    if (this.card.kind === "embedder") return [...(await this.embed(KNOWN_PASSAGES[0]!, "passage"))];
+    if (this.card.kind === "embedder") return [...(await this.embed(KNOWN_TEXT, "passage"))];
     const logits = [];
     for (const passage of KNOWN_PASSAGES) logits.push(await this.score(KNOWN_QUERY, passage));
     return logits;
   }
 
+  /** An embedder's mean cosine between queries and passages that have nothing to do with each other. */
+  async unrelated(): Promise<number> {
+    let sum = 0;
+    for (const query of UNRELATED_QUERIES) {
+      for (const passage of [...KNOWN_PASSAGES, KNOWN_TEXT])
+        sum += dot(await this.embed(query, "query"), await this.embed(passage, "passage"));
+    }
+    return sum / (UNRELATED_QUERIES.length * (KNOWN_PASSAGES.length + 1));
+  }
+
+  /** The parts of the token table that `knownAnswers` reads. */
+  knownParts(): number[] {
+    return partsFor(this.inputOf(KNOWN_TEXT, "passage").ids);
+  }
+
+  /** A query's vector, or else the parts of the token table to call again with. */
+  async embedOrAsk(query: string, parts?: ModelFiles["rows"]): Promise<Vector | number[]> {
+    this.rows?.add(parts);
+    const input = this.inputOf(query, "query");
+    const lacking = this.rows?.lacking(input.ids);
+    return lacking?.length ? lacking : this.vectorOf(input);
+  }
+
   /** A unit vector, of a text or of the model's own piece ids. */
-  async embed(input: string | readonly number[], role: Role): Promise<Vector> {
-    const ids = typeof input === "string" ? this.tokens.idsOf(this.card.prefixes[role] + input) : input;
-    const outputs = await this.run(this.tokens.single(ids));
-    const output = outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings;
-    if (!output)
-      throw new InklingError("model-unsupported", "The model gives no embeddings. Is it a reranker?");
-    const values = output.data as Vector;
-    const sum = new Float32Array(output.dims.at(-1)!);
-    const end = this.card.pooling === "cls" ? sum.length : values.length;
-    for (let at = 0; at < end; at += sum.length) addTo(sum, values.subarray(at, at + sum.length));
-    return unit(sum);
+  embed(input: string | readonly number[], role: Role): Promise<Vector> {
+    return this.vectorOf(this.inputOf(input, role));
   }
 
   /** How well the passage answers the query, as a logit. */
@@ -109,7 +136,7 @@ export class Model {
         "The model does not give one score for a pair. Is it an embedder?",
       );
     }
-    return logits.data[0] as number;
+    return sound(logits.data[0] as number);
   }
 
   piecesOf(words: readonly string[]): number[][] {
@@ -127,14 +154,42 @@ export class Model {
     return { values: (await matmul(tensorOf(a), tensorOf(b))).data as Vector, columns: b.columns };
   }
 
-  private run({ ids, types }: ModelInput): Promise<Record<string, Tensor | undefined>> {
+  private inputOf(input: string | readonly number[], role: Role): ModelInput {
+    return this.tokens.single(
+      typeof input === "string" ? this.tokens.idsOf(this.card.prefixes[role] + input) : input,
+    );
+  }
+
+  private async vectorOf(input: ModelInput): Promise<Vector> {
+    const outputs = await this.run(input);
+    const output = outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings;
+    if (!output)
+      throw new InklingError("model-unsupported", "The model gives no embeddings. Is it a reranker?");
+    const values = output.data as Vector;
+    const sum = new Float32Array(output.dims.at(-1)!);
+    const end = this.card.pooling === "cls" ? sum.length : values.length;
+    for (let at = 0; at < end; at += sum.length) addTo(sum, values.subarray(at, at + sum.length));
+    sound(Math.log(lengthOf(sum)));
+    return unit(sum);
+  }
+
+  private async run({ ids, types }: ModelInput): Promise<Record<string, Tensor | undefined>> {
+    const { Tensor } = this.transformers;
     const tensorOf = (numbers: number[]) =>
-      new this.transformers.Tensor("int64", BigInt64Array.from(numbers, BigInt), [1, numbers.length]);
-    const attention_mask = tensorOf(ids.map(() => 1));
+      new Tensor("int64", BigInt64Array.from(numbers, BigInt), [1, numbers.length]);
+    const tokens = this.rows
+      ? { inputs_embeds: new Tensor("float32", await this.rows.of(ids), [1, ids.length, this.rows.width]) }
+      : { input_ids: tensorOf(ids) };
     return this.network
-      .forward({ input_ids: tensorOf(ids), token_type_ids: tensorOf(types), attention_mask })
+      .forward({ ...tokens, token_type_ids: tensorOf(types), attention_mask: tensorOf(ids.map(() => 1)) })
       .catch(failed);
   }
+}
+
+/** A GPU can go wrong after it has passed its check. */
+function sound(value: number): number {
+  if (Number.isFinite(value)) return value;
+  throw new InklingError("model-wrong", "The model's outputs are not numbers, or are all zero.");
 }
 
 function agree(expected: number[], actual: number[], areVectors: boolean): boolean {

@@ -4,10 +4,10 @@ import { check, InklingError } from "../errors.ts";
 import { unit, type Vector } from "../meaning/vectors.ts";
 import type { Embedder } from "../search/options.ts";
 import { STAGES, type Stage } from "../search/results.ts";
-import type { Device, Manifest, ModelInfo } from "../store/manifest.ts";
+import { blobName, type Device, type Manifest, type ModelInfo } from "../store/manifest.ts";
 import type { Role } from "./card.ts";
 import type { CrashGuard } from "./crash-guard.ts";
-import { assetsOf, downloadBytes, readModelFiles } from "./files.ts";
+import { assetsOf, downloadBytes, type Rows, readModelFiles } from "./files.ts";
 import type { Download, LoadOptions, ModelStage } from "./options.ts";
 import { ModelPool, type PoolOptions } from "./pool.ts";
 
@@ -37,6 +37,7 @@ export class Models {
     private readonly runtimes: Manifest["runtimes"],
     private readonly read: (name: string) => Promise<Blob>,
     private readonly machine: Machine,
+    private readonly rows: Rows = "all",
   ) {
     this.pools = { model: this.newPool("model", 1), rerank: this.newPool("rerank", machine.cores) };
   }
@@ -55,8 +56,18 @@ export class Models {
     return this.pools[stage];
   }
 
-  embed(query: string): Promise<Vector> {
-    return this.pool("model").call((model) => model.embed(query, "query"));
+  async embed(query: string): Promise<Vector> {
+    const parts = new Map<number, Blob>();
+    for (;;) {
+      const answer = await this.pool("model").call<Vector | number[]>((model) =>
+        model.embedOrAsk(query, parts),
+      );
+      if (!Array.isArray(answer)) return answer;
+      const { folder } = this.infos.model!.rows!;
+      await Promise.all(
+        answer.map(async (number) => parts.set(number, await this.read(blobName(folder, number)))),
+      );
+    }
   }
 
   rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]> {
@@ -123,6 +134,7 @@ export class Models {
       this.infos[stage]!,
       device,
       this.machine.needsRuntime ? this.runtimes?.[device] : undefined,
+      this.rows,
     );
   }
 }

@@ -35,7 +35,16 @@ export function pageScore(bestFirst: readonly ScoredChunk[]): number {
   return bestFirst.reduce((sum, { score }, at) => sum + score * shareOf(at), 0);
 }
 
-/** For nearness in meaning. Every chunk is somewhat near, so adding them up would favour long pages. */
+const SECOND_NEAREST_SHARE = 0.3;
+/** What a page of one chunk is taken to have for a second. */
+const STAND_IN_SECOND = 0.9;
+
+/** For nearness in meaning. Every chunk is somewhat near, so a sum would favour long pages; one alone may be chance. */
+export function nearnessScore([best, second]: readonly ScoredChunk[]): number {
+  const next = second?.score ?? STAND_IN_SECOND * best!.score;
+  return best!.score + SECOND_NEAREST_SHARE * (next - best!.score);
+}
+
 export function bestChunkScore([best]: readonly ScoredChunk[]): number {
   return best!.score;
 }

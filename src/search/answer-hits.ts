@@ -10,7 +10,7 @@ export async function answerHits({
   scope,
   weights,
   steps,
-}: Run): Promise<Pick<Results, "hits" | "facets">> {
+}: Run): Promise<Pick<Results, "hits" | "facets" | "shortfall">> {
   const { limit, sort, facets, sections } = settings;
   const { lists, pages: fused } = steps.at(-1)!;
   const leading = fused(limit);
@@ -20,12 +20,16 @@ export async function answerHits({
     (await sources.engine.survey(leading, clauses, { ...scope, depth: limit, sort, facets }));
   const pages = survey?.pages ?? leading;
   const meant = lists.some(({ name }) => name === "meaning") ? query.words : undefined;
-  const hits = await sources.engine.hits(pages, { weights, sections, meant });
+  const { hits, problem } = await sources.engine.hits(pages, { weights, sections, meant });
   if (settings.explain) {
     const explain = explainer(steps);
-    for (const [at, hit] of hits.entries()) hit.explanation = explain(pages[at]!.page);
+    for (const [at, hit] of hits.entries()) if (hit) hit.explanation = explain(pages[at]!.page);
   }
-  return { hits, ...(facets && { facets: survey!.facets }) };
+  return {
+    hits: hits.filter((hit) => hit !== undefined),
+    ...(facets && { facets: survey!.facets }),
+    ...(problem && { shortfall: { stage: "keyword", ...problem } }),
+  };
 }
 
 function explainer(steps: readonly Step[]): (page: number) => Explanation {

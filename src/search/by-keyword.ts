@@ -2,15 +2,19 @@ import type { Clause } from "../keyword/clauses.ts";
 import { addNearness } from "../keyword/places.ts";
 import { addScores, idf, type Postings } from "../keyword/postings.ts";
 import type { Query } from "../keyword/query.ts";
-import { type RankedPage, type Ranking, rankPages } from "../ranking/pages.ts";
+import { byScore, type RankedPage, type Ranking, rankPages } from "../ranking/pages.ts";
 import type { WordWeights } from "./excerpt.ts";
-import { blankScores, type Scope } from "./scope.ts";
+import { blankScores, needsAll, type Scope } from "./scope.ts";
 import { type Segments, stretchOf } from "./segments.ts";
 
 /** An identifier on more pages than this is the site's everyday language. */
 const RARE_IDENTIFIER_PAGES = 8;
 /** What two of a query's words gain by standing together, as a share of the lighter one's weight. */
 const NEARNESS_SHARE = 0.3;
+/** What a page gains for each of the query's words that it has anywhere, as a share of that word's weight. */
+const BREADTH_SHARE = 0.5;
+/** Pages further down than this only count among the matches. */
+const MAX_DESCRIBED = 1000;
 
 export type Wanted = Pick<Query, "clauses"> & Partial<Pick<Query, "sequence" | "names">>;
 
@@ -29,7 +33,7 @@ export async function byKeyword(
   const [blank, starts, terms, placed] = await Promise.all([
     blankScores(segments, scope),
     segments.pageStarts(),
-    Promise.all(clauses.map((clause) => weighed(segments, clause))),
+    Promise.all(clauses.map((clause) => weighed(segments, clause, needsAll(scope)))),
     segments.each(({ segment }) => Promise.all(sequence.map((word) => segment.term(word)))),
   ]);
   const byWord = new Map(terms.map((term) => [term.word, term]));
@@ -84,18 +88,22 @@ export async function byKeyword(
   const describe = (entry: RankedPage) => {
     const onPage = (term: Weighed) => holds(term, starts[entry.page]!, starts[entry.page + 1]!);
     const { chunk } = entry.chunks[0]!;
-    const share = (has: (term: Weighed) => boolean) =>
-      asked.reduce((sum, term) => sum + (has(term) ? term.weight : 0), 0) / total;
-    entry.coverage = total ? share((term) => holds(term, chunk, chunk + 1)) : 1;
+    const weightOf = (has: (term: Weighed) => boolean) =>
+      asked.reduce((sum, term) => sum + (has(term) ? term.weight : 0), 0);
+    entry.coverage = total ? weightOf((term) => holds(term, chunk, chunk + 1)) / total : 1;
+    entry.score += BREADTH_SHARE * weightOf(onPage);
     if (named.length > 0 && named.every(onPage)) entry.named = true;
   };
-  if (scope.depth < Infinity) ranking.forEach(describe);
+  ranking.slice(0, Math.min(scope.depth, MAX_DESCRIBED) + exactPages.size).forEach(describe);
+  ranking.sort(byScore);
   return { ranking, weights: new Map(terms.map(({ word, weight, holders }) => [word, holders && weight])) };
 }
 
-async function weighed(segments: Segments, clause: Clause): Promise<Weighed> {
-  const lists = await segments.each(({ segment }) => segment.postings(clause.word));
-  const holders = lists.reduce((sum, { chunks }) => sum + chunks.length, 0);
+async function weighed(segments: Segments, clause: Clause, areAll: boolean): Promise<Weighed> {
+  const lists = await segments.each(({ segment }) =>
+    segment.postings(clause.word, areAll && clause.kind !== "filler"),
+  );
+  const holders = lists.reduce((sum, { holders }) => sum + holders, 0);
   return {
     ...clause,
     lists,

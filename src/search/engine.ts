@@ -3,7 +3,7 @@ import { InklingError } from "../errors.ts";
 import type { Clause } from "../keyword/clauses.ts";
 import type { Lexicon } from "../keyword/lexicon.ts";
 import { type Query, readQuery } from "../keyword/query.ts";
-import { bestChunkScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
+import { nearnessScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
 import { Analyser } from "../words/analyser.ts";
 import { byKeyword } from "./by-keyword.ts";
 import { withPins, withTraits } from "./curation.ts";
@@ -12,7 +12,7 @@ import { countFacets, type Facets, type Sort, sortBy } from "./filter.ts";
 import { readHit, type Showing } from "./hits.ts";
 import { lexiconOf } from "./lexicon-of.ts";
 import type { Meaning, MeaningQuery } from "./meaning.ts";
-import type { Hit } from "./results.ts";
+import { type Hit, type Problem, problemOf } from "./results.ts";
 import { blankScores, type Scope } from "./scope.ts";
 import type { Segments } from "./segments.ts";
 
@@ -25,6 +25,9 @@ export interface KeywordAnswer {
   query: Query;
   weights: WordWeights;
   ranking: Ranking;
+  chunkCount: number;
+  /** Why the words were searched as typed. */
+  problem?: Problem;
 }
 
 /** Answers the questions about some segments, in one language or several. In a browser it lives in a worker. */
@@ -48,14 +51,25 @@ export class Engine {
   async byKeyword(typed: string, { depth, filter }: Scope, verbatim?: boolean): Promise<KeywordAnswer> {
     const { segments } = this;
     const analyser = this.analyserOf(typed);
+    const lexicon = lexiconOf(segments, analyser, this.isRealWord);
+    let problem: Problem | undefined;
     const [query] = await Promise.all([
-      readQuery(typed, analyser, lexiconOf(segments, analyser, this.isRealWord), verbatim),
+      readQuery(typed, analyser, lexicon, verbatim).catch((error) => {
+        problem = problemOf(error);
+        return readQuery(typed, analyser, lexicon, true);
+      }),
       segments.pageStarts(),
     ]);
     const scope = { depth, filter, phrases: query.phrases, exclusions: query.exclusions };
     const { ranking, weights } = await byKeyword(segments, query, scope);
     const pinned = await withPins(segments, ranking, [typed, query.mended ?? typed], scope);
-    return { query, weights, ranking: await withTraits(segments, pinned) };
+    return {
+      query,
+      weights,
+      ranking: await withTraits(segments, pinned),
+      chunkCount: segments.chunkCount,
+      problem,
+    };
   }
 
   /** The pages nearest to these words, and to the models' vectors for them if those are given. */
@@ -177,10 +191,18 @@ export class Engine {
     );
   }
 
-  hits(pages: Ranking, showing: Showing): Promise<Hit[]> {
-    return Promise.all(
-      pages.map((page) => readHit(this.segments.partOf(page.chunks[0]!.chunk), page, showing, this.meaning)),
+  /** Pages whose text cannot be read are left out, unless that is all of them. */
+  async hits(pages: Ranking, showing: Showing): Promise<{ hits: (Hit | undefined)[]; problem?: Problem }> {
+    const errors: unknown[] = [];
+    const hits = await Promise.all(
+      pages.map((page) =>
+        readHit(this.segments.partOf(page.chunks[0]!.chunk), page, showing, this.meaning).catch(
+          (error) => void errors.push(error),
+        ),
+      ),
     );
+    if (errors.length > 0 && !hits.some(Boolean)) throw errors[0];
+    return { hits, problem: errors.length > 0 ? problemOf(errors[0]) : undefined };
   }
 
   private async nearest(
@@ -190,7 +212,7 @@ export class Engine {
     const { segments } = this;
     const scores = await blankScores(segments, scope);
     await score(scores, scope.depth * SURPLUS * Math.min(segments.chunkCount / segments.pageCount, 10));
-    return withTraits(segments, rankPages(scores, await segments.pageStarts(), scope.depth, bestChunkScore));
+    return withTraits(segments, rankPages(scores, await segments.pageStarts(), scope.depth, nearnessScore));
   }
 
   /** That of the language whose stop words the text has most of. */

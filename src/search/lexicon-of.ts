@@ -12,8 +12,7 @@ export function lexiconOf(
 ): Lexicon {
   const terms = (word: string) => segments.each(({ segment }) => segment.term(word));
   return {
-    count: async (word) =>
-      segments.countLiving(await segments.each(async ({ segment }) => (await segment.postings(word)).chunks)),
+    count: async (word) => segments.countLiving(await segments.each(({ segment }) => segment.postings(word))),
     isSpelled: async (word) =>
       (await terms(word)).some(({ spellings }) => Array.from(spellings).includes(spellingHash(word))),
     async standing(word) {

@@ -6,8 +6,6 @@ export interface MeaningQuery {
   words: readonly string[];
   /** The model's vector for the query: one for each index, or one for all. */
   embeddings?: readonly (Vector | undefined)[];
-  /** For a collection, the cosine that its model gives to unrelated texts. */
-  unrelated?: number;
 }
 
 /** An index's vectors: a site's codes, or a collection's own. */

@@ -46,6 +46,8 @@ export interface PipelineOptions {
   candidates?: number;
   /** Whether a page with a rare identifier of the query, or with the query as its title, stays on top. */
   holdExact?: boolean;
+  /** Whether a page is left out that has none of the query's words and is only faintly near it. */
+  dropFaint?: boolean;
   /** How many chunks are reranked, up to 100. 30 by default. */
   rerankDepth?: number;
   /** What the reranker reads of each. `windows` by default. */
@@ -95,6 +97,7 @@ const DEFAULTS = {
   k: DEFAULT_K,
   candidates: 100,
   holdExact: true,
+  dropFaint: true,
   rerankDepth: 30,
   rerankPassages: "windows",
   rerankOrder: "fuse",
@@ -106,6 +109,7 @@ const PRESETS: Record<NonNullable<PipelineOptions["preset"]>, PipelineOptions> =
     k: 60,
     alpha: 0.5,
     holdExact: false,
+    dropFaint: false,
     rerankDepth: 50,
     rerankPassages: "chunks",
     rerankOrder: "replace",

@@ -1,7 +1,15 @@
 import { passageOf } from "../documents/chunks.ts";
-import { check, codeOf, messageOf } from "../errors.ts";
+import { check } from "../errors.ts";
 import type { Query } from "../keyword/query.ts";
 import { unit, type Vector } from "../meaning/vectors.ts";
+import {
+  coverageOf,
+  isClose,
+  type Nearness,
+  nearnessOfModel,
+  nearnessOfWords,
+  withoutFaint,
+} from "../ranking/closeness.ts";
 import {
   conviction,
   fusePages,
@@ -16,7 +24,7 @@ import { bestChunkScore, pageScore, type Ranking } from "../ranking/pages.ts";
 import type { EngineCalls } from "./engine.ts";
 import type { WordWeights } from "./excerpt.ts";
 import { type Settings, usesMeaning } from "./options.ts";
-import { type Outcome, STAGES, type Stage } from "./results.ts";
+import { type Outcome, problemOf, STAGES, type Stage } from "./results.ts";
 import type { Scope } from "./scope.ts";
 
 /** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
@@ -38,6 +46,8 @@ export interface Sources {
   prepare(stage: Exclude<Stage, "keyword">, needsModel: boolean): Promise<void>;
   /** A vector for each index, or one for all. */
   embed(query: string): Promise<(Vector | undefined)[]>;
+  /** The cosine that the embedder gives to unrelated texts, unless it is the caller's own. */
+  unrelated(): number | undefined;
   rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]>;
   /** Whether the reranker reads this chunk's language. By default it does. */
   canRerank?(chunk: number): boolean;
@@ -51,6 +61,7 @@ export interface Sources {
 export interface Step {
   stage: Stage;
   lists: List[];
+  isDistant: boolean;
   /** The lists as one order. */
   pages(limit?: number): Ranking;
 }
@@ -106,10 +117,11 @@ export async function* runStages<Answer>(
   if (!everyStage && stages.includes("instant") && text.trim()) prefetch(stages.includes("model"));
 
   const others = retrievers.filter((retriever) => typeof retriever !== "string");
-  const [{ query, weights, ranking }, ...found] = await Promise.all([
+  const [{ query, weights, ranking, chunkCount, problem }, ...found] = await Promise.all([
     engine.byKeyword(text, reach, settings.verbatim),
     ...others.map((retriever) => retriever.retrieve(text, { limit: reach.depth, signal })),
   ]);
+  if (problem) shortfall ??= { stage: "keyword", ...problem };
   const scope = { ...reach, phrases: query.phrases, exclusions: query.exclusions };
   const own = await Promise.all(
     others.map(
@@ -124,23 +136,31 @@ export async function* runStages<Answer>(
     ? ranking
     : ranking.map((entry) => ({ ...entry, exact: false, named: false }));
 
-  const stepOf = (stage: Stage, all: List[]): Step => {
+  const stepOf = (stage: Stage, all: List[], isDistant: boolean): Step => {
     const lists = all
       .map((list) => ({ ...list, weight: settings.weights?.[list.name] ?? list.weight }))
       .filter(({ weight }) => weight > 0);
-    return { stage, lists, pages: (limit) => fusePages(lists, fusion, limit) };
+    return { stage, lists, isDistant, pages: (limit) => fusePages(lists, fusion, limit) };
   };
-  const retrieved = (stage: Stage, near?: Ranking): Step => {
+  const isBlank = query.tokenCount === 0 && !settings.vector;
+  const retrieved = (stage: Stage, near?: Ranking, nearness?: Nearness): Step => {
     const share = retrievers.includes("keyword")
-      ? (settings.alpha ?? meaningShare(query, stage !== "instant"))
+      ? (settings.alpha ?? meaningShare(query, stage === "model", near ? coverageOf(keyword) : 1))
       : 1;
+    const kept = near && nearness && settings.dropFaint ? withoutFaint(near, keyword, nearness) : near;
     const lists = [
       ...(retrievers.includes("keyword")
         ? [{ name: "keyword", ranking: keyword, weight: withMeaning ? 1 - share : 1 }]
         : []),
-      ...(near ? [{ name: "meaning", ranking: near, weight: share }] : []),
+      ...(kept ? [{ name: "meaning", ranking: kept, weight: share }] : []),
     ];
-    return stepOf(stage, [...lists, ...own]);
+    // To a model, one code is much like another.
+    const isAnswered =
+      own.some(({ ranking }) => ranking.length > 0) ||
+      (query.hasUnknownCode
+        ? ranking.some(({ pin }) => pin !== undefined)
+        : isClose(ranking, near, nearness));
+    return stepOf(stage, [...lists, ...own], !isAnswered && text.trim() !== "");
   };
   const byMeaning = async (embeddings?: (Vector | undefined)[]) => {
     const near = await engine.byMeaning({ words: query.words, embeddings }, scope);
@@ -152,23 +172,23 @@ export async function* runStages<Answer>(
     );
   };
 
-  const isBlank = query.tokenCount === 0 && !settings.vector;
   const take: Record<Stage, (before: Step) => Promise<Step>> = {
     keyword: async () => retrieved("keyword"),
     async instant() {
       await sources.prepare("instant", false);
-      return retrieved("instant", await byMeaning());
+      return retrieved("instant", await byMeaning(), nearnessOfWords(chunkCount));
     },
     async model() {
       await Promise.all([
         sources.prepare("model", !settings.vector && !isBlank),
         !isBlank && !settings.vector && prefetch(true),
       ]);
+      signal?.throwIfAborted();
       if (isBlank) return retrieved("model");
-      return retrieved(
-        "model",
-        await byMeaning(settings.vector ? [unit(settings.vector)] : await sources.embed(query.text)),
-      );
+      if (settings.vector) return retrieved("model", await byMeaning([unit(settings.vector)]));
+      const near = await byMeaning(await sources.embed(query.text));
+      const unrelated = sources.unrelated();
+      return retrieved("model", near, unrelated === undefined ? undefined : nearnessOfModel(unrelated));
     },
     async rerank(before) {
       const isReadable = ({ chunk }: { chunk: number }) => !!reranker || (sources.canRerank?.(chunk) ?? true);
@@ -206,7 +226,7 @@ export async function* runStages<Answer>(
       const weight =
         before.lists.reduce((sum, list) => sum + list.weight, 0) *
         (reranker || replaces ? 1 : conviction(logits));
-      const step = stepOf("rerank", [...before.lists, { name: "rerank", ranking, weight }]);
+      const step = stepOf("rerank", [...before.lists, { name: "rerank", ranking, weight }], before.isDistant);
       return replaces
         ? { ...step, pages: (limit) => replaceOrder(before.pages(), ranking).slice(0, limit) }
         : step;
@@ -219,6 +239,7 @@ export async function* runStages<Answer>(
       query: typed,
       ...(query.mended !== undefined && { mendedQuery: query.mended }),
       ...(query.isCorrected && { corrected: true }),
+      ...(steps.at(-1)!.isDistant && { distant: true }),
       ...(sources.languages && { languages: sources.languages }),
       stage: steps.at(-1)!.stage,
       ...(sources.unembedded !== undefined && { unembedded: sources.unembedded }),
@@ -239,7 +260,7 @@ export async function* runStages<Answer>(
     } catch (error) {
       signal?.throwIfAborted();
       if (steps.length === 0) throw error;
-      shortfall = { stage, code: codeOf(error), message: messageOf(error) };
+      shortfall = { stage, ...problemOf(error) };
       // A caller's own reranker depends on none of what has failed.
       if (reranker && upTo === "rerank" && stage !== "rerank") continue;
       yield answerAfter(steps);

@@ -1,10 +1,19 @@
 import type { Metadata } from "../documents/metadata.ts";
-import type { ErrorCode } from "../errors.ts";
+import { codeOf, type ErrorCode, messageOf } from "../errors.ts";
 import type { Facets } from "./filter.ts";
 
 /** Each stage improves on the one before. */
 export const STAGES = ["keyword", "instant", "model", "rerank"] as const;
 export type Stage = (typeof STAGES)[number];
+
+export interface Problem {
+  code: ErrorCode;
+  message: string;
+}
+
+export function problemOf(error: unknown): Problem {
+  return { code: codeOf(error), message: messageOf(error) };
+}
 
 /** What every answer says of itself. */
 export interface Outcome {
@@ -19,8 +28,8 @@ export interface Outcome {
   languages?: string[];
   /** The stage that the answer comes from. */
   stage: Stage;
-  /** Why a later stage that was asked for is missing. */
-  shortfall?: { stage: Stage; code: ErrorCode; message: string };
+  /** Why a later stage that was asked for is missing, or, if it names `keyword`, some hits or a correction. */
+  shortfall?: { stage: Stage } & Problem;
   /** In a collection, how many chunks have no vector yet, and so are found only by keyword. */
   unembedded?: number;
 }

@@ -42,7 +42,7 @@ export async function pagesWith(segments: Segments, phrase: Phrase): Promise<Set
   await segments.each(async ({ segment, firstPage, deleted }) => {
     const chunksWith = async (words: string[]) =>
       words.length === 1
-        ? (await segment.postings(words[0]!)).chunks
+        ? (await segment.postings(words[0]!, true)).chunks
         : chunksWithPhrase(await Promise.all(words.map((word) => segment.placed(word))));
     const [starts, ...lists] = await Promise.all([segment.pageStarts(), ...phrase.map(chunksWith)]);
     for (const chunks of lists) {
@@ -53,4 +53,9 @@ export async function pagesWith(segments: Segments, phrase: Phrase): Promise<Set
     }
   });
   return pages;
+}
+
+/** Whether the best of the whole index may not be enough, since pages are left out or all matches are wanted. */
+export function needsAll({ depth, filter = {}, phrases = [] }: Scope): boolean {
+  return depth === Infinity || phrases.length > 0 || Object.keys(filter).length > 0;
 }

@@ -1,6 +1,6 @@
 import { abortable } from "../async/abortable.ts";
 import type { Metadata } from "../documents/metadata.ts";
-import { check, codeOf, type ErrorCode } from "../errors.ts";
+import { check, codeOf, type ErrorCode, InklingError } from "../errors.ts";
 import { fusePages } from "../ranking/fusion.ts";
 import { answerContext, type Context } from "./answer-context.ts";
 import { answerHits } from "./answer-hits.ts";
@@ -70,10 +70,9 @@ export abstract class Searcher<Meta = Metadata> {
         fusion,
         limit,
       );
-      yield {
-        shortfall: undefined,
-        hits: await sources.engine.hits(pages, { weights: new Map(), sections: 1 }),
-      };
+      const { hits, problem } = await sources.engine.hits(pages, { weights: new Map(), sections: 1 });
+      if (problem) throw new InklingError(problem.code, problem.message);
+      yield { shortfall: undefined, hits };
     };
     return (await lastOf(this.pinned(find, { signal, languages: "all" }))).hits as Hit<Meta>[];
   }

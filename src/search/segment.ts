@@ -3,7 +3,8 @@ import type { Chunk } from "../documents/chunks.ts";
 import type { Placed } from "../keyword/places.ts";
 import { type Postings, unionOf } from "../keyword/postings.ts";
 import { ENDING_MARK, type Spelling } from "../keyword/spelling.ts";
-import { decodeTerm, PLACES_MARK, type Term } from "../keyword/term.ts";
+import { decodeTerm, type Term, WHOLE_MARK } from "../keyword/term.ts";
+import { decodeCentres, decodeCluster } from "../meaning/clusters.ts";
 import type { ReadBlob } from "../store/blobs.ts";
 import { type Bytes, decodeJson, decodeVarints } from "../store/bytes.ts";
 import { Dictionary } from "../store/dictionary.ts";
@@ -33,23 +34,25 @@ export class Segment {
     this.words = new Dictionary(info.spellings, this.blob);
   }
 
-  /** Its places are empty if they are kept apart. */
-  readonly term = memoize(
-    async (word: string): Promise<Term> => decodeTerm(await this.terms.get(this.analyser.termOf(word))),
-    TERMS_IN_MEMORY,
-  );
+  /** The short entry, if it is common. */
+  term(word: string): Promise<Term> {
+    return this.entry(this.analyser.termOf(word));
+  }
 
-  readonly postings = memoize(async (word: string): Promise<Postings> => {
+  /** With `areAll`, none is left out however common the word. */
+  async postings(word: string, areAll = false): Promise<Postings> {
     const english = this.info.hasEnglish && this.analyser.englishTermOf(word);
-    if (!english) return this.term(word);
-    return unionOf(await Promise.all([this.term(word), this.terms.get(english).then(decodeTerm)]));
-  }, TERMS_IN_MEMORY);
+    const lists = [this.analyser.termOf(word), ...(english ? [english] : [])].map(async (key) => {
+      const term = await this.entry(key);
+      return areAll && term.holders > term.chunks.length ? this.entry(key + WHOLE_MARK) : term;
+    });
+    return english ? unionOf(await Promise.all(lists)) : lists[0]!;
+  }
 
   async placed(word: string): Promise<Placed> {
     const term = await this.term(word);
-    if (term.places.length > 0 || term.chunks.length === 0) return term;
-    const places = await this.terms.get(this.analyser.termOf(word) + PLACES_MARK);
-    return { chunks: term.chunks, places: decodeVarints(places!) };
+    const isWhole = term.places.length > 0 || term.holders === 0;
+    return isWhole ? term : this.entry(this.analyser.termOf(word) + WHOLE_MARK);
   }
 
   async spellings(prefix: string): Promise<Spelling[]> {
@@ -82,6 +85,15 @@ export class Segment {
     return number === undefined ? undefined : this.blob(number);
   });
 
+  readonly centres = lazy(async () => {
+    const number = this.info.vectors?.clusters;
+    return number === undefined ? undefined : decodeCentres(await this.blob(number));
+  });
+
+  readonly cluster = memoize(async (number: number) =>
+    decodeCluster(await this.blob(this.info.vectors!.clusters! + 1 + number)),
+  );
+
   textBlobOf(chunk: number): number {
     return this.info.text.first + Math.floor(chunk / this.info.text.chunksPerBlob);
   }
@@ -112,6 +124,11 @@ export class Segment {
   });
 
   private readonly blob = (number: number) => this.read(blobName(this.info.folder, number));
+
+  private readonly entry = memoize(
+    async (key: string) => decodeTerm(await this.terms.get(key)),
+    TERMS_IN_MEMORY,
+  );
 
   private readonly text = memoize(
     async (number: number) => parseText(await this.blob(number), this.resolve),

@@ -1,4 +1,5 @@
 import { lazy } from "../async/memoize.ts";
+import type { Postings } from "../keyword/postings.ts";
 import type { PageRecord } from "../store/records.ts";
 import type { Segment } from "./segment.ts";
 
@@ -54,11 +55,11 @@ export class Segments {
   }
 
   /** How many of these chunks, listed for each part, are on pages that are not deleted. */
-  async countLiving(lists: readonly ArrayLike<number>[]): Promise<number> {
+  async countLiving(lists: readonly Postings[]): Promise<number> {
     let count = 0;
     for (const [at, { segment, deleted }] of this.parts.entries()) {
-      const chunks = lists[at]!;
-      count += chunks.length;
+      const { holders, chunks } = lists[at]!;
+      count += holders;
       if (deleted.size === 0) continue;
       const starts = await segment.pageStarts();
       for (let next = 0, page = 0; next < chunks.length; next++) {

@@ -62,7 +62,10 @@ export class Build {
     const key = `${model?.id} ${reranker?.id}`;
     if (!this.models.has(key)) {
       const { runtimes } = this.bundle.manifests.find(({ runtimes }) => runtimes) ?? {};
-      this.models.set(key, new Models({ model, rerank: reranker }, runtimes, this.bundle.blob, this.machine));
+      this.models.set(
+        key,
+        new Models({ model, rerank: reranker }, runtimes, this.bundle.blob, this.machine, "as-needed"),
+      );
     }
     return this.models.get(key)!;
   }

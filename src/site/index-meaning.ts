@@ -1,6 +1,7 @@
 import { lazy } from "../async/memoize.ts";
 import type { Chunk } from "../documents/chunks.ts";
 import { check } from "../errors.ts";
+import { nearestClusters } from "../meaning/clusters.ts";
 import { addCodeScores, addCosines, codeTable, signsOf } from "../meaning/codes.ts";
 import { decodeProjection, HEAD_COMPONENTS, project } from "../meaning/projection.ts";
 import { closestSentence } from "../meaning/sentences.ts";
@@ -13,6 +14,8 @@ import { blobName, type MeaningInfo } from "../store/manifest.ts";
 
 /** Beside the model's vector, the word table's still adds what the words mean on this site. */
 const WORD_TABLE_SHARE = 0.5;
+/** With fewer than this to choose from, as under a narrow filter, the nearest clusters would miss too much. */
+const ENOUGH_CHUNKS = 200;
 
 /** One index's codes and word table. */
 export class IndexMeaning {
@@ -35,7 +38,9 @@ export class IndexMeaning {
     return Promise.all([
       this.sumOf(part, words),
       withModel ? this.projection() : undefined,
-      part.segment.vectors("head"),
+      !withModel && part.segment.info.vectors?.clusters
+        ? part.segment.centres()
+        : part.segment.vectors("head"),
       withModel && part.segment.vectors("tail"),
     ]);
   }
@@ -48,7 +53,11 @@ export class IndexMeaning {
     embedding?: Vector,
   ): Promise<void> {
     const [sum, projection] = await this.load(part, words, embedding !== undefined);
-    if (!embedding) return this.scan(scores, part, sum, 0);
+    if (!embedding) {
+      if (sum.some(Boolean) && !(await this.scanNearby(scores, part, sum)))
+        await this.scan(scores, part, sum, 0);
+      return;
+    }
 
     const { dimensions, embedder } = this.info;
     check(
@@ -84,6 +93,25 @@ export class IndexMeaning {
     for (const entry of entries) if (entry) addWordVector(sum, entry);
     const length = Math.hypot(...entries.map((entry) => (entry ? wordVectorLength(entry) : 0)));
     return sum.map((value) => value / (length || 1));
+  }
+
+  /** Scores the nearest clusters. Does nothing, and says so, if there are none or too little of them is in scope. */
+  private async scanNearby(scores: Float32Array, part: Part, query: Vector): Promise<boolean> {
+    const centres = await part.segment.centres();
+    if (!centres) return false;
+    const clusters = await Promise.all(nearestClusters(centres, query).map(part.segment.cluster));
+    const stretch = stretchOf(scores, part);
+    let inScope = 0;
+    for (const { chunks } of clusters)
+      for (let at = 0; at < chunks.length; at++) if (stretch[chunks[at]!] === 0) inScope++;
+    if (inScope < ENOUGH_CHUNKS && stretch.filter((score) => score === 0).length > inScope) return false;
+    const table = codeTable(query);
+    for (const { chunks, codes } of clusters) {
+      const own = new Float32Array(chunks.length);
+      addCodeScores(own, codes, table);
+      for (let at = 0; at < chunks.length; at++) stretch[chunks[at]!]! += own[at]!;
+    }
+    return true;
   }
 
   private async scan(scores: Float32Array, part: Part, query: Vector, offset: number): Promise<void> {

@@ -69,6 +69,11 @@ export class Selection implements Sources {
     return this.reranking!.rerank(query, passages, signal);
   }
 
+  unrelated(): number | undefined {
+    const all = this.having("model").flatMap(({ infos }) => infos.model!.unrelated ?? []);
+    return all.length > 0 ? Math.min(...all) : undefined;
+  }
+
   canRerank(chunk: number): boolean {
     let end = 0;
     const index = this.indexes.find(({ segments }) => {

@@ -42,3 +42,16 @@ export function decodeVarints(bytes: Uint8Array): Uint32Array {
   }
   return numbers.subarray(0, count);
 }
+
+/** Ascending numbers as the steps between them, which are small. */
+export function gapsOf(numbers: ArrayLike<number>): number[] {
+  const gaps = new Array<number>(numbers.length);
+  for (let at = 0; at < numbers.length; at++) gaps[at] = numbers[at]! - (at && numbers[at - 1]!);
+  return gaps;
+}
+
+/** Undoes `gapsOf`, in place. */
+export function withoutGaps(gaps: Uint32Array): Uint32Array {
+  for (let at = 1; at < gaps.length; at++) gaps[at]! += gaps[at - 1]!;
+  return gaps;
+}

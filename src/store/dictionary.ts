@@ -12,32 +12,32 @@ const NEWLINE = 10;
 const SHARD_BYTES = 5000;
 const SHARDS_IN_MEMORY = 256;
 
-export function writeDictionary(
-  entries: ReadonlyMap<string, Bytes>,
-  list: BlobList,
-  shardBytes = SHARD_BYTES,
-): DictionaryInfo {
-  const sizeOf = (key: string) => key.length + entries.get(key)!.length;
-  const keys = [...entries.keys()].sort();
-  const limit = shardBytes * list.grain;
+/** Each value is asked for once, so it need not exist until then. */
+export interface Entries {
+  keys(): Iterable<string>;
+  get(key: string): Bytes | undefined;
+}
 
-  const shards: string[][] = [[]];
-  const bounds = [""];
-  let size = 0;
-  for (const [at, key] of keys.entries()) {
-    if (size > 0 && size + sizeOf(key) > limit) {
-      shards.push([]);
-      bounds.push(shortestPrefixAfter(keys[at - 1]!, key));
-      size = 0;
+export function writeDictionary(entries: Entries, list: BlobList, shardBytes = SHARD_BYTES): DictionaryInfo {
+  const all = [...entries.keys()].sort();
+  const info = { first: list.blobs.length, bounds: [""] };
+  let [keys, values, size]: [string[], Bytes[], number] = [[], [], 0];
+  const finish = () => {
+    list.add([concat([encodeJson([keys, values.map(({ length }) => length)]), [NEWLINE], ...values])]);
+    [keys, values, size] = [[], [], 0];
+  };
+  for (const [at, key] of all.entries()) {
+    const value = entries.get(key)!;
+    if (size > 0 && size + key.length + value.length > shardBytes * list.grain) {
+      finish();
+      info.bounds.push(shortestPrefixAfter(all[at - 1]!, key));
     }
-    shards.at(-1)!.push(key);
-    size += sizeOf(key);
+    keys.push(key);
+    values.push(value);
+    size += key.length + value.length;
   }
-  const blobs = shards.map((keys) => {
-    const values = keys.map((key) => entries.get(key)!);
-    return concat([encodeJson([keys, values.map((value) => value.length)]), [NEWLINE], ...values]);
-  });
-  return { first: list.add(blobs), bounds };
+  finish();
+  return info;
 }
 
 function shortestPrefixAfter(previous: string, key: string): string {

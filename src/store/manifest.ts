@@ -66,8 +66,8 @@ export interface SegmentInfo {
   text: { first: number; chunksPerBlob: number };
   /** A `Curated`, as JSON. */
   curated?: number;
-  /** Sign bits where the index has a projection, else int8 vectors in `head`. */
-  vectors?: { head: number; tail?: number };
+  /** Sign bits where the index has a projection, else int8 vectors in `head`. The clusters follow their centres. */
+  vectors?: { head: number; tail?: number; clusters?: number };
 }
 
 /** What the owner has said about a segment's pages. */
@@ -108,6 +108,8 @@ export interface ModelInfo {
   card: Asset;
   weights: Asset;
   graphs: { wasm: Asset; webgpu?: Asset };
+  /** An embedder's token table, with the parts that it needs to start. */
+  rows?: Asset & { needed: number[] };
 }
 
 /** A large file, cut into the blobs of a folder that is named by its content. */
@@ -126,8 +128,8 @@ export function partsOf({ folder, parts }: Omit<Asset, "bytes">): string[] {
   return Array.from({ length: parts }, (_, number) => blobName(folder, number));
 }
 
-export function assetsIn({ card, weights, graphs }: ModelInfo): Asset[] {
-  return [card, weights, graphs.wasm, graphs.webgpu].filter((asset) => asset !== undefined);
+export function assetsIn({ card, weights, graphs, rows }: ModelInfo): Asset[] {
+  return [card, weights, graphs.wasm, graphs.webgpu, rows].filter((asset) => asset !== undefined);
 }
 
 export function allAssets({ indexes, models, runtimes }: Manifest): Asset[] {

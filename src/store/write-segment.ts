@@ -1,17 +1,24 @@
 import type { Chunk } from "../documents/chunks.ts";
 import type { Metadata } from "../documents/metadata.ts";
+import { heaviest } from "../keyword/postings.ts";
 import { ENDING_MARK, MIN_LOOSE_LENGTH } from "../keyword/spelling.ts";
-import { encodeTerm, PLACES_MARK } from "../keyword/term.ts";
+import { encodeTerm, WHOLE_MARK } from "../keyword/term.ts";
 import type { Weighing } from "../keyword/weigh.ts";
 import type { BlobList } from "./blobs.ts";
-import { type Bytes, encodeJson, encodeVarints } from "./bytes.ts";
-import { writeDictionary } from "./dictionary.ts";
+import { encodeJson, encodeVarints } from "./bytes.ts";
+import { type Entries, writeDictionary } from "./dictionary.ts";
 import type { SegmentInfo } from "./manifest.ts";
 import { encodeRecord } from "./records.ts";
 import { writeText } from "./text.ts";
 
 /** The places of a commoner term than this are fetched only for a phrase. */
 const MAX_PLACES_AT_HAND = 4000;
+
+export interface Layout {
+  shardBytes?: number;
+  /** Of a term in more chunks than this, a plain query reads only the heaviest. */
+  postingsAtHand: number;
+}
 
 export interface Page {
   chunks: readonly Chunk[];
@@ -24,7 +31,7 @@ export function writeSegment(
   language: string,
   weighing: Weighing,
   list: BlobList,
-  shardBytes?: number,
+  { shardBytes, postingsAtHand }: Layout,
 ): Omit<SegmentInfo, "folder"> {
   const chunks = pages.flatMap((page) => page.chunks);
   const records = pages.map(
@@ -38,31 +45,39 @@ export function writeSegment(
     lengths: weighing.lengths,
     pages: list.add([encodeVarints(pages.map((page) => page.chunks.length))]),
     records: writeDictionary(new Map(records), list, shardBytes),
-    terms: writeDictionary(termEntries(weighing), list, shardBytes),
+    terms: writeDictionary(termEntries(weighing, postingsAtHand), list, shardBytes),
     spellings: writeDictionary(spellingEntries(weighing), list, shardBytes),
     text: writeText(chunks, list),
   };
 }
 
-function termEntries({ terms }: Weighing): Map<string, Bytes> {
-  const entries = new Map<string, Bytes>();
-  for (const [key, term] of terms) {
-    const isApart = term.places.length > MAX_PLACES_AT_HAND;
-    entries.set(key, encodeTerm(isApart ? { ...term, places: [] } : term));
-    if (isApart) entries.set(key + PLACES_MARK, encodeVarints(term.places));
-  }
-  return entries;
+function termEntries({ terms }: Weighing, postingsAtHand: number): Entries {
+  const keys = terms.keys();
+  const common = new Set(
+    keys.filter((key) => {
+      const { places, holders } = terms.get(key)!;
+      return places.length > MAX_PLACES_AT_HAND || holders > postingsAtHand;
+    }),
+  );
+  return {
+    keys: () => [...keys, ...Array.from(common, (key) => key + WHOLE_MARK)],
+    get(key) {
+      const term = terms.get(key.endsWith(WHOLE_MARK) ? key.slice(0, -1) : key)!;
+      return encodeTerm(common.has(key) ? { ...term, ...heaviest(term, postingsAtHand), places: [] } : term);
+    },
+  };
 }
 
-function spellingEntries({ spellings }: Weighing): Map<string, Bytes> {
-  const entries = new Map<string, Bytes>();
+function spellingEntries({ spellings }: Weighing): Entries {
   const initials = new Map<string, string>();
-  for (const [word, count] of [...spellings].sort((a, b) => b[1] - a[1])) {
-    entries.set(word, encodeVarints([count]));
+  const loose = [...spellings].filter(([word]) => word.length >= MIN_LOOSE_LENGTH && /^\p{Ll}+$/u.test(word));
+  for (const [word] of loose.sort((a, b) => b[1].chunks - a[1].chunks)) {
     const ending = ENDING_MARK + word.slice(1);
-    if (word.length >= MIN_LOOSE_LENGTH && /^\p{Ll}+$/u.test(word))
-      initials.set(ending, (initials.get(ending) ?? "") + word[0]);
+    initials.set(ending, (initials.get(ending) ?? "") + word[0]);
   }
-  for (const [ending, letters] of initials) entries.set(ending, encodeJson(letters));
-  return entries;
+  return {
+    keys: () => [...spellings.keys(), ...initials.keys()],
+    get: (key) =>
+      initials.has(key) ? encodeJson(initials.get(key)) : encodeVarints([spellings.get(key)!.chunks]),
+  };
 }

@@ -73,7 +73,7 @@ export class Analyser {
   tokens(text: string): Token[] {
     const tokens: Token[] = [];
     eachToken(text, (start, end, kind) => {
-      const pieces = this.piecesOf(text.slice(start, end), kind);
+      const pieces = this.remembered(text.slice(start, end), kind);
       if (pieces.length > 0) tokens.push({ start, end, kind, pieces });
     });
     return tokens;
@@ -98,14 +98,16 @@ export class Analyser {
     return this.stopWords.has(word);
   }
 
-  private piecesOf(token: string, kind: TokenKind): readonly Piece[] {
+  piecesOf(token: string, kind: TokenKind): readonly Piece[] {
+    if (kind === "word") return this.split(token, 0, /^[A-Z]?[a-z]+$/.test(token) ? [] : [BARE, NAME, PART]);
+    return kind === "symbol" ? [this.piece(token, 0, kind)] : this.pair(token);
+  }
+
+  private remembered(token: string, kind: TokenKind): readonly Piece[] {
     let pieces = this.known.get(token);
     if (!pieces) {
       if (this.known.size >= MAX_REMEMBERED_TOKENS) this.known.clear();
-      if (kind === "word")
-        pieces = this.split(token, 0, /^[A-Z]?[a-z]+$/.test(token) ? [] : [BARE, NAME, PART]);
-      else if (kind === "symbol") pieces = [this.piece(token, 0, kind)];
-      else pieces = this.pair(token);
+      pieces = this.piecesOf(token, kind);
       this.known.set(token, pieces);
     }
     return pieces;

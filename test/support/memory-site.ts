@@ -33,6 +33,10 @@ export async function siteOf(pages, { language = "en", reading = "", ...curation
       return folders.get(folder)[number];
     },
   };
+  return siteOn(source, reading);
+}
+
+export async function siteOn(source, reading = "") {
   const engines = new SiteEngines([source]);
   const bundle = {
     manifests: [source.manifest],

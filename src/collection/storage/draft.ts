@@ -42,7 +42,10 @@ export function draftsOf(documents: readonly CollectionDocument[], state: State)
       info: {
         folder,
         analyser: analyserOf(state),
-        ...writeSegment(pages, language, weighing, list, SHARD_BYTES),
+        ...writeSegment(pages, language, weighing, list, {
+          shardBytes: SHARD_BYTES,
+          postingsAtHand: Infinity,
+        }),
       },
       blobs: list.blobs,
       pages: pages.map(({ chunks }) => ({ id: chunks[0]!.page.id, passages: chunks.map(passageOf) })),

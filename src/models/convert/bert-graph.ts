@@ -17,7 +17,7 @@ interface Steps {
   attention(x: string, name: string): string;
 }
 
-/** BERT over one unpadded text, which therefore needs no attention mask. */
+/** BERT over one unpadded text, which therefore needs no attention mask. An embedder is given its tokens' rows. */
 export function bertGraph(config: BertConfig, kind: ModelKind, device: Device): Bytes {
   const graph = new Graph();
   const { linear, attention } = device === "webgpu" ? floatSteps(graph, config) : integerSteps(graph, config);
@@ -29,8 +29,12 @@ export function bertGraph(config: BertConfig, kind: ModelKind, device: Device): 
       epsilon,
     });
 
-  const length = graph.op("Shape", ["input_ids"], { start: 1 });
-  const words = lookUp("words", (table) => graph.op("Gather", [table, "input_ids"]));
+  const length = graph.op("Shape", ["token_type_ids"], { start: 1 });
+  const tokens =
+    kind === "embedder" ? { name: "inputs_embeds", width: config.hidden_size } : { name: "input_ids" };
+  const words = tokens.width
+    ? tokens.name
+    : lookUp("words", (table) => graph.op("Gather", [table, tokens.name]));
   const types = lookUp("types", (table) => graph.op("Gather", [table, "token_type_ids"]));
   const positions = lookUp("positions", (table) => graph.op("Slice", [table, graph.ints(0), length]));
   let x = addAndNorm(graph.op("Add", [words, positions]), types, "norm");
@@ -40,7 +44,7 @@ export function bertGraph(config: BertConfig, kind: ModelKind, device: Device): 
     x = addAndNorm(linear(hidden, `${layer}.down`), x, `${layer}.down.norm`);
   }
 
-  const inputs = ["input_ids", "token_type_ids"];
+  const inputs = [tokens, { name: "token_type_ids" }];
   if (kind === "embedder") return graph.encode(inputs, { name: "last_hidden_state", value: x });
   const first = graph.op("Flatten", [graph.op("Slice", [x, graph.ints(0), graph.ints(1), graph.ints(1)])]);
   const pooled = graph.op("Tanh", [linear(first, "pooler")]);

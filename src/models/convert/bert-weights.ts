@@ -1,6 +1,7 @@
 import { largestMagnitude, type Matrix, rowCount, rowOf, transpose } from "../../meaning/vectors.ts";
 import type { Bytes } from "../../store/bytes.ts";
 import type { ModelKind } from "../card.ts";
+import { encodeRows } from "../token-rows.ts";
 import { Graph } from "./graph.ts";
 import type { Checkpoint } from "./safetensors.ts";
 
@@ -12,9 +13,13 @@ const WORD_LEVELS = 31;
 
 /**
  * Quantises a BERT checkpoint into the constants that both graphs read: `<name>.weight` and `.bias`,
- * and beside an int8 weight its `.scale`.
+ * and beside an int8 weight its `.scale`. An embedder's token table is kept apart, as `rows`.
  */
-export function bertWeights(checkpoint: Checkpoint, layers: number, kind: ModelKind): Bytes {
+export function bertWeights(
+  checkpoint: Checkpoint,
+  layers: number,
+  kind: ModelKind,
+): { weights: Bytes; rows?: Bytes } {
   const graph = new Graph();
 
   const table = (name: string, source: string, maxLevel = TABLE_LEVELS) => {
@@ -42,7 +47,6 @@ export function bertWeights(checkpoint: Checkpoint, layers: number, kind: ModelK
     graph.constant(`${name}.bias`, stack(sources.map((source) => checkpoint(`${source}.bias`))).values);
   };
 
-  table("words", "word_embeddings", WORD_LEVELS);
   table("positions", "position_embeddings");
   table("types", "token_type_embeddings");
   floats("norm", "embeddings.LayerNorm");
@@ -55,11 +59,14 @@ export function bertWeights(checkpoint: Checkpoint, layers: number, kind: ModelK
     linear(`${layer}.down`, `${source}.output.dense`);
     floats(`${layer}.down.norm`, `${source}.output.LayerNorm`);
   }
-  if (kind === "reranker") {
-    floats("classifier", "classifier");
-    linear("pooler", "pooler.dense");
+  if (kind === "embedder") {
+    const { levels, scales } = quantiseRows(checkpoint("embeddings.word_embeddings.weight"), WORD_LEVELS);
+    return { weights: graph.encodeConstants(), rows: encodeRows(levels, scales) };
   }
-  return graph.encodeConstants();
+  table("words", "word_embeddings", WORD_LEVELS);
+  floats("classifier", "classifier");
+  linear("pooler", "pooler.dense");
+  return { weights: graph.encodeConstants() };
 }
 
 function quantiseRows(matrix: Matrix, maxLevel: number) {

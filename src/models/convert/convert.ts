@@ -6,7 +6,7 @@ import { bertWeights } from "./bert-weights.ts";
 import { readSafetensors } from "./safetensors.ts";
 
 /** Raise this when the same checkpoint would give other bytes, since conversions are cached. */
-export const CONVERTER_VERSION = 2;
+export const CONVERTER_VERSION = 3;
 
 /** A file of a model's repository or folder, if it is there. */
 export type ReadModelFile = (path: string) => Promise<Bytes | undefined>;
@@ -14,6 +14,7 @@ export type ReadModelFile = (path: string) => Promise<Bytes | undefined>;
 export interface Converted {
   card: ModelCard;
   weights: Bytes;
+  rows?: Bytes;
   graphs: { wasm: Bytes; webgpu?: Bytes };
 }
 
@@ -78,10 +79,11 @@ export async function convertModel(read: ReadModelFile, kind: ModelKind): Promis
 
   const checkpoint = isPlainBert(config) && (await read("model.safetensors"));
   if (checkpoint) {
-    const weights = bertWeights(readSafetensors(checkpoint), config.num_hidden_layers, kind);
+    const { weights, rows } = bertWeights(readSafetensors(checkpoint), config.num_hidden_layers, kind);
     return {
-      card,
+      card: { ...card, rowWidth: rows && config.hidden_size },
       weights,
+      rows,
       graphs: { wasm: bertGraph(config, kind, "wasm"), webgpu: bertGraph(config, kind, "webgpu") },
     };
   }

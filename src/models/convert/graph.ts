@@ -48,8 +48,13 @@ export class Graph {
     return ModelProto.encode({ graph: { initializer: this.initializer } }).finish() as Bytes;
   }
 
-  encode(inputs: string[], output: { name: string; value: string }): Bytes {
-    const shape = { dim: [{ dimValue: 1 }, { dimParam: "tokens" }] };
+  /** An input has an integer for each token, or with a `width` that many floats. */
+  encode(inputs: { name: string; width?: number }[], output: { name: string; value: string }): Bytes {
+    const dim = [{ dimValue: 1 }, { dimParam: "tokens" }];
+    const typeOf = (width?: number) =>
+      width
+        ? { elemType: FLOAT, shape: { dim: [...dim, { dimValue: width }] } }
+        : { elemType: INT64, shape: { dim } };
     return ModelProto.encode({
       irVersion: 8,
       opsetImport: [
@@ -60,7 +65,7 @@ export class Graph {
         name: "bert",
         node: [...this.node, { opType: "Identity", input: [output.value], output: [output.name] }],
         initializer: this.initializer,
-        input: inputs.map((name) => ({ name, type: { tensorType: { elemType: INT64, shape } } })),
+        input: inputs.map(({ name, width }) => ({ name, type: { tensorType: typeOf(width) } })),
         output: [{ name: output.name, type: { tensorType: { elemType: FLOAT } } }],
       },
     }).finish() as Bytes;

@@ -1,0 +1,46 @@
+/** Ranks hide weakness: every list has a first place. These say whether it is worth anything. */
+import type { Ranking } from "./pages.ts";
+
+/** How near a page must be by meaning to be listed for that alone, and to count as an answer. */
+export interface Nearness {
+  faint: number;
+  close: number;
+}
+
+/** The share of a query's words, by weight, that makes an answer: without a word from meaning, and against its word. */
+const COVERAGE = { alone: 0.4, overruling: 0.6 };
+/** The best coverage is looked for among this many pages. */
+const LEADING_PAGES = 3;
+
+/** A sum of word vectors is rough, so the more chunks there are, the nearer some come by chance. */
+export function nearnessOfWords(chunkCount: number): Nearness {
+  const faint = 0.075 + 0.012 * Math.log(chunkCount);
+  return { faint, close: 1.5 * faint };
+}
+
+/** `unrelated` is the cosine that the model gives to texts that have nothing in common. */
+export function nearnessOfModel(unrelated: number): Nearness {
+  const above = (share: number) => unrelated + share * (1 - unrelated);
+  return { faint: above(0.24), close: above(0.34) };
+}
+
+/** The meaning list, less the pages that have none of the query's words and are only faintly near it. */
+export function withoutFaint(near: Ranking, keyword: Ranking, { faint }: Nearness): Ranking {
+  const matched = new Set(keyword.map(({ page }) => page));
+  return near.filter(({ page, chunks }) => chunks[0]!.score >= faint || matched.has(page));
+}
+
+/** From 0 to 1: how much of the query the leading pages hold. */
+export function coverageOf(keyword: Ranking): number {
+  return Math.max(0, ...keyword.slice(0, LEADING_PAGES).map(({ coverage = 1 }) => coverage));
+}
+
+/** Without `nearness`, as for a caller's own vectors, any page that is found by meaning counts. */
+export function isClose(keyword: Ranking, near?: Ranking, nearness?: Nearness): boolean {
+  if (keyword.some(({ exact, pin }) => exact || pin !== undefined)) return true;
+  if (!near) return coverageOf(keyword) >= COVERAGE.alone;
+  return (
+    coverageOf(keyword) >= COVERAGE.overruling ||
+    near.some(({ chunks }) => chunks[0]!.score >= (nearness?.close ?? 0))
+  );
+}

@@ -1,0 +1,95 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { byLanguage } from "../src/indexer/page-languages.ts";
+import { documentsOf, marksOf, siteOf } from "./support/memory-site.ts";
+import { holds } from "./support/property.ts";
+
+const GERMAN =
+  "Die Pakete werden über das Netz geladen, und danach müssen sie auf dem Rechner eingerichtet werden.";
+const ENGLISH =
+  "The packages are fetched over the network, and after that they have to be set up on the machine.";
+const RUSSIAN = "Пакеты загружаются по сети, после чего их нужно настроить на этой машине и проверить.";
+
+describe("a page's language", () => {
+  const languagesOf = (pages, siteName) =>
+    Object.fromEntries(
+      Array.from(byLanguage(documentsOf(pages), siteName), ([key, all]) => [
+        key,
+        all.map(({ id }) => id).join(),
+      ]),
+    );
+
+  test("is its lang, else its folder's name, else what its text looks like", () => {
+    expect(
+      languagesOf([
+        { id: "de-DE/a", language: "fr-CA", text: GERMAN },
+        { id: "de-DE/b", text: ENGLISH },
+        { id: "c", text: RUSSIAN },
+        { id: "d", text: ENGLISH },
+      ]),
+    ).toEqual({ fr: "de-DE/a", de: "de-DE/b", ru: "c", en: "d" });
+    expect(languagesOf([ENGLISH], "de-DE")).toEqual({ de: "A" });
+  });
+
+  test("is not a folder's that only looks like one, and a page of a few words follows the site", () => {
+    expect(languagesOf([{ id: "it/a", text: ENGLISH }])).toEqual({ en: "it/a" });
+    expect(languagesOf([GERMAN, "Index"])).toEqual({ de: "A,B" });
+  });
+});
+
+test.each([
+  ["de", "Die Häuser am See", "Haus", "Häuser"],
+  ["de", "Die Größe der Datei", "groesse", "Größe"],
+  ["fr", "Un gâteau simple", "gateaux", "gâteau"],
+  ["fr", "Un gâteau simple".normalize("NFD"), "gâteau", "gâteau".normalize("NFD")],
+  ["fr", "Voir l’installation", "installer", "installation"],
+  ["es", "La configuración del sistema", "configuraciones", "configuración"],
+  ["ru", "Настройка серверов", "сервер", "серверов"],
+  ["tr", "İİİ İstanbul şehri", "istanbul", "İstanbul"],
+  ["el", "Η ΟΔΟΣ μας", "οδός", "ΟΔΟΣ"],
+  ["ar", "قرأت الكِتَاب اليوم", "كتاب", "الكِتَاب"],
+  ["en", "A Ｆｕｌｌ\u00adwidth ﬁle", "file", "ﬁle"],
+  ["zh", "系统支持离线全文搜索功能", "全文搜索", "全文搜索"],
+  ["zh", "系统支持离线全文搜索功能", "线全", "线全"],
+  ["zh", "我的猫很好", "猫", "猫"],
+  ["ja", "ここで検索の設定を変える", "検索", "検索"],
+  ["ja", "そのｻｰﾊﾞｰを止める", "サーバー", "ｻｰﾊﾞｰ"],
+  ["ko", "검색을 설정합니다", "검색", "검색"],
+  ["th", "ระบบค้นหาข้อความ", "ค้นหา", "ค้นหา"],
+])("in %s, %s is found by %s and marked at %s", async (language, text, query, marked) => {
+  const results = await (await siteOf([text, "zzz"], { language })).search(query);
+  expect([results.hits.length, marksOf(results)]).toEqual([1, [marked]]);
+});
+
+test("any stretch of Chinese finds every page that has it, and in quotes no other", async () => {
+  const text = (maxLength) =>
+    fc.string({ unit: fc.constantFrom(..."迴圈檔案函式"), minLength: 2, maxLength });
+  await holds(
+    fc.asyncProperty(fc.array(text(12), { minLength: 1, maxLength: 8 }), text(4), async (texts, query) => {
+      const { ids } = await siteOf(texts, { language: "zh-TW" });
+      const expected = texts.flatMap((text, at) => (text.includes(query) ? "ABCDEFGH"[at] : []));
+      expect([...(await ids(query))]).toEqual(expect.arrayContaining(expected));
+      expect([...(await ids(`"${query}"`))].sort()).toEqual(expected);
+    }),
+  );
+});
+
+test("the English half of a translated page is stemmed as English", async () => {
+  const { search } = await siteOf([`${GERMAN} ${ENGLISH}`, GERMAN], { language: "de" });
+  const results = await search("fetching machines");
+  expect([results.hits.length, marksOf(results)]).toEqual([1, ["fetched", "machine"]]);
+});
+
+test("the language being read is searched, and the others only if it has nothing or on request", async () => {
+  const pages = [
+    { language: "en", text: "Debian houses" },
+    { language: "de", text: "Debian Häuser" },
+  ];
+  const { site, search, ids } = await siteOf(pages, { reading: "de-AT" });
+  expect(site.languages).toEqual(["en", "de"]);
+  expect(await search("debian")).toMatchObject({ languages: ["de"], hits: [{ id: "B", language: "de" }] });
+  expect(await search("houses")).toMatchObject({ languages: ["en", "de"], hits: [{ id: "A" }] });
+  expect(await ids("debian", { languages: ["en-GB"] })).toBe("A");
+  expect(await ids("debian", { languages: "all" })).toHaveLength(2);
+  await expect(search("debian", { languages: ["fr"] })).rejects.toThrow("one of en, de");
+});
