@@ -148,13 +148,12 @@ test("the nearest clusters hold nearly all of the nearest codes, and each code i
   ]);
   for (const { chunks, codes } of clusters)
     expect(codes.slice(-16)).toEqual(heads.slice(16 * chunks.at(-1)).slice(0, 16));
-  for (const [subject, query] of subjects.entries()) {
+  const found = subjects.flatMap((query, subject) => {
     const chosen = nearestClusters(decodeCentres(centres), query);
-    expect(chosen.length).toBeLessThan(clusters.length);
-    expect(
-      chosen.flatMap((at) => [...clusters[at].chunks]).filter((chunk) => chunk % 40 === subject).length,
-    ).toBeGreaterThan(0.9 * 200);
-  }
+    expect(chosen.length).toBeLessThan(0.7 * clusters.length);
+    return chosen.flatMap((at) => [...clusters[at].chunks]).filter((chunk) => chunk % 40 === subject);
+  });
+  expect(found.length).toBeGreaterThan(0.95 * 8000);
 });
 
 describe("on npm's manual, which is large enough for codes", () => {

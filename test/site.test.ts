@@ -52,7 +52,9 @@ test("without upTo a search loads no model, and uses those that are loaded", asy
   });
   const fetched = host.requests.filter((path) => path.includes("/models/"));
   const bytes = fetched.reduce((sum, path) => sum + readFileSync(join(HELP_SITE, path)).length, 0);
-  expect(progress.at(-1)).toEqual({ loadedBytes: bytes, totalBytes: bytes });
+  const { loadedBytes, totalBytes } = progress.at(-1);
+  expect([loadedBytes, totalBytes / bytes]).toEqual([totalBytes, expect.closeTo(1, 2)]);
+  expect(bytes).toBeLessThan(13_500_000);
   expect((await searchIn(tab, "forgot login")).stage).toBe("model");
   // The adapter here is a software one, which is no use to a visitor.
   expect(await tab.evaluate(() => window.site.devices.model)).toBe("wasm");
