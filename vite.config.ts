@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defaultClientConditions, type EnvironmentOptions, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
+import { notices } from "./notices/collect.ts";
 import { SCRIPT_BANNER } from "./src/indexer/scripts.ts";
 
 const installed = (path: string) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
@@ -73,8 +74,8 @@ function scriptsOf(folder: string, output: string): EnvironmentOptions {
 }
 
 /** What an entry imports with `import()` becomes `<its module>.js` beside it. */
-function lazyScripts(entry: string[], output: string): EnvironmentOptions {
-  const options = script("", output);
+function lazyScripts(entry: string[] | Record<string, string>, output: string): EnvironmentOptions {
+  const options = script("", `${output}/`);
   const { output: shared } = options.build!.rolldownOptions!;
   const names = `${output}/[name].js`;
   return {
@@ -139,6 +140,7 @@ function app(input: string, outDir: string, names: string): EnvironmentOptions {
 
 /** What the build takes from other packages as it is. */
 const COPIES = {
+  "node/apache-2.0.txt": "@huggingface/transformers/LICENSE",
   "runtime/wasm.wasm": "onnxruntime-web/dist/ort-wasm-simd-threaded.wasm",
   "runtime/webgpu.wasm": "onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm",
   "files/pdf-worker.js": "pdfjs-dist/legacy/build/pdf.worker.min.mjs",
@@ -161,7 +163,10 @@ const scripts = {
   writerWorker: script("workers/collection-writer.ts", "browser/writer-worker.js"),
   wasmWorker: script("workers/wasm.ts", "browser/wasm-worker.js"),
   webgpuWorker: script("workers/webgpu.ts", "browser/webgpu-worker.js"),
-  cli: script("src/cli/main.ts", "node/cli.js"),
+  node: lazyScripts(
+    { cli: "src/cli/main.ts", index: "src/node/index.ts", vite: "src/vite/index.ts" },
+    "node",
+  ),
   modelThread: script("workers/model-thread.ts", "node/model-thread.js"),
   anywhere: classicScript("src/offline/disk/anywhere.ts", "disk/anywhere.js"),
   diskSearch: classicScript("src/offline/disk/disk-search.ts", "disk/disk-search.js"),
@@ -172,7 +177,7 @@ const scripts = {
 
 export default defineConfig(({ command }) => ({
   base: "./",
-  plugins: [bareRuntime, sitesFromDisk],
+  plugins: [bareRuntime, sitesFromDisk, notices.plugin],
   environments:
     command === "build" ? { ...scripts, client: app("index.html", "dist/demo", "[name]-[hash]") } : {},
   builder: {
@@ -182,6 +187,7 @@ export default defineConfig(({ command }) => ({
         await builder.build(builder.environments[name]!);
       for (const [path, source] of Object.entries(COPIES))
         await cp(installed(source), `dist/${path}`, { recursive: true });
+      await notices.write("dist");
     },
   },
   test: {

@@ -2,7 +2,7 @@ import { DROPPED_KINDS } from "../documents/html.ts";
 import { isPlainObject } from "../documents/metadata.ts";
 import { check, InklingError } from "../errors.ts";
 import { languageKey } from "../words/language-tags.ts";
-import { type Config, LINK_STYLES } from "./config.ts";
+import { type Config, LINK_STYLES, MAX_TIME_BUDGET } from "./config.ts";
 
 /** Throws unless the value, which is known by this name, is right. */
 type Rule = (name: string, value: unknown) => void;
@@ -58,6 +58,10 @@ const RULES: Record<keyof Config, Rule> = {
   pins: recordOf(oneOrMore(text)),
   keywordOnly: boolean,
   fromDisk: boolean,
+  timeBudget: rule(
+    `a number of seconds above 0 and up to ${MAX_TIME_BUDGET}`,
+    (value) => typeof value === "number" && value > 0 && value <= MAX_TIME_BUDGET,
+  ),
   language: rule(
     "a language tag, such as en or pt-BR",
     (value) => typeof value === "string" && !!languageKey(value),

@@ -1,5 +1,7 @@
 export const LINK_STYLES = ["slash", "bare", "file"] as const;
 export type LinkStyle = (typeof LINK_STYLES)[number];
+/** A week, in seconds. */
+export const MAX_TIME_BUDGET = 604_800;
 
 /** What `inkling.config.ts` exports by default: the options of `inkling index`. Paths on disk start at the file. */
 export interface Config {
@@ -33,6 +35,8 @@ export interface Config {
   keywordOnly?: boolean;
   /** Also writes what pages need to search when they are opened from disk, over `file://`. */
   fromDisk?: boolean;
+  /** In seconds. Past it the build ships keyword search, and the next one goes on from the cache. */
+  timeBudget?: number;
   /** A language tag, such as `en` or `pt-BR`. */
   language?: string;
   /** A folder, or `owner/name[@revision]` on the Hugging Face hub. */

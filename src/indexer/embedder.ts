@@ -57,10 +57,14 @@ export class Embedder {
         missing.reduce((sum, [, input]) => sum + input.length, 0),
       );
       await this.pool
-        .map(missing, async (model, [key, input]) => {
-          this.cache.put(key, toInt8(await model.embed(input, "passage")));
-          progress.advance(input.length);
-        })
+        .map(
+          missing,
+          async (model, [key, input]) => {
+            this.cache.put(key, toInt8(await model.embed(input, "passage")));
+            progress.advance(input.length);
+          },
+          this.reporter.signal,
+        )
         .finally(progress.end);
       this.embedded += missing.length;
     }

@@ -15,6 +15,7 @@ import { folderReader } from "../store/folder.ts";
 import { type Asset, assetsIn, type Device, type ModelInfo, partsOf } from "../store/manifest.ts";
 import { fingerprint, pack, readIfThere, replaceFile } from "./files.ts";
 import { type ModelSource, modelSource } from "./model-source.ts";
+import { noticeOf, noticePath } from "./notices.ts";
 import type { Reporter } from "./reporter.ts";
 
 /** Small enough to show progress by, and to lose little when a download breaks off. */
@@ -44,11 +45,15 @@ export class ModelCache {
     ]);
     const record = join(this.folder, "converted", `${key}.json`);
     const kept = await readIfThere(record).then((bytes) => bytes && decodeJson<ModelInfo>(bytes));
-    if (kept && assetsIn(kept).every((asset) => this.has(asset))) return kept;
+    const isWhole = kept && assetsIn(kept).every((asset) => this.has(asset));
+    if (isWhole && existsSync(noticePath(this.folder, kept))) return kept;
 
-    const info = await this.convert(source, kind, prefixes).catch((error) => {
+    const refuse = (error: unknown): never => {
+      this.reporter.signal?.throwIfAborted();
       throw new InklingError(codeOf(error), `${model} cannot be used as the ${kind}. ${messageOf(error)}`);
-    });
+    };
+    const info = isWhole ? kept : await this.convert(source, kind, prefixes).catch(refuse);
+    await replaceFile(noticePath(this.folder, info), Buffer.from(await noticeOf(source).catch(refuse)));
     await replaceFile(record, encodeJson(info));
     return info;
   }

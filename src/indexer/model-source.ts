@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InklingError, messageOf } from "../errors.ts";
+import { InklingError } from "../errors.ts";
 import type { ReadModelFile } from "../models/convert/convert.ts";
-import { fingerprint, readIfThere, replaceFile } from "./files.ts";
+import { fingerprint, readIfThere } from "./files.ts";
+import { hubSettings } from "./hub/environment.ts";
+import { hubFiles } from "./hub/hub-files.ts";
 import type { Reporter } from "./reporter.ts";
 
 export const DEFAULT_MODELS = {
@@ -18,9 +20,6 @@ const PINNED_REVISIONS: Record<string, string> = {
   "cross-encoder/ms-marco-TinyBERT-L2-v2": "81d1926f67cb8eee2c2be17ca9f793c7c3bd20cc",
 };
 
-/** Smaller files come too quickly to need a progress bar. */
-const LARGE_FILE_BYTES = 2_000_000;
-
 export interface ModelSource {
   /** Goes into the public manifest, so it is never a path. */
   name: string;
@@ -32,13 +31,16 @@ export interface ModelSource {
 /** `model` is a folder, or `owner/name` on the hub, with an optional `@revision`. */
 export function modelSource(model: string, cache: string, reporter: Reporter): ModelSource {
   if (statSync(model, { throwIfNoEntry: false })?.isDirectory()) return folderSource(resolve(model));
-  const [, name, revision] = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(.+))?$/.exec(model) ?? [];
+  const [, name, given] = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(.+))?$/.exec(model) ?? [];
   if (!name)
     throw new InklingError(
       "bad-input",
       `The model "${model}" is neither a folder nor owner/name on the hub.`,
     );
-  return hubSource(name, revision ?? PINNED_REVISIONS[name] ?? "main", cache, reporter);
+  const revision = given ?? PINNED_REVISIONS[name] ?? "main";
+  const read: ReadModelFile = async (path) =>
+    hubFiles({ name, revision }, await hubSettings(), cache, reporter)(path);
+  return { name, identity: `${name}@${revision}`, read };
 }
 
 function folderSource(folder: string): ModelSource {
@@ -51,49 +53,4 @@ function folderSource(folder: string): ModelSource {
       return `${path} ${stats?.size} ${stats?.ctimeMs}`;
     });
   return { name: "local", identity: fingerprint(stamps), read: (path) => readIfThere(join(folder, path)) };
-}
-
-function hubSource(name: string, revision: string, cache: string, reporter: Reporter): ModelSource {
-  const { HF_ENDPOINT, HF_TOKEN } = process.env;
-  const hub = (HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
-
-  const download = async (path: string) => {
-    const headers: HeadersInit = HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : {};
-    const response = await fetch(`${hub}/${name}/resolve/${encodeURIComponent(revision)}/${path}`, {
-      headers,
-    });
-    // Every model has a config.json, so its absence means that there is no such model.
-    if (response.status === 404 && path !== "config.json") return undefined;
-    if (!response.ok) throw new Error(`status ${response.status}`);
-    if (response.headers.get("content-type")?.startsWith("text/html"))
-      throw new Error("the answer was a web page");
-    const size = Number(response.headers.get("content-length"));
-    const progress = size > LARGE_FILE_BYTES ? reporter.progress(`Downloading ${name}`, size) : undefined;
-    const parts: Uint8Array[] = [];
-    try {
-      for await (const part of response.body!) {
-        parts.push(part);
-        progress?.advance(part.length);
-      }
-    } finally {
-      progress?.end();
-    }
-    return Buffer.concat(parts);
-  };
-
-  const read = async (path: string) => {
-    const cached = join(cache, "downloads", name, encodeURIComponent(`@${revision}`), path);
-    const kept = await readIfThere(cached);
-    if (kept) return kept;
-    const bytes = await download(path).catch((error: Error) => {
-      throw new InklingError(
-        "network",
-        `${path} could not be downloaded from ${hub} (${messageOf(error.cause ?? error)}). Check the name and ` +
-          "the network, give a folder that holds the model instead, or index with --keyword-only.",
-      );
-    });
-    if (bytes) await replaceFile(cached, bytes);
-    return bytes;
-  };
-  return { name, identity: `${name}@${revision}`, read };
 }

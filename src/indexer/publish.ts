@@ -16,7 +16,8 @@ import {
   partsOf,
 } from "../store/manifest.ts";
 import { pack, readIfThere, replaceFile } from "./files.ts";
-import { SCRIPT_BANNER, scripts } from "./scripts.ts";
+import { noticesOf } from "./notices.ts";
+import { NOTICES_FILE, NOTICES_HEADING, SCRIPT_BANNER, scripts } from "./scripts.ts";
 
 const LANES = Array.from({ length: 8 });
 const MAX_PARTS = 10_000;
@@ -27,7 +28,7 @@ export type Contents = Omit<Manifest, "inkling" | "scripts">;
 
 /** The manifest that is there, if it can be read. Refuses a folder in which someone else's file would be overwritten. */
 export async function readOutput(output: string): Promise<Manifest | undefined> {
-  await refuseOthersFiles(output, [MANIFEST_FILE, ...scripts()]);
+  await refuseOthersFiles(output, [MANIFEST_FILE, NOTICES_FILE, ...scripts()]);
   for (const name of ["data", "models", "languages"]) {
     if ((await lstat(join(output, name)).catch(() => {}))?.isSymbolicLink())
       throw new InklingError(
@@ -76,6 +77,8 @@ export async function publish(
   }
   await refuseOthersFiles(output, manifest.scripts);
   for (const name of manifest.scripts) files.set(name, () => readFile(packageFile(`browser/${name}`)));
+  for (const [name, notice] of await noticesOf(manifest, modelCache))
+    if (notice) files.set(name, async () => notice);
 
   const sizes = new Map<string, number>();
   const write = async (name: string, bytes: Uint8Array) => {
@@ -101,7 +104,7 @@ export async function publish(
 
 async function refuseOthersFiles(output: string, names: readonly string[]): Promise<void> {
   for (const name of names) {
-    const start = name === MANIFEST_FILE ? '{"inkling":' : SCRIPT_BANNER;
+    const start = { [MANIFEST_FILE]: '{"inkling":', [NOTICES_FILE]: NOTICES_HEADING }[name] ?? SCRIPT_BANNER;
     const found = await readIfThere(join(output, name));
     if (found?.length && found.toString("utf8", 0, start.length) !== start) {
       throw new InklingError(
@@ -132,6 +135,8 @@ async function removeLeftovers(
         const path = join(folder, name);
         if (name.endsWith(".tmp") || (await readFile(path)).subarray(0, 2).equals(GZIP_MAGIC)) await rm(path);
       });
+      if (parent === "models" && !current.has(`models/${entry.name}`))
+        await rm(join(folder, NOTICES_FILE), { force: true });
       await rmdir(folder).catch(() => {});
     }
     await rmdir(join(output, parent)).catch(() => {});

@@ -42,7 +42,7 @@ export function relate(
     };
     return {
       ...read,
-      url: urlOf(page.id, options.linkStyle),
+      url: page.url ?? urlOf(page.id, options.linkStyle),
       ...Object.fromEntries(Object.entries(parts).filter(([, part]) => Object.keys(part).length > 0)),
       ...(families.has(page) && { family: families.get(page) }),
     };

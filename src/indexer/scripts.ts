@@ -8,3 +8,7 @@ export function scripts(): string[] {
 
 /** Starts each of them, which is how a later build knows that it may replace them. */
 export const SCRIPT_BANNER = "/*! Inkling */";
+
+/** The licences of what is built into a folder's files, and the words that start them. */
+export const NOTICES_FILE = "third-party-notices.txt";
+export const NOTICES_HEADING = "Inkling: third-party notices";

@@ -1,12 +1,18 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import prettyBytes from "pretty-bytes";
+import { plural } from "../cli/terminal.ts";
 import { pack } from "../indexer/files.ts";
 import type { SitePages } from "../indexer/pages.ts";
 import type { Bundle } from "../indexer/write-bundle.ts";
 import { assetsOf, downloadBytes } from "../models/files.ts";
-import { blobName, type DictionaryInfo, MANIFEST_FILE, type ModelInfo } from "../store/manifest.ts";
-import { plural } from "./terminal.ts";
+import {
+  blobName,
+  type DictionaryInfo,
+  MANIFEST_FILE,
+  type Manifest,
+  type ModelInfo,
+} from "../store/manifest.ts";
 
 /** The query that the estimates are for. */
 const TYPICAL = { words: 3, hits: 10 };
@@ -53,6 +59,16 @@ export async function describeBundle(
     `  <script type="module" src="${encodeURI(posix.join("/", place, "widget.js"))}"></script>`,
     "  <inkling-search></inkling-search>",
   ].join("\n");
+}
+
+export function describeModels({ models, runtimes }: Manifest, folder: string): string {
+  const chosen = [models!.embedder, models!.reranker].filter((model) => model !== undefined);
+  const bytes = (count: number) =>
+    downloadBytes(chosen.slice(0, count).map((model) => assetsOf(model, "wasm", runtimes?.wasm)));
+  const lines = chosen.map(
+    ({ name }, at) => `  ${name}: ${prettyBytes(bytes(at + 1) - bytes(at))} to download`,
+  );
+  return [`Wrote the library and these models to ${folder}:`, ...lines].join("\n");
 }
 
 /** What each stage adds, on WASM, from a host that compresses scripts and JSON. */

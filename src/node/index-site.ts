@@ -1,0 +1,106 @@
+import { basename, join, posix, resolve } from "node:path";
+import picomatch from "picomatch";
+import { terminal } from "../cli/terminal.ts";
+import { checkConfig } from "../config/check-config.ts";
+import type { Config } from "../config/config.ts";
+import { InklingError } from "../errors.ts";
+import { DEFAULT_GLOB, readPages } from "../indexer/pages.ts";
+import type { Reporter } from "../indexer/reporter.ts";
+import { pathInside, realPath } from "../indexer/site-files.ts";
+import { cacheFolder, writeBundle } from "../indexer/write-bundle.ts";
+import { removeDiskFiles, writeDiskFiles } from "../offline/write-disk-files.ts";
+import { BUNDLE_FOLDER } from "../store/manifest.ts";
+import { listOf } from "./list-of.ts";
+import type { IndexOptions, IndexResult } from "./options.ts";
+import { describeBundle, describeDropped } from "./summary.ts";
+
+/** Indexes a folder of built HTML, pages and records that are not on disk, or both. It reads no config file. */
+export async function indexSite({
+  pages,
+  records,
+  reporter = terminal,
+  ...config
+}: IndexOptions): Promise<IndexResult> {
+  const { site, timeBudget, ...options } = checkConfig(config);
+  const deadline = timeBudget === undefined ? undefined : AbortSignal.timeout(Math.ceil(1000 * timeBudget));
+  const output = options.output ?? (site && join(site, BUNDLE_FOLDER));
+  if (!output || !(site || pages || records))
+    throw new InklingError("bad-input", 'Give a "site", or else "pages" or "records" and an "output".');
+  checkFolders(site, output, options);
+
+  const given = { pages: await listOf("pages", pages), records: await listOf("records", records) };
+  const { documents, dropped, versions, ...keys } = readPages(site, { ...options, ...given });
+  const listed = options.listDropped ? dropped.map(({ id, reason }) => `Dropped ${id}: ${reason}`) : [];
+  if (documents.length === 0) {
+    const cause =
+      dropped.length > 0 ? describeDropped(dropped) : `No file matches ${options.glob ?? DEFAULT_GLOB}.`;
+    throw new InklingError(
+      "bad-input",
+      [`There is no page to index${site ? ` in ${site}` : ""}. ${cause}`, ...listed].join("\n"),
+    );
+  }
+  for (const pattern of Object.keys(options.boosts ?? {})) {
+    const matches = picomatch(pattern);
+    if (!documents.some(({ id }) => matches(id)))
+      reporter.note(`The boost for "${pattern}" matches no page.`);
+  }
+
+  // A bundle written elsewhere is taken to be deployed where the default one would be.
+  const place = (site && pathInside(resolve(site), resolve(output))) ?? BUNDLE_FOLDER;
+  const root = `${posix.relative(`/${place}`, "/") || "."}/`;
+  const settled = {
+    ...options,
+    ...keys,
+    siteName: site && basename(resolve(site)),
+    versions: versions.size > 0 ? [...versions] : undefined,
+  };
+  let outOfTime = false;
+  reporter.signal?.throwIfAborted();
+  const bundle = await writeBundle(documents, { output, root }, settled, until(deadline, reporter)).catch(
+    (error) => {
+      if (!deadline?.aborted || error !== deadline.reason) throw error;
+      outOfTime = true;
+      reporter.note(
+        `The time budget of ${timeBudget} s ran out, so this build has keyword search only. ` +
+          `The next one goes on from the downloads and vectors in ${cacheFolder({ cache: options.cache })}.`,
+      );
+      return writeBundle(documents, { output, root }, { ...settled, keywordOnly: true }, reporter);
+    },
+  );
+  // Records come last, and have no file to open from disk.
+  const files = documents.slice(0, documents.length - given.records.length);
+  await (options.fromDisk ? writeDiskFiles(output, bundle.manifest, files) : removeDiskFiles(output));
+  const run = { pages: documents.length, dropped, output };
+  return {
+    ...run,
+    outOfTime,
+    summary: [...listed, await describeBundle(bundle, { ...run, place })].join("\n"),
+  };
+}
+
+function checkFolders(site: string | undefined, output: string, { cache: given, keywordOnly }: Config): void {
+  const holds = (folder: string | undefined, path: string, locate: (path: string) => string) =>
+    folder !== undefined && pathInside(locate(folder), locate(path)) !== undefined;
+  if (holds(site, output, resolve) && !holds(site, output, realPath))
+    throw new InklingError(
+      "bad-input",
+      `${output} is a link out of the site. Remove it, or name its target with --output.`,
+    );
+  const cache = cacheFolder({ cache: given });
+  if (
+    !keywordOnly &&
+    [site, output].some((folder) => holds(folder, cache, resolve) || holds(folder, cache, realPath))
+  )
+    throw new InklingError(
+      "bad-input",
+      `The cache, ${cache}, would be published with the site. Choose a --cache outside it.`,
+    );
+}
+
+function until(deadline: AbortSignal | undefined, reporter: Reporter): Reporter {
+  return {
+    note: (message) => reporter.note(message),
+    progress: (label, total) => reporter.progress(label, total),
+    signal: AbortSignal.any([deadline ?? [], reporter.signal ?? []].flat()),
+  };
+}

@@ -1,0 +1,16 @@
+import { check } from "../errors.ts";
+
+export async function listOf<Item>(
+  name: string,
+  source: Iterable<Item> | AsyncIterable<Item> = [],
+): Promise<Item[]> {
+  check(
+    name,
+    source,
+    Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source),
+    "a list or another iterable",
+  );
+  const items: Item[] = [];
+  for await (const item of source) items.push(item);
+  return items;
+}
