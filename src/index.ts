@@ -20,6 +20,7 @@ export type {
   Retriever,
   SearchOptions,
 } from "./search/options.ts";
+export { DEFAULTS as SEARCH_DEFAULTS } from "./search/options.ts";
 export type { Excerpt, Explanation, Hit, HitSection, Results, Stage } from "./search/results.ts";
 export { STAGES } from "./search/results.ts";
 export { openSite, type SiteOptions } from "./site/in-browser.ts";

@@ -16,12 +16,15 @@ test("npm start prints its address first, and then serves the manual with every 
   demo.stdout.on("data", (text) => {
     printed += text;
   });
-  await vi.waitFor(() => expect(printed).toContain("All four stages are ready"), { timeout: 150_000 });
+  await vi.waitFor(() => expect(printed).toContain("Keyword search works now"), { timeout: 150_000 });
   const [, url] = /^\s*Search npm's manual at (\S+)/.exec(printed);
 
   const tab = await browser.newPage();
   await tab.goto(url);
-  await tab.locator(".lists[data-stage=rerank]").waitFor({ timeout: 120_000 });
+  await tab.getByRole("button", { name: "Paraphrase" }).click();
+  // Without a reload.
+  await tab.locator(".lists[data-stage=rerank]").waitFor({ timeout: 150_000 });
+  await vi.waitFor(() => expect(printed).toContain("All four stages are ready"), { timeout: 150_000 });
   await tab.getByRole("list", { name: "Reranked" }).getByRole("link", { name: "npm-uninstall" }).click();
   await tab.waitForURL(/manual\/commands\/npm-uninstall.html/);
   await tab.getByRole("combobox").waitFor();

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { packageFile } from "../package-files.ts";
 
 const NPM_MANUAL = "node_modules/npm/docs/output";
+/** npm has each of these under another name too. */
+const COPIES = ["--exclude", "**/npm-{json,global}.html"];
 /** Every page of the manual is two folders down. */
 const SEARCH_BOX =
   '<script type="module" src="../../inkling/widget.js"></script><p><inkling-search></inkling-search></p>';
@@ -25,7 +27,12 @@ export function addManual(site: string): void {
 /** Writes the bundle and the viewer, and says whether that worked. A run for keywords only prints nothing but faults. */
 export async function indexManual(site: string, { keywordOnly }: { keywordOnly: boolean }): Promise<boolean> {
   const inkling = async (...args: string[]) => {
-    const command = [packageFile("node/cli.js"), ...args, ...(keywordOnly ? ["--keyword-only"] : [])];
+    const command = [
+      packageFile("node/cli.js"),
+      ...args,
+      ...COPIES,
+      ...(keywordOnly ? ["--keyword-only"] : []),
+    ];
     const run = spawn(process.execPath, command, { stdio: keywordOnly ? "pipe" : "inherit" });
     const notes = run.stderr?.toArray();
     const [code] = await once(run, "exit");

@@ -1,5 +1,6 @@
 /** `npm start`: serves the demo, first by keyword and then, once npm's manual is embedded, by meaning. */
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import type { RequestListener } from "node:http";
 import { join } from "node:path";
 import { DEFAULT_PORT, listen, staticHost } from "../cli/serve.ts";
 import { packageFile } from "../package-files.ts";
@@ -13,12 +14,18 @@ cpSync(packageFile("demo"), SITE, { recursive: true });
 addManual(SITE);
 if (!(await indexManual(SITE, { keywordOnly: true }))) process.exit(1);
 
-const host = staticHost(SITE);
+const files = staticHost(SITE);
+const page = join(SITE, "index.html");
+const plainPage = readFileSync(page, "utf8");
+// A page that is opened meanwhile asks for this, and the answer tells it that the index is whole.
+writeFileSync(page, plainPage.replace('id="workbench"', '$& data-awaits="prepared"'));
+const host: RequestListener = (request, response) =>
+  request.url === "/prepared" ? preparing.then(() => response.end()) : files(request, response);
 const { url } = await listen(host, Number(process.env.PORT ?? DEFAULT_PORT)).catch(() => listen(host, 0));
 console.log(
   `\nSearch npm's manual at ${url}\nKeyword search works now. Search by meaning is being prepared.\n`,
 );
-const isWhole = await indexManual(SITE, { keywordOnly: false });
-console.log(
-  `\n${isWhole ? "All four stages are ready. Reload" : "Only keyword search is available at"} ${url}`,
-);
+const preparing = indexManual(SITE, { keywordOnly: false });
+const isWhole = await preparing;
+writeFileSync(page, plainPage);
+console.log(`\n${isWhole ? "All four stages are ready" : "Only keyword search is available"} at ${url}`);

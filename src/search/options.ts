@@ -90,7 +90,7 @@ export interface ContextOptions<Meta = Metadata> extends QueryOptions<Meta> {
   countTokens?(text: string): number;
 }
 
-const DEFAULTS = {
+export const DEFAULTS = {
   limit: 10,
   retrievers: ["keyword", "meaning"],
   fusion: "rrf",

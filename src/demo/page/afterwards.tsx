@@ -28,8 +28,9 @@ function Answer({ name, hits, ms = 0 }: { name: string; hits?: Hit[]; ms?: numbe
         {name} <span class="faint">{hits ? milliseconds(ms) : "…"}</span>
       </h3>
       <ol aria-label={name}>
-        {hits?.map((hit) => (
-          <li key={hit.id} data-id={hit.id}>
+        {/* By place: Chromium misnumbers items that have been moved. */}
+        {hits?.map((hit, at) => (
+          <li key={at} data-id={hit.id}>
             <Title hit={hit} />
           </li>
         ))}

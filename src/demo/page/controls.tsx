@@ -1,9 +1,7 @@
-import type { PipelineOptions } from "inkling-search";
+import { type PipelineOptions, SEARCH_DEFAULTS } from "inkling-search";
 import { useId } from "preact/hooks";
 
-const FUSIONS = { rrf: "Reciprocal rank", relative: "Relative score", distribution: "Distribution" };
-/** What the library does with an option that is not given. */
-const DEFAULTS = { fusion: "rrf", k: 10, rerankDepth: 30 };
+const FUSIONS = { rrf: "RRF", relative: "Relative", distribution: "Distribution" };
 
 interface Props {
   pipeline: PipelineOptions;
@@ -13,7 +11,7 @@ interface Props {
 }
 
 export function Controls({ pipeline, usedAlpha = 0.5, onChange }: Props) {
-  const { fusion, k, alpha, rerankDepth } = { ...DEFAULTS, ...pipeline };
+  const { fusion, k, alpha, rerankDepth } = { ...SEARCH_DEFAULTS, ...pipeline };
   const set = (name: keyof PipelineOptions) => (value: unknown) => onChange({ ...pipeline, [name]: value });
   return (
     <fieldset class="controls" aria-label="Pipeline">

@@ -7,14 +7,14 @@ export const EXAMPLES = [
   },
   {
     kind: "Error code",
-    query: "ERESOLVE",
-    lesson: "A code means nothing to a model. Keywords match it exactly, and get most of the say.",
+    query: "EGLOBAL",
+    lesson: "A model can only guess at a code. Keywords match it exactly, and their pages stay on top.",
   },
   {
     kind: "Mix",
-    query: "--omit=dev smaller production build",
+    query: "semver bump my release",
     lesson:
-      "Keywords hold on to the flag and meaning to the intent. Fusion favours the pages that both bring.",
+      "Keywords hold on to the jargon, and meaning to the intent. Fusion favours the pages that both bring.",
   },
   {
     kind: "Typo",

@@ -8,7 +8,7 @@ const COLUMNS: { name: ListName; title: string; about: string }[] = [
   { name: "keyword", title: "Keyword", about: "Pages that hold the words" },
   { name: "meaning", title: "Meaning", about: "Pages whose vectors lie near" },
   { name: "fused", title: "Fused", about: "Both lists, as one order" },
-  { name: "reranked", title: "Reranked", about: "After a model reads each passage" },
+  { name: "reranked", title: "Reranked", about: "After a model reads them" },
 ];
 /** How many of the answer's pages get a colour. demo.css has as many. */
 const COLOURS = 4;
@@ -27,8 +27,6 @@ export function Lists({ trace, waitingFor }: { trace?: Trace; waitingFor(name: L
   return (
     <section
       class="lists"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: on a phone it scrolls sideways
-      tabIndex={0}
       aria-label="The four lists"
       aria-busy={!!trace && !trace.isDone}
       data-stage={trace?.latest?.stage}
@@ -111,7 +109,8 @@ function Lines({ from, to, leaders, classOf }: LinesProps) {
       {ids.map((id) => {
         const ranks = [rankIn(from!, id), rankIn(to!, id)];
         const isCut = ranks.includes(-1);
-        if (isCut && !leaders.includes(id)) return null;
+        const goesOn = (ranks[0]! < 0 ? from! : to!).length === SHOWN_HITS;
+        if (isCut && !(goesOn && leaders.includes(id))) return null;
         const [start, end] = ranks.map((rank) => (rank < 0 ? SHOWN_HITS : rank) + 0.5);
         return (
           <path

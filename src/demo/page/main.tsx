@@ -7,13 +7,21 @@ import { Workbench } from "./workbench.tsx";
 
 const root = document.getElementById("workbench")!;
 root.replaceChildren();
-openSite().then(
-  (site) => render(<Workbench site={site} />, root),
-  (error) =>
-    render(
-      <p class="problem" role="alert">
-        {messageOf(error)}
-      </p>,
-      root,
-    ),
+show().catch((error) =>
+  render(
+    <p class="problem" role="alert">
+      {messageOf(error)}
+    </p>,
+    root,
+  ),
 );
+
+async function show(): Promise<void> {
+  const { awaits } = root.dataset;
+  const site = await openSite();
+  render(<Workbench site={site} isPreparing={!!awaits} />, root);
+  if (!awaits || site.stages.includes("model")) return;
+  await fetch(awaits);
+  render(<Workbench site={await openSite()} isPreparing={false} />, root);
+  await site.close();
+}

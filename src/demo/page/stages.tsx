@@ -15,8 +15,16 @@ export function milliseconds(ms: number): string {
   return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
+interface Props {
+  site: Site;
+  trace?: Trace;
+  models: ModelsState;
+  /** Why there is no such stage, if there is none. */
+  lacks(stage: Stage): string | undefined;
+}
+
 /** What each stage cost for this query, and where it ran. */
-export function Stages({ site, trace, models }: { site: Site; trace?: Trace; models: ModelsState }) {
+export function Stages({ site, trace, models, lacks }: Props) {
   return (
     <ol class="stages" aria-label="Stages">
       {STAGES.map((stage) => {
@@ -33,9 +41,7 @@ export function Stages({ site, trace, models }: { site: Site; trace?: Trace; mod
               <code>{stage}</code> <span class="faint">{METHODS[stage]}</span>
             </span>
             <b>{cost ? milliseconds(cost.ms) : "–"}</b>
-            <span class="facts faint">
-              {site.stages.includes(stage) ? facts.join(" · ") : "not in this build"}
-            </span>
+            <span class="facts faint">{lacks(stage) ?? facts.join(" · ")}</span>
             {models.loading?.stage === stage && (
               <progress
                 aria-label={`Loading the ${METHODS[stage]}`}

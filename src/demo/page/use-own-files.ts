@@ -1,8 +1,10 @@
 import { type Collection, openCollection } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { addFiles, type Intake } from "../../ui/add-files.ts";
 import { messageOf } from "../../ui/text.ts";
+
+const NAME = `demo:${location.pathname}`;
 
 export interface OwnFiles {
   /** Once it has a document. */
@@ -11,48 +13,65 @@ export interface OwnFiles {
   failures: Intake["failures"];
   /** The share of the text that has its vectors. */
   embedded: number;
-  add(files: NamedFile[]): Promise<void>;
+  /** Is replaced whenever the same query could get another answer. */
+  version?: object;
+  add(files: NamedFile[]): Promise<Intake>;
   clear(): Promise<void>;
 }
 
-/** The visitor's files, in a collection that starts empty at each visit. */
+const NONE = { collection: undefined, count: 0, failures: [], embedded: 1 };
+
+/** The visitor's files, which stay in a collection until they are removed. */
 export function useOwnFiles(hasModels: boolean): OwnFiles {
-  const opening = useRef<Promise<Collection>>(undefined);
-  const [state, setState] = useState<Omit<OwnFiles, "add" | "clear">>({
-    count: 0,
-    failures: [],
-    embedded: 1,
-  });
+  const [state, setState] = useState<Omit<OwnFiles, "add" | "clear">>(NONE);
   const change = (changes: Partial<typeof state>) => setState((now) => ({ ...now, ...changes }));
-  const open = async () => {
-    const collection = await openCollection(`demo:${location.pathname}`, {
-      models: hasModels ? undefined : false,
+  const held = useMemo<{ opening?: Promise<Collection> }>(() => ({}), [hasModels]);
+  const open = () => {
+    held.opening ??= openCollection(NAME, { models: hasModels ? undefined : false }).then((collection) => {
+      collection.on("progress", ({ embedded, total }) =>
+        change(embedded < total ? { embedded: embedded / total } : { embedded: 1, version: {} }),
+      );
+      return collection;
     });
-    await collection.clear();
-    collection.on("progress", ({ embedded, total }) =>
-      change({ embedded: total > 0 ? embedded / total : 1 }),
-    );
-    return collection;
+    return held.opening;
   };
+  const recount = async () => {
+    const collection = await open();
+    const count = await collection.count();
+    change({ collection: count > 0 ? collection : undefined, count, version: {} });
+    // So that the first query's time is its own. A failure shows in that query.
+    if (hasModels && count > 0) collection.load("rerank").catch(() => {});
+  };
+
+  useEffect(() => {
+    // Most visitors have no files here, and should not start a collection's workers to learn that.
+    const resume = async () => {
+      if ((await indexedDB.databases()).some(({ name }) => name?.endsWith(NAME))) await recount();
+    };
+    resume().catch(() => {});
+    return () => {
+      change({ collection: undefined, embedded: 1 });
+      held.opening?.then((collection) => collection.close()).catch(() => {});
+    };
+  }, [held]);
+
   return {
     ...state,
     async add(files) {
+      let intake: Intake;
       try {
-        opening.current ??= open();
-        const collection = await opening.current;
-        const { failures } = await addFiles(collection, files, {
-          onProgress: ({ failures }) => change({ failures }),
-        });
-        const count = await collection.count();
-        change({ collection: count > 0 ? collection : undefined, count, failures });
+        intake = await addFiles(await open(), files, { onProgress: ({ failures }) => change({ failures }) });
+        await recount();
       } catch (error) {
-        opening.current = undefined;
-        change({ failures: files.map(({ path }) => ({ path, cause: messageOf(error) })) });
+        held.opening = undefined;
+        intake = { added: [], failures: files.map(({ path }) => ({ path, cause: messageOf(error) })) };
       }
+      change({ failures: intake.failures });
+      return intake;
     },
     async clear() {
-      change({ collection: undefined, count: 0, failures: [], embedded: 1 });
-      await state.collection?.clear();
+      await (await open()).clear();
+      change(NONE);
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { PipelineOptions, Site } from "inkling-search";
+import type { PipelineOptions, Site, Stage } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { DropTarget, Failures, FilePicker } from "../../ui/file-intake.tsx";
@@ -16,9 +16,9 @@ import { useTrace } from "./use-trace.ts";
 
 const SAVES_DATA = !!(navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
 
-export function Workbench({ site }: { site: Site }) {
+export function Workbench({ site, isPreparing }: { site: Site; isPreparing: boolean }) {
   const hasModels = site.stages.includes("model");
-  const [query, setQuery] = useState(EXAMPLES[hasModels ? 0 : 1]!.query);
+  const [query, setQuery] = useState(EXAMPLES.at(hasModels ? 0 : -1)!.query);
   const [pipeline, setPipeline] = useState<PipelineOptions>({});
   const [wantsModels, setWantsModels] = useState(!SAVES_DATA);
   // The models wait for a first answer, so that its bytes and time are its own.
@@ -38,14 +38,33 @@ export function Workbench({ site }: { site: Site }) {
       upTo: collection && models.upTo === "instant" ? "keyword" : models.upTo,
       fetchedBytes: async () => (collection || isLoading.current ? undefined : site.fetchedBytes()),
     },
-    collection && `${own.count} ${own.embedded === 1}`,
+    collection && own.version,
   );
-  useEffect(() => void (shown?.lists.meaning && setAnswered(true)), [shown]);
+  useEffect(
+    () => void (shown?.lists.fused && (shown.lists.meaning || collection) && setAnswered(true)),
+    [shown],
+  );
 
-  const add = (files: NamedFile[]) => own.add(files).then(() => setPrefersOwn(true));
+  const input = useRef<HTMLInputElement>(null);
+  const add = async (files: NamedFile[]) => {
+    const { added, failures } = await own.add(files);
+    if (added.length > 0) {
+      setPrefersOwn(true);
+      setQuery("");
+    }
+    if (failures.length > 0) document.getElementById("own-title")!.scrollIntoView({ block: "center" });
+    else input.current!.focus();
+  };
+  const absence = isPreparing ? "Being prepared…" : "Not in this build";
+  const lacks = (stage: Stage) =>
+    !site.stages.includes(stage)
+      ? absence
+      : collection && stage === "instant"
+        ? "Only for built sites"
+        : undefined;
   const waitingFor = (list: ListName) =>
     !hasModels
-      ? "Not in this build"
+      ? absence
       : !wantsModels && (list === "reranked" || collection)
         ? "Needs the models"
         : models.loading
@@ -59,6 +78,7 @@ export function Workbench({ site }: { site: Site }) {
       <search class="query">
         <Icon name="search" />
         <input
+          ref={input}
           type="search"
           aria-label="Query"
           placeholder={collection ? "Search your files" : "Search npm's manual"}
@@ -90,16 +110,19 @@ export function Workbench({ site }: { site: Site }) {
               setPrefersOwn(false);
             }}
           >
-            <span class="faint">{example.kind}</span> {example.query}
+            <span class="faint">{example.kind}</span> <span class="words">{example.query}</span>
           </button>
         ))}
       </div>
       <p class="lesson" role="status">
         {corrected && `Searched for “${mendedQuery}”. `}
         {distant
-          ? "Nothing here is close to this, so these are only the nearest pages."
+          ? "Nothing here is close to this. Any pages below are only the nearest."
           : hasModels && lesson}
-        {!hasModels && (
+        {!hasModels &&
+          isPreparing &&
+          "Keywords work now. The other stages will appear once the manual is embedded."}
+        {!hasModels && !isPreparing && (
           <>
             This copy was built for keywords only. <code>npm start</code> and <code>npm run build:demo</code>{" "}
             make all four stages.
@@ -114,8 +137,8 @@ export function Workbench({ site }: { site: Site }) {
       <Lists trace={shown} waitingFor={waitingFor} />
       <div class="legend faint">
         <p>
-          K, M and R are a page's places by keyword, by meaning and by the reranker. Point at a page to follow
-          it.
+          A line follows a page from list to list.{" "}
+          <span>K, M and R are its places by keyword, by meaning and by the reranker.</span>
         </p>
         {hasModels && (
           <label>
@@ -136,7 +159,7 @@ export function Workbench({ site }: { site: Site }) {
         }
         onChange={setPipeline}
       />
-      <Stages site={site} trace={shown} models={models} />
+      <Stages site={site} trace={shown} models={models} lacks={lacks} />
       <div class="pair">
         <Comparison trace={shown} />
         <Prompt trace={shown} />
