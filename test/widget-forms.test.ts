@@ -1,7 +1,15 @@
 /** The three forms, and the keyboard in each. */
 import { expect, test } from "vitest";
 import { page } from "./support/sites.ts";
-import { eventually, keywordSite, openWidget, PHONE, recordEvents, sharedBrowser } from "./support/widget.ts";
+import {
+  eventually,
+  keywordSite,
+  openWidget,
+  PHONE,
+  recordEvents,
+  SCRIPT,
+  sharedBrowser,
+} from "./support/widget.ts";
 
 const browser = await sharedBrowser();
 const site = await keywordSite({
@@ -190,6 +198,28 @@ test.each(["inline", "dialog"])(
     await tab.click("#opener");
   },
 );
+
+test.each([
+  ["zoomed out to fit", ""],
+  ["scrolled sideways", ", initial-scale=1"],
+])("on a phone whose page is too wide and is %s, the dialog fills just the screen", async (_, scale) => {
+  const { tab, search } = await openWidget(browser, site, {
+    attributes: 'mode="dialog"',
+    head: `<meta name="viewport" content="width=device-width${scale}">${SCRIPT}`,
+    after: `<pre>${"wide ".repeat(20)}</pre>`,
+    context: { isMobile: true, viewport: PHONE, reducedMotion: "reduce" },
+  });
+  await tab.keyboard.press("/");
+  await search("lanterns");
+  const onScreen = await tab.getByRole("dialog").evaluate((dialog) => {
+    const { x, y, width, height } = dialog.getBoundingClientRect();
+    const { offsetLeft, offsetTop, scale } = visualViewport;
+    const font = Number.parseFloat(getComputedStyle(dialog).fontSize);
+    return [x - offsetLeft, y - offsetTop, width, height, font].map((length) => Math.round(length * scale));
+  });
+  expect(await tab.evaluate(() => document.documentElement.scrollWidth)).toBeGreaterThan(PHONE.width);
+  expect(onScreen).toEqual([0, 0, PHONE.width, PHONE.height, 16]);
+});
 
 test("a results page keeps its query in the address, beside the page's own parameters", async () => {
   const { tab, url, box, search, atStage, titles } = await openWidget(browser, site, {

@@ -133,6 +133,7 @@ test("when the models cannot be had, the results stay and the widget says so", a
   await search("bread", "instant");
   await eventually(() => tab.getByRole("status").textContent()).toContain("Smarter ranking is not available");
   expect((await titles())[0]).toBe("Bread needs yeast");
+  expect(await tab.locator("[part=count] span").getAttribute("title")).toContain("status 500");
 });
 
 test.each(["keyboard", "pointer"])(

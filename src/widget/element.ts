@@ -59,10 +59,7 @@ export class InklingSearch extends ((globalThis.HTMLElement ?? Object) as typeof
   private async start(box: Box): Promise<void> {
     const headStart = startOpening(this);
     try {
-      const [{ Panel }, translation] = await Promise.all([
-        import("./panel/widget-panel.ts"),
-        loadTranslation(box.language),
-      ]);
+      const [{ Panel }, translation] = await Promise.all([importPanel(), loadTranslation(box.language)]);
       if (box.signal.aborted) return headStart?.worker.terminate();
       new Panel(this, box, translation, headStart);
     } catch (error) {
@@ -76,4 +73,12 @@ export class InklingSearch extends ((globalThis.HTMLElement ?? Object) as typeof
     box.showFailure();
     emit(this, "error", error);
   }
+}
+
+/** Firefox remembers a failed import by its address, so the second try has one of its own. */
+function importPanel(): Promise<typeof import("./panel/widget-panel.ts")> {
+  return import("./panel/widget-panel.ts").catch(() => {
+    const script = import.meta.url;
+    return import(/* @vite-ignore */ new URL(`widget-panel.js?${Date.now()}`, script).href);
+  });
 }

@@ -29,9 +29,9 @@ export async function serveSite(folder) {
 }
 
 /** Serves a folder, and opens a tab with empty storage. */
-export async function visit(browser, folder, path = "blank") {
+export async function visit(browser, folder, path = "blank", options = {}) {
   const { host, url } = await serveSite(folder);
-  const context = await browser.newContext();
+  const context = await browser.newContext(options);
   onTestFinished(() => context.close());
   const tab = await context.newPage();
   tab.setDefaultTimeout(120_000);
@@ -57,6 +57,6 @@ export function openSiteIn(tab, args = "", script = "/inkling/inkling.js") {
   );
 }
 
-export function searchIn(tab, query, options) {
+export function searchIn(tab, query, options = {}) {
   return tab.evaluate(([query, options]) => window.site.search(query, options), [query, options]);
 }

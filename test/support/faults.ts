@@ -59,7 +59,7 @@ export function storedBlobs(tab) {
 }
 
 /** The stage and the first hit of a search, with the code of its shortfall; or the code that it rejects with. */
-export function outcomeIn(tab, query, options) {
+export function outcomeIn(tab, query, options = {}) {
   return tab.evaluate(
     ([query, options]) =>
       site.search(query, options).then(

@@ -36,8 +36,12 @@ export function hostPage({
  * Opens a page that has the widget, served beside `site` but not indexed. `files` are served too, by path.
  * `hold(pattern)` keeps matching requests waiting until the function that it returns is called.
  */
-export async function openWidget(browser, site, { path = "host.html", files = {}, viewport, ...page } = {}) {
-  const visited = await visit(browser, site);
+export async function openWidget(
+  browser,
+  site,
+  { path = "host.html", files = {}, viewport, context, ...page } = {},
+) {
+  const visited = await visit(browser, site, "blank", context);
   const { tab, host, url } = visited;
   tab.setDefaultTimeout(60_000);
   const served = { [`/${path.replace(/\?.*/, "")}`]: hostPage(page), ...files };

@@ -18,7 +18,8 @@ export class Messages {
   readonly notice = element("div", { part: "notice" });
   /** In place of the rows. */
   readonly state = element("div", { part: "state" });
-  readonly count = element("span", { part: "count" });
+  /** Hidden, not just empty, since WebKit does not restyle for an `:empty` inside `:has`. */
+  readonly count = element("span", { part: "count", hidden: "" });
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -70,13 +71,13 @@ export class Messages {
     replace(this.state, []);
     this.counted(shown, hasMore);
     const failure = hasFallenShort(results) && wording.label("degraded");
-    if (failure) this.count.append(` · ${failure}`);
+    if (failure) this.count.append(" · ", element("span", { title: results.shortfall?.message }, failure));
     // The query is named so that an equal count for a new one is still a change to announce.
     this.announce(`${results.query}: ${this.countOf(shown, hasMore)}.`, remark, failure);
   }
 
   counted(shown: number, hasMore: boolean): void {
-    fill(this.count, this.countOf(shown, hasMore));
+    fill(this.count, this.countOf(shown, hasMore)).hidden = false;
   }
 
   private countOf(shown: number, hasMore: boolean): string {
@@ -87,7 +88,7 @@ export class Messages {
   private say({ notice = [], state = [] }: { notice?: Child[]; state?: Child[] }): void {
     replace(this.notice, notice);
     replace(this.state, state);
-    fill(this.count);
+    fill(this.count).hidden = true;
   }
 
   private announce(...sentences: (string | false | undefined)[]): void {

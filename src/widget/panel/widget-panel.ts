@@ -19,6 +19,7 @@ import { Refinements } from "./refinements.ts";
 import { type Row, RowList } from "./row-list.ts";
 import { SiteHolder } from "./site-holder.ts";
 import css from "./styles/panel.css?inline";
+import { followView } from "./view.ts";
 
 const CROSS = "m5 5 10 10m0-10L5 15";
 
@@ -83,6 +84,7 @@ export class Panel {
             () => this.list.updateExpanded(),
           )
         : undefined;
+    if (box.mode !== "page") followView(box.frame.parentElement!, box.signal);
     this.listen();
     // A failure to open is shown by the first search, which tries again.
     this.sites.open().catch(() => {});

@@ -1,18 +1,26 @@
-/**
- * Measures the widget on an indexed site, beside Pagefind's dialog:
- * `npx tsx test/support/measure-widget.ts <site> <query>...`
- */
+/** Measures the widget on an indexed site, beside Pagefind's dialog: `npx tsx bench/widget.ts <site> <query>...` */
 import { writeFileSync } from "node:fs";
-import { addPagefind, quantile } from "../../bench/contenders.ts";
-import { slowLine } from "../../bench/slow-line.ts";
-import { listen, staticHost } from "../../src/cli/serve.ts";
-import { launchChromium } from "./chromium.ts";
+import { listen, staticHost } from "../src/cli/serve.ts";
+import { openSiteFolder } from "../src/site/in-node.ts";
+import { launchChromium } from "../test/support/chromium.ts";
+import { addPagefind, quantile } from "./contenders.ts";
+import { slowLine } from "./slow-line.ts";
 
-const LINE = [9_000_000, 60];
+/** An event of Chromium's trace. Times are in microseconds. */
+interface Traced {
+  name: string;
+  pid: number;
+  tid: number;
+  dur?: number;
+  tdur?: number;
+  args?: { name?: string };
+}
+
+const LINE = [9_000_000, 60] as const;
 const KEYSTROKE_MS = 80;
 const COLD_ROUNDS = 3;
 
-const ours = (attributes) =>
+const ours = (attributes: string) =>
   `<script type="module" src="/inkling/widget.js"></script><inkling-search mode="dialog" ${attributes}></inkling-search>`;
 const PAGES = {
   pagefind: `<link rel="stylesheet" href="/pagefind/pagefind-component-ui.css">
@@ -23,6 +31,8 @@ const PAGES = {
 };
 
 const [site, ...queries] = process.argv.slice(2);
+if (!site || queries.length === 0) throw new Error("Give an indexed site and some queries.");
+const { stages } = await openSiteFolder(site);
 addPagefind(site);
 for (const [name, body] of Object.entries(PAGES)) {
   const head = '<!doctype html><meta name="robots" content="noindex"><link rel="icon" href="data:,">';
@@ -32,7 +42,7 @@ const { server, url } = await listen(staticHost(site), 0);
 const browser = await launchChromium();
 
 /** From the click on the button, with the query pasted at once, until the first result is in the page. */
-async function coldVisit(name, query) {
+async function coldVisit(name: string, query: string) {
   const line = await slowLine(Number(new URL(url).port), ...LINE);
   const tab = await browser.newPage();
   await tab.goto(`${line.url}measure-${name}.html`, { waitUntil: "networkidle" });
@@ -40,8 +50,8 @@ async function coldVisit(name, query) {
   const ms = await tab.evaluate(async (query) => {
     const root = document.querySelector("inkling-search")?.shadowRoot ?? document;
     const start = performance.now();
-    root.querySelector("button").click();
-    const input = root.querySelector("input");
+    root.querySelector("button")!.click();
+    const input = root.querySelector("input")!;
     input.focus();
     input.value = query;
     input.dispatchEvent(new Event("input", { bubbles: true }));
@@ -58,7 +68,7 @@ async function coldVisit(name, query) {
 }
 
 /** Every task of the page's main thread, from a trace, since `longtask` entries start only at 50 ms. */
-async function tasksWhileTyping(name) {
+async function tasksWhileTyping(name: string, stage: string) {
   const tab = await browser.newPage();
   await tab.goto(`${url}measure-${name}.html`);
   await browser.startTracing(tab, { categories: ["toplevel", "__metadata"] });
@@ -67,11 +77,10 @@ async function tasksWhileTyping(name) {
     await tab.keyboard.press("Control+a");
     await tab.keyboard.type(query, { delay: KEYSTROKE_MS });
     // Waiting by a locator would put Playwright's own script on the thread.
-    const stage = name === "models" ? "rerank" : "instant";
     const shown = () => tab.evaluate('document.querySelector("inkling-search").dataset.stage');
     while ((await shown()) !== stage) await tab.waitForTimeout(200);
   }
-  const { traceEvents } = JSON.parse(String(await browser.stopTracing()));
+  const { traceEvents }: { traceEvents: Traced[] } = JSON.parse(String(await browser.stopTracing()));
   await tab.close();
   const mains = traceEvents.filter(({ args }) => args?.name === "CrRendererMain");
   return traceEvents.filter(
@@ -80,9 +89,9 @@ async function tasksWhileTyping(name) {
   );
 }
 
-const cold = { pagefind: [], inkling: [] };
+const cold: Record<string, { loadBytes: number; ms: number }[]> = { pagefind: [], inkling: [] };
 for (let round = 0; round < COLD_ROUNDS; round++)
-  for (const query of queries) for (const name in cold) cold[name].push(await coldVisit(name, query));
+  for (const query of queries) for (const name in cold) cold[name]!.push(await coldVisit(name, query));
 console.log(`Chromium ${browser.version()}`);
 for (const [name, visits] of Object.entries(cold)) {
   const ms = Math.round(
@@ -92,12 +101,13 @@ for (const [name, visits] of Object.entries(cold)) {
     ),
   );
   console.log(
-    `${name}: ${(visits[0].loadBytes / 1000).toFixed(1)} kB on page load, median ${ms} ms to the first result`,
+    `${name}: ${(visits[0]!.loadBytes / 1000).toFixed(1)} kB on page load, median ${ms} ms to the first result`,
   );
 }
-for (const name of ["inkling", "models"]) {
-  const tasks = await tasksWhileTyping(name);
-  const longest = (field) =>
+const lastStages = { inkling: stages.slice(0, 2).at(-1)!, ...(stages[2] && { models: stages.at(-1)! }) };
+for (const [name, stage] of Object.entries(lastStages)) {
+  const tasks = await tasksWhileTyping(name, stage);
+  const longest = (field: "dur" | "tdur") =>
     Math.round(tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000);
   console.log(
     `${name}: the longest of ${tasks.length} tasks took ${longest("dur")} ms; the most CPU time was ${longest("tdur")} ms`,
