@@ -101,6 +101,37 @@ describe("a bad blob", () => {
     await eventually(() => outcomeIn(tab, "yeast dough")).toBe("instant bread.html");
   });
 
+  test("of text costs only its pages, and the widget says that some are missing", async () => {
+    const site = await keywordSite(
+      Object.fromEntries(
+        ["A", "B"].map((name) => [
+          `${name}.html`,
+          page(
+            name,
+            `<p>Lanterns.</p>${`<h2>More</h2><p>${"Filler text. ".repeat(50)}</p>`.repeat(40)}`.replace(
+              /Filler/g,
+              `Filler${name}`,
+            ),
+          ),
+        ]),
+      ),
+    );
+    const [{ folder, text }] = manifestOf(site).indexes[0].segments;
+    const { tab, host, search, titles } = await openWidget(browser, site);
+    host.intercept = (path, response) => path.endsWith(`${folder}/${text.first}.bin`) && homePage(response);
+    await search("lanterns");
+    expect([await titles(), await tab.locator("[part=count]").innerText()]).toEqual([
+      ["B"],
+      "1 result · Some results may be missing.",
+    ]);
+    host.intercept = () => false;
+    await search("lantern");
+    expect([(await titles()).sort(), await tab.locator("[part=count]").innerText()]).toEqual([
+      ["A", "B"],
+      "2 results",
+    ]);
+  });
+
   test("in IndexedDB is replaced from the host", async () => {
     const { tab, host } = await visit(browser, HELP_SITE);
     await openSiteIn(tab);

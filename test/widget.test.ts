@@ -185,3 +185,20 @@ test("a query with none of the site's words is not called empty while meaning is
     "No results for “qzxwvk”",
   ]);
 });
+
+test("guesses are labelled as such, and an Enter that came ahead of them opens none", async () => {
+  const { tab, url, box, hold, atStage, titles } = await openWidget(browser, HELP_SITE);
+  const release = hold(/\.bin$/);
+  await box.fill("ERR_4099");
+  await box.press("Enter");
+  release();
+  await atStage("instant");
+  expect(await tab.locator("[part=notice]").innerText()).toContain("Nothing close to “ERR_4099”");
+  expect([(await titles()).length > 0, await axeFindings(tab), tab.url()]).toEqual([
+    true,
+    [],
+    `${url}host.html`,
+  ]);
+  await box.press("Enter");
+  await tab.waitForURL(/errors/);
+});

@@ -20,6 +20,7 @@ export const ENGLISH = {
   smarter: "Smarter search",
   size: "{size}, once",
   downloading: "Downloading the models",
+  partial: "Some results may be missing.",
   degraded: "Smarter ranking is not available right now.",
   disk: "Smarter search needs a web server.",
   language: "Language",

@@ -56,10 +56,12 @@ export class Messages {
     const typed = this.quoted(results.query);
     const insist = results.corrected && this.action("verbatim", "insist", typed);
     const widen = isNarrowed && this.action("everywhere", "widen");
+    const failure = this.shortfallOf(results);
     if (shown === 0) {
       const headline = wording.label("nothing", typed);
-      this.say({ state: [element("strong", {}, headline), " ", this.text("advice"), insist, widen] });
-      return void this.announce(headline);
+      const advice = failure ?? this.text("advice");
+      this.say({ state: [element("strong", {}, headline), " ", advice, insist, widen] });
+      return void this.announce(headline, failure?.textContent);
     }
 
     const isDistant = isSettled && results.distant;
@@ -70,14 +72,19 @@ export class Messages {
       replace(this.notice, [remark && element("span", {}, remark), " ", insist, isDistant && widen]);
     replace(this.state, []);
     this.counted(shown, hasMore);
-    const failure = hasFallenShort(results) && wording.label("degraded");
-    if (failure) this.count.append(" · ", element("span", { title: results.shortfall?.message }, failure));
+    if (failure) this.count.append(" · ", failure);
     // The query is named so that an equal count for a new one is still a change to announce.
-    this.announce(`${results.query}: ${this.countOf(shown, hasMore)}.`, remark, failure);
+    this.announce(`${results.query}: ${this.countOf(shown, hasMore)}.`, remark, failure?.textContent);
   }
 
   counted(shown: number, hasMore: boolean): void {
     fill(this.count, this.countOf(shown, hasMore)).hidden = false;
+  }
+
+  private shortfallOf({ shortfall }: Results): HTMLElement | undefined {
+    if (!shortfall || shortfall.code === "not-built") return undefined;
+    const label = this.wording.label(shortfall.stage === "keyword" ? "partial" : "degraded");
+    return element("span", { title: shortfall.message }, label);
   }
 
   private countOf(shown: number, hasMore: boolean): string {
@@ -118,8 +125,4 @@ function replace(parent: HTMLElement, content: Child[]): void {
   const next = element("div", {}, ...content);
   if (!next.textContent.trim()) fill(parent);
   else if (next.textContent !== parent.textContent) fill(parent, ...next.childNodes);
-}
-
-function hasFallenShort({ shortfall }: Results): boolean {
-  return shortfall !== undefined && shortfall.code !== "not-built";
 }

@@ -22,6 +22,7 @@ export default {
   smarter: "Chytřejší hledání",
   size: "{size}, jednorázově",
   downloading: "Stahování modelů",
+  partial: "Některé výsledky mohou chybět.",
   degraded: "Chytřejší řazení teď není k dispozici.",
   disk: "Chytřejší hledání potřebuje webový server.",
   language: "Jazyk",

@@ -22,6 +22,7 @@ export default {
   smarter: "Smartere søgning",
   size: "{size}, én gang",
   downloading: "Henter modellerne",
+  partial: "Nogle resultater mangler muligvis.",
   degraded: "Smartere rangering er ikke tilgængelig lige nu.",
   disk: "Smartere søgning kræver en webserver.",
   language: "Sprog",

@@ -22,6 +22,7 @@ export default {
   smarter: "Intelligentere Suche",
   size: "{size}, einmalig",
   downloading: "Modelle werden geladen",
+  partial: "Einige Ergebnisse fehlen möglicherweise.",
   degraded: "Die intelligentere Sortierung ist gerade nicht verfügbar.",
   disk: "Die intelligentere Suche braucht einen Webserver.",
   language: "Sprache",

@@ -22,6 +22,7 @@ export default {
   smarter: "Búsqueda inteligente",
   size: "{size}, una vez",
   downloading: "Descargando los modelos",
+  partial: "Puede que falten algunos resultados.",
   degraded: "La ordenación inteligente no está disponible ahora.",
   disk: "La búsqueda inteligente necesita un servidor web.",
   language: "Idioma",

@@ -22,6 +22,7 @@ export default {
   smarter: "Älykkäämpi haku",
   size: "{size}, kerran",
   downloading: "Ladataan malleja",
+  partial: "Osa tuloksista saattaa puuttua.",
   degraded: "Älykkäämpi järjestys ei ole nyt käytettävissä.",
   disk: "Älykkäämpi haku tarvitsee verkkopalvelimen.",
   language: "Kieli",

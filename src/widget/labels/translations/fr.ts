@@ -22,6 +22,7 @@ export default {
   smarter: "Recherche intelligente",
   size: "{size}, une fois",
   downloading: "Téléchargement des modèles",
+  partial: "Certains résultats peuvent manquer.",
   degraded: "Le classement intelligent est indisponible pour le moment.",
   disk: "La recherche intelligente nécessite un serveur web.",
   language: "Langue",

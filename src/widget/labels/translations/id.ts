@@ -22,6 +22,7 @@ export default {
   smarter: "Pencarian lebih cerdas",
   size: "{size}, sekali",
   downloading: "Mengunduh model",
+  partial: "Sebagian hasil mungkin tidak ditampilkan.",
   degraded: "Pemeringkatan cerdas sedang tidak tersedia.",
   disk: "Pencarian lebih cerdas memerlukan server web.",
   language: "Bahasa",

@@ -22,6 +22,7 @@ export default {
   smarter: "Ricerca intelligente",
   size: "{size}, una volta",
   downloading: "Download dei modelli",
+  partial: "Alcuni risultati potrebbero mancare.",
   degraded: "L’ordinamento intelligente non è disponibile al momento.",
   disk: "La ricerca intelligente richiede un server web.",
   language: "Lingua",

@@ -22,6 +22,7 @@ export default {
   smarter: "スマート検索",
   size: "{size}、初回のみ",
   downloading: "モデルをダウンロード中",
+  partial: "一部の結果が表示されていない可能性があります。",
   degraded: "スマートな並べ替えは現在利用できません。",
   disk: "スマート検索にはウェブサーバーが必要です。",
   language: "言語",

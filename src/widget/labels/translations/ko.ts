@@ -22,6 +22,7 @@ export default {
   smarter: "스마트 검색",
   size: "{size}, 한 번만",
   downloading: "모델 다운로드 중",
+  partial: "일부 결과가 누락되었을 수 있습니다.",
   degraded: "지금은 스마트 정렬을 사용할 수 없습니다.",
   disk: "스마트 검색에는 웹 서버가 필요합니다.",
   language: "언어",

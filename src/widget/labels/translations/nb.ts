@@ -22,6 +22,7 @@ export default {
   smarter: "Smartere søk",
   size: "{size}, én gang",
   downloading: "Laster ned modellene",
+  partial: "Noen resultater kan mangle.",
   degraded: "Smartere rangering er ikke tilgjengelig nå.",
   disk: "Smartere søk krever en webserver.",
   language: "Språk",

@@ -22,6 +22,7 @@ export default {
   smarter: "Slimmer zoeken",
   size: "{size}, eenmalig",
   downloading: "Modellen downloaden",
+  partial: "Mogelijk ontbreken er resultaten.",
   degraded: "Slimmer rangschikken is nu niet beschikbaar.",
   disk: "Voor slimmer zoeken is een webserver nodig.",
   language: "Taal",

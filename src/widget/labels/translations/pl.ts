@@ -22,6 +22,7 @@ export default {
   smarter: "Inteligentne wyszukiwanie",
   size: "{size}, jednorazowo",
   downloading: "Pobieranie modeli",
+  partial: "Niektórych wyników może brakować.",
   degraded: "Inteligentne sortowanie jest teraz niedostępne.",
   disk: "Inteligentne wyszukiwanie wymaga serwera WWW.",
   language: "Język",

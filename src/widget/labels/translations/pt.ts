@@ -22,6 +22,7 @@ export default {
   smarter: "Pesquisa inteligente",
   size: "{size}, uma vez",
   downloading: "Baixando os modelos",
+  partial: "Podem faltar alguns resultados.",
   degraded: "A ordenação inteligente não está disponível agora.",
   disk: "A pesquisa inteligente precisa de um servidor web.",
   language: "Idioma",

@@ -22,6 +22,7 @@ export default {
   smarter: "Căutare inteligentă",
   size: "{size}, o singură dată",
   downloading: "Se descarcă modelele",
+  partial: "Este posibil ca unele rezultate să lipsească.",
   degraded: "Ordonarea inteligentă nu este disponibilă acum.",
   disk: "Căutarea inteligentă are nevoie de un server web.",
   language: "Limbă",

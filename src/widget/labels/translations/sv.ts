@@ -22,6 +22,7 @@ export default {
   smarter: "Smartare sökning",
   size: "{size}, en gång",
   downloading: "Hämtar modellerna",
+  partial: "Vissa resultat kan saknas.",
   degraded: "Smartare rangordning är inte tillgänglig just nu.",
   disk: "Smartare sökning kräver en webbserver.",
   language: "Språk",

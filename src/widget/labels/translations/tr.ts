@@ -22,6 +22,7 @@ export default {
   smarter: "Akıllı arama",
   size: "{size}, bir kez",
   downloading: "Modeller indiriliyor",
+  partial: "Bazı sonuçlar eksik olabilir.",
   degraded: "Akıllı sıralama şu anda kullanılamıyor.",
   disk: "Akıllı arama için bir web sunucusu gerekir.",
   language: "Dil",

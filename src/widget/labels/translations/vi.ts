@@ -22,6 +22,7 @@ export default {
   smarter: "Tìm kiếm thông minh",
   size: "{size}, một lần",
   downloading: "Đang tải mô hình",
+  partial: "Có thể thiếu một số kết quả.",
   degraded: "Hiện không thể xếp hạng thông minh.",
   disk: "Tìm kiếm thông minh cần có máy chủ web.",
   language: "Ngôn ngữ",

@@ -22,6 +22,7 @@ export default {
   smarter: "智慧搜尋",
   size: "{size}，僅一次",
   downloading: "正在下載模型",
+  partial: "部分結果可能遺漏。",
   degraded: "智慧排序暫時無法使用。",
   disk: "智慧搜尋需要網頁伺服器。",
   language: "語言",

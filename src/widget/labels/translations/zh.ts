@@ -22,6 +22,7 @@ export default {
   smarter: "智能搜索",
   size: "{size}，仅一次",
   downloading: "正在下载模型",
+  partial: "部分结果可能缺失。",
   degraded: "智能排序暂时不可用。",
   disk: "智能搜索需要网页服务器。",
   language: "语言",
