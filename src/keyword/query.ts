@@ -34,6 +34,8 @@ export interface Query {
   hasIdentifier: boolean;
   /** It is little but a code, such as `ERR_4099`, that no page has. */
   hasUnknownCode: boolean;
+  /** It is mostly in a script without spaces, and its tokens are pairs of characters. */
+  isUnspaced: boolean;
   tokenCount: number;
 }
 
@@ -101,6 +103,7 @@ export async function readQuery(
       readings.some(
         ({ pieces, known, completions }) => !known && !completions[0] && /\d{3}/.test(pieces[0]!.word),
       ),
+    isUnspaced: tokens.filter(({ kind }) => kind === "characters").length > tokens.length / 2,
     tokenCount: tokens.length,
   };
 }

@@ -1,5 +1,3 @@
-import { FEW_WORDS } from "../keyword/clauses.ts";
-import type { Query } from "../keyword/query.ts";
 import type { Fusion } from "./methods.ts";
 import { byScore, onceAFamily, pageScore, type RankedPage, type Ranking, type ScoredChunk } from "./pages.ts";
 import { reciprocalRankFusion } from "./rrf.ts";
@@ -14,25 +12,6 @@ export interface List {
   name: string;
   ranking: Ranking;
   weight: number;
-}
-
-/** Keywords have their full say where the leading pages hold this much of the query. */
-const FULL_COVERAGE = 0.7;
-
-/**
- * How much of the say goes to meaning rather than to keywords: little for a code, half for several words, and more
- * the less of the query any page holds, as when it is in another language.
- */
-export function meaningShare(
-  { tokenCount, hasIdentifier }: Query,
-  hasModel: boolean,
-  coverage: number,
-): number {
-  // A sum of word vectors blurs as the words grow many, while the model reads them in order.
-  const forSeveral = tokenCount > FEW_WORDS && !hasModel ? 0.35 : 0.5;
-  const share = tokenCount > 1 ? forSeveral : hasIdentifier ? 0.15 : 0.35;
-  const trust = Math.min(1, Math.max(0.02, coverage) / FULL_COVERAGE);
-  return share / (share + (1 - share) * trust);
 }
 
 /**

@@ -3,7 +3,6 @@ import { check } from "../errors.ts";
 import type { Query } from "../keyword/query.ts";
 import { unit, type Vector } from "../meaning/vectors.ts";
 import {
-  coverageOf,
   isClose,
   type Nearness,
   nearnessOfModel,
@@ -15,12 +14,12 @@ import {
   fusePages,
   type List,
   leadingChunks,
-  meaningShare,
   rankByLogits,
   replaceOrder,
   withUnjudged,
 } from "../ranking/fusion.ts";
 import { bestChunkScore, pageScore, type Ranking } from "../ranking/pages.ts";
+import { meaningShare } from "../ranking/shares.ts";
 import type { EngineCalls } from "./engine.ts";
 import type { WordWeights } from "./excerpt.ts";
 import { type Settings, usesMeaning } from "./options.ts";
@@ -145,7 +144,7 @@ export async function* runStages<Answer>(
   const isBlank = query.tokenCount === 0 && !settings.vector;
   const retrieved = (stage: Stage, near?: Ranking, nearness?: Nearness): Step => {
     const share = retrievers.includes("keyword")
-      ? (settings.alpha ?? meaningShare(query, stage === "model", near ? coverageOf(keyword) : 1))
+      ? (settings.alpha ?? meaningShare(query, keyword, stage === "model"))
       : 1;
     const kept = near && nearness && settings.dropFaint ? withoutFaint(near, keyword, nearness) : near;
     const lists = [
