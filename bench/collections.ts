@@ -8,7 +8,7 @@ import { chromium, type Page } from "playwright-core";
 import { build } from "vite";
 import { listen, staticHost } from "../src/cli/serve.ts";
 import { findOrInstallChromium } from "../test/support/chromium.ts";
-import { quantile } from "./contenders.ts";
+import { quantile } from "./figures.ts";
 import { linuxNotes } from "./linux-notes.ts";
 import { inkling } from "./sites.ts";
 

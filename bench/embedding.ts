@@ -1,37 +1,22 @@
 /** A collection's background embedding in Chromium, beside the Transformers.js pipeline in batches of 32. */
-import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { listen, staticHost } from "../src/cli/serve.ts";
-import { terminal } from "../src/cli/terminal.ts";
-import { replaceFile } from "../src/indexer/files.ts";
-import { modelSource } from "../src/indexer/model-source.ts";
-import { cacheFolder } from "../src/indexer/write-bundle.ts";
 import { launchChromium } from "../test/support/chromium.ts";
 import { linuxNotes } from "./linux-notes.ts";
+import { addPipeline, LOAD_PIPELINE } from "./pipeline.ts";
 import { inkling } from "./sites.ts";
 
 const APP = ".cache/bench/embedding";
-const MODEL = "Xenova/all-MiniLM-L6-v2";
 const notes = linuxNotes(320);
 
 inkling("models", join(APP, "inkling"));
-const source = modelSource(MODEL, cacheFolder({}), terminal);
-for (const path of ["config.json", "tokenizer.json", "tokenizer_config.json", "onnx/model_quantized.onnx"]) {
-  await replaceFile(join(APP, "models", MODEL, path), (await source.read(path))!);
-}
-cpSync("node_modules/@huggingface/transformers/dist/transformers.min.js", join(APP, "transformers.js"));
-const runtime = "node_modules/onnxruntime-web/dist";
-for (const name of readdirSync(runtime).filter((name) => name.includes("asyncify")))
-  cpSync(join(runtime, name), join(APP, name));
+await addPipeline(APP);
 writeFileSync(join(APP, "index.html"), "<!doctype html>");
 
 /** Each loads its model, and gives the function that embeds the notes. Inkling's time includes storing them. */
 const CONTENDERS = {
-  pipeline: `
-    const { env, pipeline } = await import("/transformers.js");
-    Object.assign(env, { allowRemoteModels: false, allowLocalModels: true, localModelPath: "/models/" });
-    env.backends.onnx.wasm.wasmPaths = { mjs: "/ort-wasm-simd-threaded.asyncify.mjs", wasm: "/ort-wasm-simd-threaded.asyncify.wasm" };
-    const embed = await pipeline("feature-extraction", "${MODEL}");
+  pipeline: `${LOAD_PIPELINE}
     return async (notes) => {
       const texts = notes.map(({ title, text }) => title + ": " + text);
       for (let first = 0; first < texts.length; first += 32) await embed(texts.slice(first, first + 32), { pooling: "mean", normalize: true });

@@ -2,11 +2,16 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { packageFile } from "../src/package-files.ts";
 
-/** The manuals, from Debian's postgresql-doc-15 and git-doc. */
-const SOURCES = { postgres: "/usr/share/doc/postgresql-doc-15/html", git: "/usr/share/doc/git-doc" };
+/** The manuals, from Debian's git-doc, postgresql-doc-15 and linux-doc-6.1. */
+const SOURCES = {
+  git: "/usr/share/doc/git-doc",
+  postgres: "/usr/share/doc/postgresql-doc-15/html",
+  linux: "/usr/share/doc/linux-doc-6.1/html",
+};
 
 export type Manual = keyof typeof SOURCES;
-export const MANUALS = Object.keys(SOURCES) as Manual[];
+/** Those with judged queries. */
+export const MANUALS: Manual[] = ["postgres", "git"];
 
 export function inkling(...args: string[]): string {
   return execFileSync(process.execPath, [packageFile("node/cli.js"), ...args], {
@@ -15,12 +20,17 @@ export function inkling(...args: string[]): string {
   });
 }
 
-/** Copies a manual out of the system's folders, indexes it with default settings, and returns the copy. */
-export function indexedManual(manual: Manual): string {
+/** Copies a manual out of the system's folders, and returns the copy. */
+export function copyOf(manual: Manual): string {
   if (!existsSync(SOURCES[manual]))
-    throw new Error(`${SOURCES[manual]} is missing. Install postgresql-doc-15 and git-doc.`);
+    throw new Error(`${SOURCES[manual]} is missing. Install its Debian package.`);
   const site = `.cache/bench/${manual}`;
   if (!existsSync(site)) cpSync(SOURCES[manual], site, { recursive: true, verbatimSymlinks: true });
+  return site;
+}
+
+export function indexedManual(manual: Manual): string {
+  const site = copyOf(manual);
   inkling("index", site);
   return site;
 }

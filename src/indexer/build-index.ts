@@ -2,6 +2,7 @@ import { chunksOf } from "../documents/chunks.ts";
 import type { Document } from "../documents/document.ts";
 import { InklingError } from "../errors.ts";
 import { weigh } from "../keyword/weigh.ts";
+import { encodeProjection } from "../meaning/projection.ts";
 import { BlobList } from "../store/blobs.ts";
 import { type Bytes, encodeJson } from "../store/bytes.ts";
 import { writeDictionary } from "../store/dictionary.ts";
@@ -10,7 +11,7 @@ import { writeSegment } from "../store/write-segment.ts";
 import { analyserFor, grammarName } from "../words/analysers.ts";
 import { englishWords } from "../words/english-words.ts";
 import { addAsides } from "./asides.ts";
-import { buildMeaning } from "./build-meaning.ts";
+import { buildWordTable, embedChunks } from "./build-meaning.ts";
 import { type Curation, curatedOf } from "./curation.ts";
 import type { Embedder } from "./embedder.ts";
 import { fingerprint } from "./files.ts";
@@ -47,9 +48,11 @@ export async function buildIndex(
   }
   addAsides(documents, pages);
   const analyser = analyserFor(language);
+  const embedded = embedder && (await embedChunks(chunks, embedder));
   const weighing = weigh(chunks, analyser);
-  const meaning = embedder && (await buildMeaning(chunks, weighing, analyser, embedder));
-  for (const [at, chunk] of chunks.entries()) chunk.sentences = meaning?.sentences[at];
+  const wordTable =
+    embedder && embedded && (await buildWordTable(chunks, embedded, weighing, analyser, embedder));
+  const codes = await embedded?.codes;
   const curated = curatedOf(documents, curation);
   const grammar = grammarName(language);
 
@@ -64,10 +67,10 @@ export async function buildIndex(
     const segment: SegmentInfo = inFolder((list) => ({
       ...writeSegment(pages, language, weighing, list, { postingsAtHand: POSTINGS_AT_HAND }),
       curated: curated && list.add([encodeJson(curated)]),
-      vectors: meaning && {
-        head: list.add([meaning.head]),
-        tail: meaning.tail && list.add([meaning.tail]),
-        clusters: meaning.clusters && list.add(meaning.clusters),
+      vectors: codes && {
+        head: list.add([codes.head]),
+        tail: codes.tail && list.add([codes.tail]),
+        clusters: codes.clusters && list.add(codes.clusters),
       },
     }));
     const info: IndexInfo = { language, grammar: grammar && `languages/${grammar}.js`, segments: [segment] };
@@ -78,17 +81,17 @@ export async function buildIndex(
         return dictionary;
       });
     }
-    if (embedder && meaning) {
+    if (embedder && wordTable) {
       info.meaning = inFolder((list) => ({
         embedder: embedder.info,
         dimensions: embedder.dimensions,
-        words: writeDictionary(meaning.wordTable, list),
-        projection: meaning.projection && list.add([meaning.projection]),
+        words: writeDictionary(wordTable, list),
+        projection: codes?.projection && list.add([encodeProjection(codes.projection, codes.mean)]),
       }));
     }
     return info;
   };
-  return { lay, embeddedChunks: meaning?.embeddedChunks ?? 0 };
+  return { lay, embeddedChunks: embedded?.embeddedChunks ?? 0 };
 }
 
 let written: { blobs: Bytes[]; dictionary: DictionaryInfo } | undefined;

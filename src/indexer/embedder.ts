@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Matrix, toInt8 } from "../meaning/vectors.ts";
 import type { ModelPool } from "../models/pool.ts";
 import type { ModelInfo } from "../store/manifest.ts";
+import type { BuildModel } from "./build-model.ts";
 import { fingerprint } from "./files.ts";
 import type { ModelCache } from "./model-cache.ts";
 import type { Reporter } from "./reporter.ts";
@@ -19,14 +20,17 @@ export class Embedder {
   private constructor(
     readonly info: ModelInfo,
     readonly dimensions: number,
-    readonly pool: ModelPool,
-    private readonly cache: VectorCache,
+    readonly pool: ModelPool<BuildModel>,
+    readonly cache: VectorCache,
     private readonly reporter: Reporter,
   ) {}
 
   static async open(info: ModelInfo, models: ModelCache, reporter: Reporter): Promise<Embedder> {
     const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-    const fitting = Math.max(1, Math.floor(memory / (MEMORY_A_MODEL_BYTE * info.weights.bytes)));
+    const fitting = Math.max(
+      1,
+      Math.floor(memory / (MEMORY_A_MODEL_BYTE * (info.weights.bytes + (info.rows?.bytes ?? 0)))),
+    );
     const pool = models.pool(info, Math.min(availableParallelism(), fitting));
     try {
       const dimensions = (await pool.call((model) => model.knownAnswers())).length;
@@ -44,22 +48,27 @@ export class Embedder {
     }
   }
 
-  /** A row for each input: a passage, or the model's own piece ids. */
-  async embed(label: string, inputs: readonly (string | number[])[]): Promise<Matrix<Int8Array>> {
-    const keys = inputs.map(VectorCache.keyOf);
-    const missing = [...new Map(keys.map((key, at) => [key, inputs[at]!]))].filter(
-      ([key]) => !this.cache.get(key),
-    );
+  /** A row for each item. Its input is a passage, or the model's own piece ids. */
+  async embed<Item>(
+    label: string,
+    items: readonly Item[],
+    inputOf: (item: Item) => string | number[],
+  ): Promise<Matrix<Int8Array>> {
+    const keys = items.map((item) => VectorCache.keyOf(inputOf(item)));
+    const missing = [
+      ...new Map(keys.flatMap((key, at) => (this.cache.get(key) ? [] : [[key, items[at]!] as const]))),
+    ];
     if (missing.length > 0) {
       // By length, which predicts the time left better than a count does.
       const progress = this.reporter.progress(
         `Embedding ${missing.length.toLocaleString("en")} ${label}`,
-        missing.reduce((sum, [, input]) => sum + input.length, 0),
+        missing.reduce((sum, [, item]) => sum + inputOf(item).length, 0),
       );
       await this.pool
         .map(
           missing,
-          async (model, [key, input]) => {
+          async (model, [key, item]) => {
+            const input = inputOf(item);
             this.cache.put(key, toInt8(await model.embed(input, "passage")));
             progress.advance(input.length);
           },
@@ -68,7 +77,8 @@ export class Embedder {
         .finally(progress.end);
       this.embedded += missing.length;
     }
-    const values = new Int8Array(inputs.length * this.dimensions);
+    // Shared, so that a thread can read it without a copy.
+    const values = new Int8Array(new SharedArrayBuffer(items.length * this.dimensions));
     for (const [row, key] of keys.entries()) values.set(this.cache.get(key)!, row * this.dimensions);
     return { values, columns: this.dimensions };
   }

@@ -13,6 +13,7 @@ import { packageFile } from "../package-files.ts";
 import { type Bytes, decodeJson, encodeJson } from "../store/bytes.ts";
 import { folderReader } from "../store/folder.ts";
 import { type Asset, assetsIn, type Device, type ModelInfo, partsOf } from "../store/manifest.ts";
+import type { BuildModel } from "./build-model.ts";
 import { fingerprint, pack, readIfThere, replaceFile } from "./files.ts";
 import { type ModelSource, modelSource } from "./model-source.ts";
 import { noticeOf, noticePath } from "./notices.ts";
@@ -64,7 +65,7 @@ export class ModelCache {
     return { wasm: await assetOf("wasm"), webgpu: await assetOf("webgpu") };
   }
 
-  pool(model: ModelInfo, size: number): ModelPool {
+  pool(model: ModelInfo, size: number): ModelPool<BuildModel> {
     const read = folderReader(this.folder);
     return poolOf(
       () => readModelFiles(assetsOf(model, "wasm"), async (name) => new Blob([await read(name)])),
@@ -135,6 +136,6 @@ function cut(file: Bytes, size: number): Bytes[] {
   );
 }
 
-function poolOf(files: () => Promise<ModelFiles>, size: number): ModelPool {
+function poolOf(files: () => Promise<ModelFiles>, size: number): ModelPool<BuildModel> {
   return new ModelPool({ devices: async () => ["wasm"], files, start: startModelThread, size });
 }

@@ -41,7 +41,7 @@ export function decodeCentres(blob: Bytes): Vector[] {
   const size = wordVectorBytes(HEAD_COMPONENTS);
   return Array.from({ length: blob.length / size }, (_, at) => {
     const centre = new Float32Array(HEAD_COMPONENTS);
-    addWordVector(centre, blob.subarray(at * size));
+    addWordVector(centre, blob, at * size);
     return centre;
   });
 }

@@ -24,10 +24,14 @@ export function encodeWordVector(vector: Vector, length: number): Bytes {
   return bytes;
 }
 
-export function addWordVector(sum: Vector, bytes: Uint8Array): void {
-  const step = new DataView(bytes.buffer, bytes.byteOffset).getFloat32(0, true);
+const stepView = new DataView(new ArrayBuffer(4));
+
+/** Adds the entry that begins at `start`. */
+export function addWordVector(sum: Vector, bytes: Uint8Array, start = 0): void {
+  for (let at = 0; at < 4; at++) stepView.setUint8(at, bytes[start + at]!);
+  const step = stepView.getFloat32(0, true);
   for (let at = 0; at < sum.length; at++)
-    sum[at]! += (((bytes[5 + (at >> 1)]! >> (4 * (at & 1))) & 15) - 7.5) * step;
+    sum[at]! += (((bytes[start + 5 + (at >> 1)]! >> (4 * (at & 1))) & 15) - 7.5) * step;
 }
 
 export function wordVectorLength(bytes: Uint8Array): number {

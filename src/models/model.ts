@@ -1,8 +1,8 @@
 import type { PreTrainedModel, PretrainedConfig, Tensor } from "@huggingface/transformers";
 import { InklingError, messageOf } from "../errors.ts";
-import { addTo, dot, lengthOf, type Matrix, rowCount, unit, type Vector } from "../meaning/vectors.ts";
+import { addTo, dot, lengthOf, unit, type Vector } from "../meaning/vectors.ts";
 import type { ModelCard, ModelFiles, Role } from "./card.ts";
-import { partsFor, TokenRows } from "./token-rows.ts";
+import { TokenRows } from "./token-rows.ts";
 import { type ModelInput, ModelTokens } from "./tokens.ts";
 
 type Transformers = typeof import("@huggingface/transformers");
@@ -17,21 +17,15 @@ export interface Runtime {
 
 /** Long, because a GPU's attention has been seen to go wrong only from 32 tokens on. */
 const KNOWN_QUERY = "how often should the lamp of a lighthouse be cleaned";
-const KNOWN_PASSAGES = [
+export const KNOWN_PASSAGES = [
   `The keeper cleans the lamp of the lighthouse every morning, after putting it out, and polishes the lens once a
   week. Salt from the spray dims the glass quickly in winter, so the outer panes are washed after each storm, and
   the clockwork that turns the beam is oiled on the first day of every month.`,
   "Sourdough rises slowly in a cold kitchen.",
 ];
 /** As long, and of the commonest words, whose rows lie in a few parts of the token table. */
-const KNOWN_TEXT = `He said that it was the first time they had been out of the city, and that when they were back
+export const KNOWN_TEXT = `He said that it was the first time they had been out of the city, and that when they were back
   at school there would be more to do than in the two years before, but who can know what may be made of it all.`;
-const UNRELATED_QUERIES = [
-  "tax return deadline",
-  "violin",
-  "why do zebras have stripes",
-  "install a printer driver",
-];
 /** Int8 arithmetic on a CPU and floats on a GPU differ by this much when both are right. */
 const MIN_KNOWN_COSINE = 0.98;
 const MAX_KNOWN_LOGIT_ERROR = 1;
@@ -41,9 +35,9 @@ const MAX_KNOWN_LOGIT_ERROR = 1;
  * then depend on no other text. A worker holds one, and must be replaced after any failure.
  */
 export class Model {
-  private transformers!: Transformers;
+  protected transformers!: Transformers;
   private network!: PreTrainedModel;
-  private tokens!: ModelTokens;
+  protected tokens!: ModelTokens;
   private card!: ModelCard;
   private rows: TokenRows | undefined;
 
@@ -99,21 +93,6 @@ export class Model {
     return logits;
   }
 
-  /** An embedder's mean cosine between queries and passages that have nothing to do with each other. */
-  async unrelated(): Promise<number> {
-    let sum = 0;
-    for (const query of UNRELATED_QUERIES) {
-      for (const passage of [...KNOWN_PASSAGES, KNOWN_TEXT])
-        sum += dot(await this.embed(query, "query"), await this.embed(passage, "passage"));
-    }
-    return sum / (UNRELATED_QUERIES.length * (KNOWN_PASSAGES.length + 1));
-  }
-
-  /** The parts of the token table that `knownAnswers` reads. */
-  knownParts(): number[] {
-    return partsFor(this.inputOf(KNOWN_TEXT, "passage").ids);
-  }
-
   /** A query's vector, or else the parts of the token table to call again with. */
   async embedOrAsk(query: string, parts?: ModelFiles["rows"]): Promise<Vector | number[]> {
     this.rows?.add(parts);
@@ -139,22 +118,7 @@ export class Model {
     return sound(logits.data[0] as number);
   }
 
-  piecesOf(words: readonly string[]): number[][] {
-    return words.map((word) => this.tokens.idsOf(word));
-  }
-
-  vocabulary(): string[] {
-    return this.tokens.vocabulary();
-  }
-
-  async multiply(a: Matrix, b: Matrix): Promise<Matrix> {
-    const { matmul, Tensor } = this.transformers;
-    const tensorOf = (matrix: Matrix) =>
-      new Tensor("float32", matrix.values, [rowCount(matrix), matrix.columns]);
-    return { values: (await matmul(tensorOf(a), tensorOf(b))).data as Vector, columns: b.columns };
-  }
-
-  private inputOf(input: string | readonly number[], role: Role): ModelInput {
+  protected inputOf(input: string | readonly number[], role: Role): ModelInput {
     return this.tokens.single(
       typeof input === "string" ? this.tokens.idsOf(this.card.prefixes[role] + input) : input,
     );

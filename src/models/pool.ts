@@ -34,7 +34,7 @@ interface Team {
 }
 
 /** Workers that hold the same model. They start when first needed, and are replaced after a failure. */
-export class ModelPool {
+export class ModelPool<Api extends Model = Model> {
   /** Where the model runs, once it is loaded. */
   device: Device | undefined;
   private team: Promise<Team> | undefined;
@@ -54,7 +54,7 @@ export class ModelPool {
   /** Runs a job for each item, in order, and starts no more once the signal aborts. */
   async map<Item, Output>(
     items: readonly Item[],
-    job: (model: Remote<Model>, item: Item) => Promise<Output>,
+    job: (model: Remote<Api>, item: Item) => Promise<Output>,
     signal?: AbortSignal,
   ): Promise<Output[]> {
     const loading = this.ready();
@@ -64,7 +64,7 @@ export class ModelPool {
         signal?.throwIfAborted();
         return within(
           this.options.patienceMs,
-          worker.call((model) => job(model, item)),
+          worker.call((model) => job(model as Remote<Api>, item)),
           `The model stopped answering on ${team.device}.`,
         );
       });
@@ -84,7 +84,7 @@ export class ModelPool {
     }
   }
 
-  async call<Output>(job: (model: Remote<Model>) => Promise<Output>): Promise<Output> {
+  async call<Output>(job: (model: Remote<Api>) => Promise<Output>): Promise<Output> {
     return (await this.map([job], (model) => job(model)))[0]!;
   }
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 
 export interface SlowLine {
-  url: string;
+  port: number;
   /** What has been sent to the browser, headers included. */
   bytes: number;
   close(): void;
@@ -45,7 +45,7 @@ export async function slowLine(port: number, bitsPerSecond: number, roundTripMs:
   await once(server, "listening");
 
   const line: SlowLine = {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    port: (server.address() as AddressInfo).port,
     bytes: 0,
     close() {
       server.close();

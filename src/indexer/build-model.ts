@@ -1,0 +1,49 @@
+import { type Codes, fitCodes } from "../meaning/fit-codes.ts";
+import { dot, type Matrix, rowCount, type Vector } from "../meaning/vectors.ts";
+import { KNOWN_PASSAGES, KNOWN_TEXT, Model } from "../models/model.ts";
+import { partsFor } from "../models/token-rows.ts";
+
+const UNRELATED_QUERIES = [
+  "tax return deadline",
+  "violin",
+  "why do zebras have stripes",
+  "install a printer driver",
+];
+
+/** A model in a thread of the indexer, which also lends its tokenizer and its runtime's arithmetic. */
+export class BuildModel extends Model {
+  /** An embedder's mean cosine between queries and passages that have nothing to do with each other. */
+  async unrelated(): Promise<number> {
+    const passages = [...KNOWN_PASSAGES, KNOWN_TEXT];
+    let sum = 0;
+    for (const query of UNRELATED_QUERIES) {
+      for (const passage of passages)
+        sum += dot(await this.embed(query, "query"), await this.embed(passage, "passage"));
+    }
+    return sum / (UNRELATED_QUERIES.length * passages.length);
+  }
+
+  /** The parts of the token table that `knownAnswers` reads. */
+  knownParts(): number[] {
+    return partsFor(this.inputOf(KNOWN_TEXT, "passage").ids);
+  }
+
+  piecesOf(words: readonly string[]): number[][] {
+    return words.map((word) => this.tokens.idsOf(word));
+  }
+
+  vocabulary(): string[] {
+    return this.tokens.vocabulary();
+  }
+
+  fitCodes(vectors: Matrix<Int8Array>): Promise<Codes> {
+    return fitCodes(vectors, (a, b) => this.multiply(a, b));
+  }
+
+  async multiply(a: Matrix, b: Matrix): Promise<Matrix> {
+    const { matmul, Tensor } = this.transformers;
+    const tensorOf = (matrix: Matrix) =>
+      new Tensor("float32", matrix.values, [rowCount(matrix), matrix.columns]);
+    return { values: (await matmul(tensorOf(a), tensorOf(b))).data as Vector, columns: b.columns };
+  }
+}
