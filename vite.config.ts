@@ -168,6 +168,7 @@ const scripts = {
     "node",
   ),
   modelThread: script("workers/model-thread.ts", "node/model-thread.js"),
+  pageThread: script("workers/page-thread.ts", "node/page-thread.js"),
   anywhere: classicScript("src/offline/disk/anywhere.ts", "disk/anywhere.js"),
   diskSearch: classicScript("src/offline/disk/disk-search.ts", "disk/disk-search.js"),
   files: lazyScripts(["src/files/index.ts"], "files"),

@@ -1,6 +1,5 @@
 /** Collections beside MiniSearch and Orama, in Chromium, on passages of the Linux manual (Debian's linux-doc-6.1). */
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -10,6 +9,7 @@ import { listen, staticHost } from "../src/cli/serve.ts";
 import { findOrInstallChromium } from "../test/support/chromium.ts";
 import { quantile } from "./figures.ts";
 import { linuxNotes } from "./linux-notes.ts";
+import { rendererMegabytes } from "./memory.ts";
 import { inkling } from "./sites.ts";
 
 const APP = ".cache/bench/collections";
@@ -52,18 +52,6 @@ async function inBrowser<Value>(
   } finally {
     await context.close();
   }
-}
-
-/** The private memory of the profile's renderers, which hold the page and its workers. Linux only. */
-function rendererMegabytes(profile: string): number {
-  const pids = execFileSync("pgrep", ["-f", "--", `--type=renderer.*${profile}`], { encoding: "utf8" })
-    .trim()
-    .split("\n");
-  const statuses = pids.map((pid) => `/proc/${pid}/status`).filter(existsSync);
-  return statuses.reduce(
-    (sum, path) => sum + Number(/RssAnon:\s*(\d+)/.exec(readFileSync(path, "utf8"))![1]) / 1000,
-    0,
-  );
 }
 
 async function measure(

@@ -3,8 +3,9 @@ import { writeFileSync } from "node:fs";
 import { listen, staticHost } from "../src/cli/serve.ts";
 import { openSiteFolder } from "../src/site/in-node.ts";
 import { launchChromium } from "../test/support/chromium.ts";
-import { addPagefind, quantile } from "./contenders.ts";
-import { slowLine } from "./slow-line.ts";
+import { quantile } from "./figures.ts";
+import { addPagefind } from "./speed/contenders.ts";
+import { slowLine } from "./speed/slow-line.ts";
 
 /** An event of Chromium's trace. Times are in microseconds. */
 interface Traced {
@@ -45,7 +46,7 @@ const browser = await launchChromium();
 async function coldVisit(name: string, query: string) {
   const line = await slowLine(Number(new URL(url).port), ...LINE);
   const tab = await browser.newPage();
-  await tab.goto(`${line.url}measure-${name}.html`, { waitUntil: "networkidle" });
+  await tab.goto(`http://127.0.0.1:${line.port}/measure-${name}.html`, { waitUntil: "networkidle" });
   const loadBytes = line.bytes;
   const ms = await tab.evaluate(async (query) => {
     const root = document.querySelector("inkling-search")?.shadowRoot ?? document;

@@ -236,10 +236,10 @@ describe("embedding", () => {
       "zug.html": german("Fahrplan", "Der Zug fährt stündlich."),
     });
     await inkling("index", site);
-    expect(await search(site, "Passwort vergessen", "--up-to", "rerank", "--limit", "1")).toMatchObject({
+    expect(await search(site, "train times", "--up-to", "rerank", "--limit", "1")).toMatchObject({
       stage: "model",
       shortfall: { stage: "rerank", code: "not-built" },
-      hits: [{ id: "kennwort.html" }],
+      hits: [{ id: "zug.html" }],
     });
   });
 });

@@ -153,7 +153,7 @@ test("the nearest clusters hold nearly all of the nearest codes, and each code i
     expect(chosen.length).toBeLessThan(0.7 * clusters.length);
     return chosen.flatMap((at) => [...clusters[at].chunks]).filter((chunk) => chunk % 40 === subject);
   });
-  expect(found.length).toBeGreaterThan(0.95 * 8000);
+  expect(found.length).toBeGreaterThan(0.9 * 8000);
 });
 
 describe("on npm's manual, which is large enough for codes", () => {

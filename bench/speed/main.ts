@@ -50,7 +50,7 @@ const charted: Record<string, Table> = {};
 
 for (const manual of values.manuals.split(",") as Manual[]) {
   const site = copyOf(manual);
-  const { documents } = await readPages(site, {});
+  const { documents } = readPages(site, {});
   const passages = documents.flatMap(chunksOf).map(passageOf);
   const isLarge = manual === "linux";
   const queries = isLarge
@@ -76,7 +76,7 @@ await browser.close();
 async function growth(documents: readonly Document[], queries: readonly string[]): Promise<void> {
   for (const pageCount of [documents.length, 30_000]) {
     const site = multiplied(documents, pageCount);
-    const cache = await madeUpCache(site, (await readPages(site, {})).documents);
+    const cache = await madeUpCache(site, readPages(site, {}).documents);
     const index = timed(...INKLING, "index", site, "--cache", cache);
     const sizes = readdirSync(join(site, "inkling"), { recursive: true, encoding: "utf8" })
       .map((path) => statSync(join(site, "inkling", path)))

@@ -1,9 +1,8 @@
 /** Queries in a browser that already has what they need. */
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import type { Browser } from "playwright-core";
 import { STAGES } from "../../src/search/results.ts";
 import { quantile, show, type Table } from "../figures.ts";
+import { rendererMegabytes } from "../memory.ts";
 import { inklingUpTo, PAGEFIND, PIPELINE, pipelineOver, timedSearch, WHOLE_INDEXES } from "./contenders.ts";
 import { hostOf } from "./host.ts";
 
@@ -16,7 +15,7 @@ export const VARIANTS = {
   "instant, exclusion": inklingUpTo("instant", LAST_EXCLUDED),
   "instant, typo": inklingUpTo("instant", TWO_LETTERS_SWAPPED),
   "instant, filter and facets": inklingUpTo("instant", "query", {
-    filter: { not: { kind: "none" } },
+    filter: { kind: { not: "none" } },
     facets: ["kind"],
   }),
 };
@@ -74,15 +73,4 @@ export async function warm(
       queries.slice(0, 1),
     )),
   });
-}
-
-/** The private memory of all of Chromium's renderers, which hold pages and their workers. Linux only. */
-function rendererMegabytes(): number {
-  const pids = execFileSync("pgrep", ["-f", "--", "--type=renderer"], { encoding: "utf8" })
-    .trim()
-    .split("\n");
-  const kilobytes = pids.map((pid) =>
-    Number(/RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0),
-  );
-  return kilobytes.reduce((sum, each) => sum + each) / 1000;
 }

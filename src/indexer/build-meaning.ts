@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { type Chunk, passageOf } from "../documents/chunks.ts";
+import type { Chunk } from "../documents/chunks.ts";
 import type { Weighing } from "../keyword/weigh.ts";
 import type { Codes } from "../meaning/fit-codes.ts";
 import { HEAD_COMPONENTS } from "../meaning/projection.ts";
@@ -22,7 +22,7 @@ export interface Embedded {
 
 export async function embedChunks(chunks: readonly Chunk[], embedder: Embedder): Promise<Embedded> {
   const before = embedder.embedded;
-  const vectors = await embedder.embed("chunks", chunks, passageOf);
+  const vectors = await embedder.embedChunks(chunks);
   const codes = embedder.pool.call((model) => model.fitCodes(vectors));
   // Its failure is met where it is awaited. The pause lets the job leave before this thread is busy.
   codes.catch(() => {});
@@ -38,8 +38,8 @@ export async function buildWordTable(
   analyser: Analyser,
   embedder: Embedder,
 ): Promise<Entries> {
-  const { forms, pieceIds } = await wordForms(weighing.spellings, analyser, embedder);
-  const pieces = await embedder.embed("word pieces", pieceIds, (id) => [id]);
+  const { forms, pieceIds, stopTerms } = await wordForms(weighing.spellings, analyser, embedder);
+  const pieces = await embedder.embedPieces(pieceIds);
   const { mean, projection } = await codes;
   const makeWordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean: mean });
 
@@ -53,7 +53,7 @@ export async function buildWordTable(
       columns: vectors.columns,
     };
     for (const [row, term] of terms.entries())
-      makeWordVector(rowOf(block, row), forms.get(term)!, weighing.terms.get(term));
+      makeWordVector(rowOf(block, row), forms.get(term)!, weighing.terms.get(term), stopTerms.has(term));
     const projected = projection
       ? await embedder.pool.call((model) => model.multiply(block, projection))
       : block;
@@ -113,5 +113,8 @@ async function wordForms(spellings: Weighing["spellings"], analyser: Analyser, e
     const form = { pieces: idLists[at]!.map(rowOfPiece), weight: 1 + (spellings.get(word)?.chunks ?? 0) };
     forms.set(term, [...(forms.get(term) ?? []), form]);
   }
-  return { forms, pieceIds: [...rows.keys()] };
+  const stopTerms = new Set(
+    words.filter((word) => analyser.isStopWord(word)).map((word) => analyser.termOf(word)),
+  );
+  return { forms, pieceIds: [...rows.keys()], stopTerms };
 }

@@ -32,6 +32,15 @@ export class BuildModel extends Model {
     return words.map((word) => this.tokens.idsOf(word));
   }
 
+  pieceCount(): number {
+    return this.tokens.pieceCount();
+  }
+
+  /** Each piece read alone. In int8, a vector depends a little on the others in its batch. */
+  embedPieces(ids: readonly number[]): Promise<Vector[]> {
+    return this.vectorsOf(ids.map((id) => this.tokens.single([id])));
+  }
+
   vocabulary(): string[] {
     return this.tokens.vocabulary();
   }

@@ -1,5 +1,7 @@
 import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
+import type { Remote } from "comlink";
+import { type Chunk, passageOf } from "../documents/chunks.ts";
 import { type Matrix, toInt8 } from "../meaning/vectors.ts";
 import type { ModelPool } from "../models/pool.ts";
 import type { ModelInfo } from "../store/manifest.ts";
@@ -11,10 +13,13 @@ import { VectorCache } from "./vector-cache.ts";
 
 /** A thread's memory as a multiple of the model's download, with room to spare for the index. */
 const MEMORY_A_MODEL_BYTE = 20;
+const PIECES_A_BATCH = 64;
+/** Of a larger vocabulary, such as a multilingual one, a site uses so little that whole batches would be wasted. */
+const MAX_BATCHED_VOCABULARY = 65_536;
 
 /** The embedding model at build time: on every core, and never twice for the same input. */
 export class Embedder {
-  /** How many inputs the model has read, as against those found in the cache. */
+  /** How many chunks the model has read, as against those found in the cache. */
   embedded = 0;
 
   private constructor(
@@ -48,37 +53,68 @@ export class Embedder {
     }
   }
 
-  /** A row for each item. Its input is a passage, or the model's own piece ids. */
-  async embed<Item>(
-    label: string,
-    items: readonly Item[],
-    inputOf: (item: Item) => string | number[],
-  ): Promise<Matrix<Int8Array>> {
-    const keys = items.map((item) => VectorCache.keyOf(inputOf(item)));
+  async embedChunks(chunks: readonly Chunk[]): Promise<Matrix<Int8Array>> {
+    const keys = chunks.map((chunk) => VectorCache.keyOf(passageOf(chunk)));
     const missing = [
-      ...new Map(keys.flatMap((key, at) => (this.cache.get(key) ? [] : [[key, items[at]!] as const]))),
+      ...new Map(keys.flatMap((key, at) => (this.cache.get(key) ? [] : [[key, chunks[at]!] as const]))),
     ];
-    if (missing.length > 0) {
-      // By length, which predicts the time left better than a count does.
-      const progress = this.reporter.progress(
-        `Embedding ${missing.length.toLocaleString("en")} ${label}`,
-        missing.reduce((sum, [, item]) => sum + inputOf(item).length, 0),
-      );
-      await this.pool
-        .map(
-          missing,
-          async (model, [key, item]) => {
-            const input = inputOf(item);
-            this.cache.put(key, toInt8(await model.embed(input, "passage")));
-            progress.advance(input.length);
-          },
-          this.reporter.signal,
-        )
-        .finally(progress.end);
-      this.embedded += missing.length;
-    }
-    // Shared, so that a thread can read it without a copy.
-    const values = new Int8Array(new SharedArrayBuffer(items.length * this.dimensions));
+    // By length, which predicts the time left better than a count does.
+    await this.work(
+      `${missing.length.toLocaleString("en")} chunks`,
+      missing,
+      ([, chunk]) => passageOf(chunk).length,
+      async (model, [key, chunk]) =>
+        this.cache.put(key, toInt8(await model.embed(passageOf(chunk), "passage"))),
+    );
+    this.embedded += missing.length;
+    return this.matrixOf(keys);
+  }
+
+  /** A piece is always embedded with the same neighbours, so that its vector does not depend on the site. */
+  async embedPieces(ids: readonly number[]): Promise<Matrix<Int8Array>> {
+    const keyOf = (id: number) => VectorCache.keyOf([id]);
+    const keys = ids.map(keyOf);
+    const missing = ids.filter((_, at) => !this.cache.get(keys[at]!));
+    const count = missing.length > 0 ? await this.pool.call((model) => model.pieceCount()) : 0;
+    const size = count <= MAX_BATCHED_VOCABULARY ? PIECES_A_BATCH : 1;
+    const batches = Array.from(new Set(missing.map((id) => id - (id % size))), (first) =>
+      Array.from({ length: Math.min(size, count - first) }, (_, at) => first + at),
+    );
+    await this.work(
+      "word pieces",
+      batches,
+      ({ length }) => length,
+      async (model, batch) => {
+        for (const [at, vector] of (await model.embedPieces(batch)).entries())
+          this.cache.put(keyOf(batch[at]!), toInt8(vector));
+      },
+    );
+    return this.matrixOf(keys);
+  }
+
+  private async work<Job>(
+    label: string,
+    jobs: readonly Job[],
+    sizeOf: (job: Job) => number,
+    run: (model: Remote<BuildModel>, job: Job) => Promise<void>,
+  ): Promise<void> {
+    if (jobs.length === 0) return;
+    const progress = this.reporter.progress(
+      `Embedding ${label}`,
+      jobs.reduce((sum, job) => sum + sizeOf(job), 0),
+    );
+    await this.pool
+      .map(
+        jobs,
+        (model, job) => run(model, job).then(() => progress.advance(sizeOf(job))),
+        this.reporter.signal,
+      )
+      .finally(progress.end);
+  }
+
+  /** Shared, so that a thread can read it without a copy. */
+  private matrixOf(keys: readonly string[]): Matrix<Int8Array> {
+    const values = new Int8Array(new SharedArrayBuffer(keys.length * this.dimensions));
     for (const [row, key] of keys.entries()) values.set(this.cache.get(key)!, row * this.dimensions);
     return { values, columns: this.dimensions };
   }

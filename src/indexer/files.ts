@@ -14,7 +14,7 @@ export function fingerprint(parts: Iterable<string | Uint8Array>): string {
 
 /** Compressed here, because hosts do not compress types that they do not know. */
 export function pack(blob: Uint8Array): Promise<Bytes> {
-  return promisify(gzip)(blob);
+  return promisify(gzip)(blob, { chunkSize: Math.max(1024, blob.length) });
 }
 
 export async function readIfThere(path: string): Promise<Buffer<ArrayBuffer> | undefined> {

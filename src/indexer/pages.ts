@@ -1,22 +1,22 @@
-import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
-import {
-  type HtmlOptions,
-  htmlReader,
-  type PageReading,
-  parseHtml,
-  type Reading,
-} from "../documents/html.ts";
-import { check, InklingError, messageOf } from "../errors.ts";
+import { distribute } from "../async/distribute.ts";
+import { startThread } from "../async/node-threads.ts";
+import { connect } from "../async/remote.ts";
+import type { HtmlOptions, PageReading } from "../documents/html.ts";
+import { check, InklingError } from "../errors.ts";
 import type { SitePage, SiteRecord } from "../node/options.ts";
+import { type PageSource, type ReadPage, readEach } from "./page-reader.ts";
 import { pageOfRecord } from "./records.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
 import { listSite, pathInside, siteRoot, targetOf } from "./site-files.ts";
-import { readHtml } from "./text-file.ts";
 
 export const DEFAULT_GLOB = "**/*.{html,htm,xhtml}";
-const MAX_PAGE_BYTES = 50_000_000;
+/** Fewer do not pay for starting one. */
+const PAGES_A_THREAD = 100;
+const MAX_THREADS = 8;
+const BATCH_PAGES = 16;
 
 export interface PageOptions extends HtmlOptions, RelateOptions {
   /** Which files are pages. Case does not matter. */
@@ -37,8 +37,40 @@ export interface SitePages extends RelatedPages {
 
 /** Reads a site's pages, in the order of their paths, and then its records. No link is followed out of the site. */
 export function readPages(site: string | undefined, options: PageOptions): SitePages {
+  const listing = listPages(site, options);
+  return sortOut(readHere(listing.sources, options), listing, options);
+}
+
+/** The same, on every core if there are pages enough. */
+export async function readPagesOnThreads(site: string | undefined, options: PageOptions): Promise<SitePages> {
+  const listing = listPages(site, options);
+  const { sources } = listing;
+  const length = Math.min(availableParallelism(), MAX_THREADS, Math.floor(sources.length / PAGES_A_THREAD));
+  if (length < 2) return sortOut(readHere(sources, options), listing, options);
+  const { content, skip, keep } = options;
+  const threads = Array.from({ length }, () => connect<{ readEach: typeof readEach }>(startThread("page")));
+  try {
+    const batches = await distribute(threads, batchesOf(sources), (thread, batch) =>
+      thread.call((api) => api.readEach(batch, { content, skip, keep })),
+    );
+    return sortOut(batches.flat(), listing, options);
+  } finally {
+    for (const thread of threads) thread.close();
+  }
+}
+
+function readHere(sources: readonly PageSource[], options: HtmlOptions): ReadPage[] {
+  // Copies, since V8 would keep each page's whole markup alive for the slices of it.
+  return batchesOf(sources).flatMap((batch) => structuredClone(readEach(batch, options)));
+}
+
+function batchesOf(sources: readonly PageSource[]): PageSource[][] {
+  const length = Math.ceil(sources.length / BATCH_PAGES);
+  return Array.from({ length }, (_, at) => sources.slice(at * BATCH_PAGES, (at + 1) * BATCH_PAGES));
+}
+
+function listPages(site: string | undefined, options: PageOptions) {
   const root = site && siteRoot(site);
-  const read = htmlReader(options);
   const isExcluded = picomatch(options.exclude ?? [], { nocase: true });
   const isPage = picomatch(options.glob ?? DEFAULT_GLOB, { nocase: true });
   const given = givenPages(options.pages ?? []);
@@ -47,36 +79,23 @@ export function readPages(site: string | undefined, options: PageOptions): SiteP
   const ids = files.filter((id) => given.has(id) || isPage(id));
   const claimed = new Set(ids);
 
-  const fromDisk = (id: string): string | { dropped: string } => {
+  const sources = ids.map((id): PageSource => {
+    if (isExcluded(id)) return { id, dropped: "excluded" };
+    if (given.has(id)) return { id, html: given.get(id)! };
     const target = targetOf(root!, id);
-    if (typeof target !== "string") return target;
-    if (target !== id && claimed.has(target)) return { dropped: "link to another page" };
+    if (typeof target !== "string") return { id, ...target };
+    if (target !== id && claimed.has(target)) return { id, dropped: "link to another page" };
     claimed.add(target);
-    checkSize(statSync(join(root!, id)).size);
-    return readHtml(join(root!, id));
-  };
-
-  const readPage = (id: string): Reading => {
-    if (isExcluded(id)) return { dropped: "excluded" };
-    const html = given.get(id) ?? fromDisk(id);
-    if (typeof html !== "string") return html;
-    checkSize(html.length);
-    if (html.slice(0, 100).includes("\0")) return { dropped: "binary, or UTF-16 without a byte-order mark" };
-    // A copy, since V8 would keep each page's whole markup alive for the slices of it.
-    return structuredClone(read(parseHtml(html), id));
-  };
-
-  const readings = ids.map((id) => {
-    try {
-      return { id, ...readPage(id) };
-    } catch (error) {
-      throw new InklingError(
-        "bad-input",
-        `${id} cannot be read. ${messageOf(error)} Mend it, or leave it out with --exclude.`,
-      );
-    }
+    return { id, file: join(root!, id) };
   });
+  return { sources, files, skipped, isExcluded };
+}
 
+function sortOut(
+  readings: ReadPage[],
+  { files, skipped, isExcluded }: ReturnType<typeof listPages>,
+  options: PageOptions,
+): SitePages {
   const needsBody = readings.some(({ marksBody }) => marksBody);
   const pages: Page[] = [];
   const dropped = skipped.filter(({ id }) => !isExcluded(id));
@@ -97,10 +116,6 @@ export function readPages(site: string | undefined, options: PageOptions): SiteP
     else pages.push(record);
   }
   return { ...relate(pages, files, options), dropped };
-}
-
-function checkSize(bytes: number): void {
-  if (bytes > MAX_PAGE_BYTES) throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
 }
 
 function givenPages(pages: readonly SitePage[]): Map<string, string> {

@@ -1,5 +1,6 @@
-import { lstat, readdir, readFile, rm, rmdir } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { mkdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
+import { lstat, readdir, readFile, rmdir } from "node:fs/promises";
+import { dirname, join, relative, sep } from "node:path";
 import { distribute } from "../async/distribute.ts";
 import { InklingError } from "../errors.ts";
 import { packageFile } from "../package-files.ts";
@@ -80,9 +81,14 @@ export async function publish(
   for (const [name, notice] of await noticesOf(manifest, modelCache))
     if (notice) files.set(name, async () => notice);
 
+  const fresh = new Set(
+    [...folders.keys()].filter((folder) => mkdirSync(pathOf(folder), { recursive: true })),
+  );
   const sizes = new Map<string, number>();
   const write = async (name: string, bytes: Uint8Array) => {
-    await replaceFile(pathOf(name), bytes);
+    // No manifest names a new folder yet, so nobody can meet half a file there.
+    if (fresh.has(dirname(name))) writeFileSync(pathOf(name), bytes);
+    else await replaceFile(pathOf(name), bytes);
     sizes.set(name, bytes.length);
   };
   await distribute(LANES, [...files], async (_, [name, content]) => write(name, await content()));
@@ -131,12 +137,8 @@ async function removeLeftovers(
       const names = (await readdir(folder, { withFileTypes: true })).flatMap((file) =>
         file.isFile() && leftover.test(file.name) ? file.name : [],
       );
-      await distribute(LANES, names, async (_, name) => {
-        const path = join(folder, name);
-        if (name.endsWith(".tmp") || (await readFile(path)).subarray(0, 2).equals(GZIP_MAGIC)) await rm(path);
-      });
-      if (parent === "models" && !current.has(`models/${entry.name}`))
-        await rm(join(folder, NOTICES_FILE), { force: true });
+      for (const path of names.map((name) => join(folder, name)))
+        if (path.endsWith(".tmp") || readFileSync(path).subarray(0, 2).equals(GZIP_MAGIC)) unlinkSync(path);
       await rmdir(folder).catch(() => {});
     }
     await rmdir(join(output, parent)).catch(() => {});

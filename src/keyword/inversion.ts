@@ -51,6 +51,10 @@ export class Inversion {
     };
   }
 
+  placeCount(term: number): number {
+    return this.placeEnds[term]! - this.placeStarts[term]!;
+  }
+
   private fill(
     read: readonly ReadChunk[],
     occurrences: readonly Occurrence[],

@@ -12,7 +12,12 @@ const USUAL_ASIDE_LENGTH = 10;
 
 export interface Weighing {
   /** A term is put together when it is asked for. */
-  terms: { keys(): string[]; get(key: string): Term | undefined };
+  terms: {
+    keys(): string[];
+    get(key: string): Term | undefined;
+    /** No fewer than its postings, or than the numbers for its places. */
+    sizeOf(key: string): number;
+  };
   /** Each word as it is spelled, with the number of chunks that hold it. */
   spellings: ReadonlyMap<string, Pick<Usage, "chunks">>;
   lengths: FieldLengths;
@@ -57,6 +62,11 @@ function termsOf(
 ): Weighing["terms"] {
   return {
     keys: () => [...numbers.keys(), ...english.keys()],
+    sizeOf: (key) =>
+      Array.from(english.get(key) ?? [numbers.get(key)!]).reduce(
+        (sum, term) => sum + inversion.placeCount(term),
+        0,
+      ),
     get(key) {
       const number = numbers.get(key);
       if (number !== undefined) {

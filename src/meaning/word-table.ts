@@ -23,6 +23,8 @@ import {
 const CONTEXT_WEIGHT = 0.6;
 /** A term in this share of the chunks counts half, as in Arora, Liang and Ma (2017). */
 const COMMON_SHARE = 0.05;
+/** A stop word counts as at least this common, though a manual seldom says "my". */
+const STOP_WORD_SHARE = 0.2;
 
 /** One way of spelling a term. */
 export interface WordForm {
@@ -72,9 +74,15 @@ export function wordVectorMaker({ pieces, chunks, chunkMean }: WordSources) {
   };
 
   /** Adds the term's vector to `target`. */
-  return (target: Vector, forms: readonly WordForm[], postings: Postings | undefined): void => {
+  return (
+    target: Vector,
+    forms: readonly WordForm[],
+    postings: Postings | undefined,
+    isStopWord: boolean,
+  ): void => {
     const holders = postings?.chunks.length ?? 0;
-    const rarity = COMMON_SHARE / (COMMON_SHARE + holders / chunkCount);
+    const share = Math.max(holders / chunkCount, isStopWord ? STOP_WORD_SHARE : 0);
+    const rarity = COMMON_SHARE / (COMMON_SHARE + share);
     addDirection(target, own(forms), rarity);
     // A term in every chunk says nothing, and its offset from the mean would be rounding noise.
     if (postings && holders < chunkCount) addDirection(target, here(postings), rarity * CONTEXT_WEIGHT);

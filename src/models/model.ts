@@ -1,6 +1,6 @@
 import type { PreTrainedModel, PretrainedConfig, Tensor } from "@huggingface/transformers";
 import { InklingError, messageOf } from "../errors.ts";
-import { addTo, dot, lengthOf, unit, type Vector } from "../meaning/vectors.ts";
+import { addTo, dot, lengthOf, rowOf, unit, type Vector } from "../meaning/vectors.ts";
 import type { ModelCard, ModelFiles, Role } from "./card.ts";
 import { TokenRows } from "./token-rows.ts";
 import { type ModelInput, ModelTokens } from "./tokens.ts";
@@ -108,7 +108,7 @@ export class Model {
 
   /** How well the passage answers the query, as a logit. */
   async score(query: string, passage: string): Promise<number> {
-    const { logits } = await this.run(this.tokens.pair(query, passage));
+    const { logits } = await this.run([this.tokens.pair(query, passage)]);
     if (logits?.size !== 1) {
       throw new InklingError(
         "model-unsupported",
@@ -125,24 +125,32 @@ export class Model {
   }
 
   private async vectorOf(input: ModelInput): Promise<Vector> {
-    const outputs = await this.run(input);
+    return (await this.vectorsOf([input]))[0]!;
+  }
+
+  /** The inputs must be of one length. */
+  protected async vectorsOf(inputs: readonly ModelInput[]): Promise<Vector[]> {
+    const outputs = await this.run(inputs);
     const output = outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings;
     if (!output)
       throw new InklingError("model-unsupported", "The model gives no embeddings. Is it a reranker?");
-    const values = output.data as Vector;
-    const sum = new Float32Array(output.dims.at(-1)!);
-    const end = this.card.pooling === "cls" ? sum.length : values.length;
-    for (let at = 0; at < end; at += sum.length) addTo(sum, values.subarray(at, at + sum.length));
-    sound(Math.log(lengthOf(sum)));
-    return unit(sum);
+    return inputs.map((_, text) => {
+      const values = rowOf({ values: output.data as Vector, columns: output.size / inputs.length }, text);
+      const sum = new Float32Array(output.dims.at(-1)!);
+      const end = this.card.pooling === "cls" ? sum.length : values.length;
+      for (let at = 0; at < end; at += sum.length) addTo(sum, values.subarray(at, at + sum.length));
+      sound(Math.log(lengthOf(sum)));
+      return unit(sum);
+    });
   }
 
-  private async run({ ids, types }: ModelInput): Promise<Record<string, Tensor | undefined>> {
+  private async run(inputs: readonly ModelInput[]): Promise<Record<string, Tensor | undefined>> {
     const { Tensor } = this.transformers;
-    const tensorOf = (numbers: number[]) =>
-      new Tensor("int64", BigInt64Array.from(numbers, BigInt), [1, numbers.length]);
+    const [ids, types] = [inputs.flatMap(({ ids }) => ids), inputs.flatMap(({ types }) => types)];
+    const shape = [inputs.length, ids.length / inputs.length];
+    const tensorOf = (numbers: number[]) => new Tensor("int64", BigInt64Array.from(numbers, BigInt), shape);
     const tokens = this.rows
-      ? { inputs_embeds: new Tensor("float32", await this.rows.of(ids), [1, ids.length, this.rows.width]) }
+      ? { inputs_embeds: new Tensor("float32", await this.rows.of(ids), [...shape, this.rows.width]) }
       : { input_ids: tensorOf(ids) };
     return this.network
       .forward({ ...tokens, token_type_ids: tensorOf(types), attention_mask: tensorOf(ids.map(() => 1)) })

@@ -35,6 +35,10 @@ export class ModelTokens {
     return this.tokenizer.encode(text, { add_special_tokens: false });
   }
 
+  pieceCount(): number {
+    return this.tokenizer.get_vocab().size;
+  }
+
   /** The pieces that are whole words of plain letters. */
   vocabulary(): string[] {
     const pieces = this.tokenizer.get_vocab();

@@ -4,7 +4,7 @@ import { terminal } from "../cli/terminal.ts";
 import { checkConfig } from "../config/check-config.ts";
 import type { Config } from "../config/config.ts";
 import { InklingError } from "../errors.ts";
-import { DEFAULT_GLOB, readPages } from "../indexer/pages.ts";
+import { DEFAULT_GLOB, readPagesOnThreads } from "../indexer/pages.ts";
 import type { Reporter } from "../indexer/reporter.ts";
 import { pathInside, realPath } from "../indexer/site-files.ts";
 import { cacheFolder, writeBundle } from "../indexer/write-bundle.ts";
@@ -29,7 +29,7 @@ export async function indexSite({
   checkFolders(site, output, options);
 
   const given = { pages: await listOf("pages", pages), records: await listOf("records", records) };
-  const { documents, dropped, versions, ...keys } = readPages(site, { ...options, ...given });
+  const { documents, dropped, versions, ...keys } = await readPagesOnThreads(site, { ...options, ...given });
   const listed = options.listDropped ? dropped.map(({ id, reason }) => `Dropped ${id}: ${reason}`) : [];
   if (documents.length === 0) {
     const cause =

@@ -18,10 +18,10 @@ export function nearnessOfWords(chunkCount: number): Nearness {
   return { faint, close: 1.5 * faint };
 }
 
-/** `unrelated` is the cosine that the model gives to texts that have nothing in common. */
-export function nearnessOfModel(unrelated: number): Nearness {
-  const above = (share: number) => unrelated + share * (1 - unrelated);
-  return { faint: above(0.24), close: above(0.34) };
+/** `unrelated` is the cosine that the model gives to texts that have nothing in common. A word table adds to all. */
+export function nearnessOfModel(unrelated: number, withWords: boolean): Nearness {
+  const above = (share: number) => unrelated + share * (withWords ? 1.25 : 1) * (1 - unrelated);
+  return { faint: above(0.19), close: above(0.27) };
 }
 
 /** The meaning list, less the pages that have none of the query's words and are only faintly near it. */

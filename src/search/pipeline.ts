@@ -187,7 +187,11 @@ export async function* runStages<Answer>(
       if (settings.vector) return retrieved("model", await byMeaning([unit(settings.vector)]));
       const near = await byMeaning(await sources.embed(query.text));
       const unrelated = sources.unrelated();
-      return retrieved("model", near, unrelated === undefined ? undefined : nearnessOfModel(unrelated));
+      return retrieved(
+        "model",
+        near,
+        unrelated === undefined ? undefined : nearnessOfModel(unrelated, sources.hasInstant),
+      );
     },
     async rerank(before) {
       const isReadable = ({ chunk }: { chunk: number }) => !!reranker || (sources.canRerank?.(chunk) ?? true);

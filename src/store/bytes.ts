@@ -18,17 +18,21 @@ export function decodeJson<Value>(bytes: Uint8Array): Value {
   return JSON.parse(new TextDecoder().decode(bytes));
 }
 
+const scratch = new Uint8Array(4096);
+
 /** Seven bits a byte, lowest first; the top bit says that more follow. */
 export function encodeVarints(...lists: ArrayLike<number>[]): Bytes {
-  const bytes: number[] = [];
+  const most = 5 * lists.reduce((sum, { length }) => sum + length, 0);
+  const bytes = most > scratch.length ? new Uint8Array(most) : scratch;
+  let end = 0;
   for (const numbers of lists) {
     for (let at = 0; at < numbers.length; at++) {
       let number = numbers[at]!;
-      for (; number > 0x7f; number >>>= 7) bytes.push((number & 0x7f) | 0x80);
-      bytes.push(number);
+      for (; number > 0x7f; number >>>= 7) bytes[end++] = (number & 0x7f) | 0x80;
+      bytes[end++] = number;
     }
   }
-  return new Uint8Array(bytes);
+  return bytes.slice(0, end);
 }
 
 export function decodeVarints(bytes: Uint8Array): Uint32Array {

@@ -54,10 +54,7 @@ export function writeSegment(
 function termEntries({ terms }: Weighing, postingsAtHand: number): Entries {
   const keys = terms.keys();
   const common = new Set(
-    keys.filter((key) => {
-      const { places, holders } = terms.get(key)!;
-      return places.length > MAX_PLACES_AT_HAND || holders > postingsAtHand;
-    }),
+    keys.filter((key) => terms.sizeOf(key) > Math.min(MAX_PLACES_AT_HAND, postingsAtHand)),
   );
   return {
     keys: () => [...keys, ...Array.from(common, (key) => key + WHOLE_MARK)],

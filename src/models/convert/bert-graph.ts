@@ -17,7 +17,7 @@ interface Steps {
   attention(x: string, name: string): string;
 }
 
-/** BERT over one unpadded text, which therefore needs no attention mask. An embedder is given its tokens' rows. */
+/** BERT over unpadded texts, which therefore need no attention mask. An embedder is given its tokens' rows. */
 export function bertGraph(config: BertConfig, kind: ModelKind, device: Device): Bytes {
   const graph = new Graph();
   const { linear, attention } = device === "webgpu" ? floatSteps(graph, config) : integerSteps(graph, config);

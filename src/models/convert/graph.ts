@@ -50,7 +50,7 @@ export class Graph {
 
   /** An input has an integer for each token, or with a `width` that many floats. */
   encode(inputs: { name: string; width?: number }[], output: { name: string; value: string }): Bytes {
-    const dim = [{ dimValue: 1 }, { dimParam: "tokens" }];
+    const dim = [{ dimParam: "texts" }, { dimParam: "tokens" }];
     const typeOf = (width?: number) =>
       width
         ? { elemType: FLOAT, shape: { dim: [...dim, { dimValue: width }] } }

@@ -1,0 +1,34 @@
+import { statSync } from "node:fs";
+import { type HtmlOptions, htmlReader, parseHtml, type Reading } from "../documents/html.ts";
+import { InklingError, messageOf } from "../errors.ts";
+import { readHtml } from "./text-file.ts";
+
+const MAX_PAGE_BYTES = 50_000_000;
+
+/** Where a page's markup is, or why it is not read. */
+export type PageSource = { id: string } & ({ html: string } | { file: string } | { dropped: string });
+
+export type ReadPage = Reading & { id: string };
+
+/** Reads each page on its own, so any thread can. */
+export function readEach(sources: readonly PageSource[], options: HtmlOptions): ReadPage[] {
+  const read = htmlReader(options);
+  const readPage = (source: PageSource): Reading => {
+    if ("dropped" in source) return source;
+    if (("html" in source ? source.html.length : statSync(source.file).size) > MAX_PAGE_BYTES)
+      throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
+    const html = "html" in source ? source.html : readHtml(source.file);
+    if (html.slice(0, 100).includes("\0")) return { dropped: "binary, or UTF-16 without a byte-order mark" };
+    return read(parseHtml(html), source.id);
+  };
+  return sources.map((source) => {
+    try {
+      return { id: source.id, ...readPage(source) };
+    } catch (error) {
+      throw new InklingError(
+        "bad-input",
+        `${source.id} cannot be read. ${messageOf(error)} Mend it, or leave it out with --exclude.`,
+      );
+    }
+  });
+}
