@@ -143,6 +143,17 @@ test("a web page, a missing model and a private one are refused at once", async 
   await expect(read("config.json", "private/model")).rejects.toThrow(/401.*HF_TOKEN/);
 });
 
+test("weights that the hub lacked are asked for again, and optional files are not", async () => {
+  const { hub } = await mockHub();
+  for (const path of ["model.safetensors", "modules.json", "model.safetensors", "modules.json"])
+    await read(path);
+  expect(hub.requests.map(({ url }) => url.split("/").at(-1))).toEqual([
+    "model.safetensors",
+    "modules.json",
+    "model.safetensors",
+  ]);
+});
+
 test("a proxy is used, except for what NO_PROXY names", async () => {
   const { hub, cdn } = await mockHub();
   const proxy = await serve((_, response) => response.writeHead(405).end());

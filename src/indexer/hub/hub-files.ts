@@ -8,6 +8,8 @@ import type { Hub } from "./environment.ts";
 
 /** Every model has one, so its absence means that there is no such model. */
 const CONFIG = "config.json";
+/** That the hub lacked one of these is not remembered while it can be asked, since a mirror may only be behind. */
+const ESSENTIAL = /^tokenizer\.json$|\.(safetensors|onnx)$/;
 const WAYS_OUT = "give a folder that holds the model instead, or index with --keyword-only.";
 
 export interface Repository {
@@ -37,7 +39,8 @@ export function hubFiles(
     const file = join(folder, path);
     const theirs = await snapshotOf({ name, revision }, hub);
     const kept = (await readIfThere(file)) ?? (theirs && (await readIfThere(join(theirs, path))));
-    if (kept || existsSync(`${file}.absent`)) return kept || undefined;
+    if (kept) return kept;
+    if (existsSync(`${file}.absent`) && (hub.isOffline || !ESSENTIAL.test(path))) return undefined;
     if (hub.isOffline) {
       // As for those clients, a snapshot is then all that there is of the model.
       if (theirs) return undefined;
