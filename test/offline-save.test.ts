@@ -139,7 +139,9 @@ test("a lost file is noticed and fetched again, and forgetBundle leaves only the
   expect(await call(tab, "isBundleSaved()")).toBe(true);
 
   const lost = (await savedUrls(tab)).find((path) => path.endsWith(".bin"));
-  await tab.evaluate(async (path) => (await caches.open(`inkling:${origin}/inkling/`)).delete(path), lost);
+  await tab.evaluate(async (path) => {
+    for (const name of await caches.keys()) await (await caches.open(name)).delete(path);
+  }, lost);
   expect(await call(tab, "isBundleSaved()")).toBe(false);
   host.requests.length = 0;
   await call(tab, "saveBundle()");

@@ -108,7 +108,7 @@ test("with the server stopped and the browser restarted, all four stages find a 
 
   expect((await find(tab, "gurgling radiator"))[0]).toBe("Boiler manual");
   await tab.keyboard.press("Enter");
-  await tab.locator("canvas").waitFor();
+  await tab.locator(".pdf-page canvas").waitFor();
   await tab.goto(`${host.url}docs/#page=house/plan.md`);
   await tab.locator("img[alt=Plan][src]").waitFor();
   await drop(tab, join(folderOf({ "bread.md": "# Bread\n\nKnead the dough and let it rise." }), "bread.md"));

@@ -15,7 +15,7 @@ const IMAGE_TYPES = new Map(
 
 const EXTENSIONS: [FileKind, string[]][] = [
   ["html", ["html", "htm", "xhtml"]],
-  ["markdown", ["md", "markdown", "mdown", "mkd"]],
+  ["markdown", ["md", "markdown", "mdown", "mkd", "mdx"]],
   ["text", ["txt", "text", "rst", "adoc", "log"]],
   ["pdf", ["pdf"]],
   ["zip", ["zip"]],

@@ -6,7 +6,8 @@ import { gfmHeadingId } from "marked-gfm-heading-id";
 import { type Article, articleOf } from "./article.ts";
 import { kindOf, nameOf } from "./kinds.ts";
 
-const FRONT_MATTER = /^---[ \t]*\n(?:[\w"'][^\n:]*:[\s\S]*?\n)?---[ \t]*(?:\n|$)/;
+/** YAML between `---`, or TOML between `+++`. */
+const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?:[\w"'][^\n:=]*[:=][\s\S]*?\n)?\1[ \t]*(?:\n|$)/;
 
 /** Reads an HTML, Markdown or text file as an article. */
 export function readMarkup(path: string, bytes: Uint8Array): Article {
@@ -23,10 +24,23 @@ export function readMarkup(path: string, bytes: Uint8Array): Article {
 
 function fromMarkdown(text: string): string {
   const [matter = ""] = FRONT_MATTER.exec(text) ?? [];
-  const title = /^title:[ \t]*(["']?)(.+)\1[ \t]*$/m.exec(matter)?.[2];
-  const html = new Marked(gfmHeadingId()).parse(text.slice(matter.length), { async: false });
+  const title = /^title[ \t]*[:=](.*)/m
+    .exec(matter)?.[1]!
+    .trim()
+    .replace(/^(["'])(.*)\1$/, "$2");
+  const html = render(text.slice(matter.length));
   const heading = title && !html.includes("<h1") ? `<h1>${escapeUTF8(title)}</h1>` : "";
   return `<main>${heading}${html}</main>`;
+}
+
+function render(markdown: string): string {
+  try {
+    return new Marked(gfmHeadingId()).parse(markdown, { async: false });
+  } catch (error) {
+    // Firefox has its own error for a full stack.
+    const isOverflow = ["RangeError", "InternalError"].includes((error as Error).name);
+    throw isOverflow ? new Error("Its Markdown nests too deep.") : error;
+  }
 }
 
 function decode(bytes: Uint8Array, mayDeclare: boolean): string {

@@ -24,11 +24,14 @@ export async function readPdf(
   });
   try {
     const bookmarks = await bookmarksOf(pdf);
+    // The numbers that are printed on the pages, where they differ.
+    const labels = await pdf.getPageLabels().catch(() => null);
     const sections: string[] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const text = await textOf(pdf, number);
       const chapter = bookmarks.findLast(({ page, depth }) => depth === 0 && page <= number)?.title;
-      const heading = escapeUTF8(chapter ? `${chapter}, p. ${number}` : `p. ${number}`);
+      const place = `p. ${labels?.[number - 1] || number}`;
+      const heading = escapeUTF8(chapter ? `${chapter}, ${place}` : place);
       if (text) sections.push(`<h2 id="page=${number}">${heading}</h2><p>${escapeUTF8(text)}</p>`);
     }
     if (sections.length === 0) throw new Error("It has no text. If it is a scan, run it through OCR first.");

@@ -32,6 +32,8 @@ export interface BundleOptions extends Curation {
   cache?: string;
   /** A folder for the models that several bundles share, and its address from the bundle. */
   sharedModels?: { folder: string; url: string };
+  /** How many times their usual size the index's blobs are, at least. */
+  grain?: number;
   /** The keys of `metadata` that visitors may filter by, and those that they may sort by. */
   filters?: string[];
   sorts?: string[];
@@ -89,7 +91,7 @@ export async function writeBundle(
     .flatMap((model) => (model ? assetsIn(model) : []));
   const room = MAX_FILES - new Set(assets.flatMap(partsOf)).size;
   let indexes: IndexInfo[];
-  for (let grain = 1; ; folders.clear()) {
+  for (let { grain = 1 } = options; ; folders.clear()) {
     indexes = built.map(({ index, reranker }) => ({ ...index.lay(grain, folders), reranker }));
     const count = [...folders.values()].reduce((sum, blobs) => sum + blobs.length, 0);
     if (count <= room) break;

@@ -1,6 +1,6 @@
 /**
- * A bundle is saved in two caches: one for blobs, whose names never change meaning, and one for each build's manifest
- * and scripts. `caches.match` asks the oldest cache first, so deleting the earlier build's is what changes the build.
+ * Each folder of blobs is saved in a cache of its own, since Chromium cannot list a very large one to prune it. So are
+ * each build's manifest and scripts. `caches.match` asks the oldest first, so deleting that is what changes the build.
  */
 import { check, codeOf, InklingError } from "../errors.ts";
 import { STAGES, type Stage } from "../search/results.ts";
@@ -29,8 +29,8 @@ export async function saveBundle(
     const blobs = blobsTo(upTo, manifest, bundle);
     const fetch = async (url: string) => responseFor(url, entries.get(url.slice(bundle.length))!);
     try {
-      await saveFiles(blobCacheOf(bundle), blobs, { signal, onProgress });
-      const build = `${blobCacheOf(bundle)} ${await hashOf([...entries.values()])}`;
+      await saveBlobs(bundle, blobs, { signal, onProgress });
+      const build = cacheOf(bundle, await hashOf([...entries.values()]));
       for (const names of [scriptsTo(upTo, manifest), [MANIFEST_FILE]])
         await saveFiles(build, entryFiles(bundle, names), { signal, fetch });
       await keepOnly(bundle, build, blobs);
@@ -57,7 +57,7 @@ export async function isBundleSaved(
     const saved = await savedBuild(bundle);
     if (!saved) return false;
     await saveFiles(saved.cache, entryFiles(bundle, scriptsTo(upTo, saved.manifest)), { fetch });
-    await saveFiles(blobCacheOf(bundle), blobsTo(upTo, saved.manifest, bundle), { fetch });
+    await saveBlobs(bundle, blobsTo(upTo, saved.manifest, bundle), { fetch });
     return true;
   }).catch(() => false);
 }
@@ -88,13 +88,35 @@ async function savedBuild(bundle: string): Promise<{ cache: string; manifest: Ma
   return undefined;
 }
 
+async function saveBlobs(bundle: string, blobs: FileToSave[], options: SaveOptions): Promise<void> {
+  const sizeOf = (files: FileToSave[]) => Math.round(files.reduce((sum, { bytes }) => sum + bytes, 0));
+  const folders = [...byCache(bundle, blobs)];
+  const totalBytes = folders.reduce((sum, [, files]) => sum + sizeOf(files), 0);
+  let doneBytes = 0;
+  for (const [cache, files] of folders) {
+    await saveFiles(cache, files, {
+      ...options,
+      onProgress: ({ loadedBytes }) =>
+        options.onProgress?.({ loadedBytes: doneBytes + loadedBytes, totalBytes }),
+    });
+    doneBytes += sizeOf(files);
+  }
+}
+
 async function keepOnly(bundle: string, build: string | undefined, blobs: FileToSave[]): Promise<void> {
+  const needed = byCache(bundle, blobs);
   // Newest first, so that an unfinished build never answers.
   for (const name of (await cachesOf(bundle)).reverse())
-    if (name !== build && name !== blobCacheOf(bundle)) await caches.delete(name);
-  const needed = new Set(blobs.map(({ url }) => url));
-  const cache = await caches.open(blobCacheOf(bundle));
-  for (const request of await cache.keys()) if (!needed.has(request.url)) await cache.delete(request);
+    if (name !== build && !needed.has(name)) await caches.delete(name);
+}
+
+function byCache(bundle: string, blobs: FileToSave[]): Map<string, FileToSave[]> {
+  const groups = new Map<string, FileToSave[]>();
+  for (const blob of blobs) {
+    const name = cacheOf(bundle, new URL(".", blob.url).pathname);
+    (groups.get(name) ?? groups.set(name, []).get(name)!).push(blob);
+  }
+  return groups;
 }
 
 function entryFiles(bundle: string, names: readonly string[]): FileToSave[] {
@@ -114,13 +136,13 @@ async function hashOf(contents: BufferSource[]): Promise<string> {
   return new BigUint64Array(digest)[0]!.toString(16);
 }
 
-function blobCacheOf(bundle: string): string {
-  return `inkling:${bundle}`;
+function cacheOf(bundle: string, part: string): string {
+  return `inkling:${bundle} ${part}`;
 }
 
 async function cachesOf(bundle: string): Promise<string[]> {
   const names = (await globalThis.caches?.keys()) ?? [];
-  return names.filter((name) => name.split(" ")[0] === blobCacheOf(bundle));
+  return names.filter((name) => name.startsWith(cacheOf(bundle, "")));
 }
 
 /** One call at a time, in all tabs, or each would delete the other's files. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pack, replaceFile } from "../../indexer/files.ts";
-import { pathInside } from "../../indexer/pages.ts";
+import { pathInside } from "../../indexer/site-files.ts";
 import { encodeJson } from "../../store/bytes.ts";
 import { type Download, documentPath, HASH_LENGTH, type StoredFile } from "../catalog.ts";
 

@@ -2,7 +2,7 @@ import { readFile, rm, rmdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { InklingError } from "../../errors.ts";
 import { readIfThere, replaceFile } from "../../indexer/files.ts";
-import { pathInside } from "../../indexer/pages.ts";
+import { pathInside } from "../../indexer/site-files.ts";
 import { encodeJson } from "../../store/bytes.ts";
 import { type Draft, hashOf } from "./draft.ts";
 

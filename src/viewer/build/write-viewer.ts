@@ -25,6 +25,9 @@ import { type Source, sourcesOf } from "./source.ts";
 /** From a bundle to the viewer's folder. */
 const ROOT = "../../";
 
+/** An install's time goes by its number of files, far more than by their size. */
+const GRAIN = 8;
+
 export interface ViewerOptions extends BundleOptions {
   out: string;
   title?: string;
@@ -97,7 +100,7 @@ async function addSet(source: Source, { draft, scratch, options, reporter }: Run
   const { manifest } = await writeBundle(
     pages,
     { output, root: ROOT },
-    { ...options, siteName: basename(root) },
+    { ...options, siteName: basename(root), grain: GRAIN },
     reporter,
   );
   const list = await draft.addJson(contents);

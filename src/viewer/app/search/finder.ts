@@ -8,7 +8,7 @@ import { MODELS, type Shelf } from "../storage/shelf.ts";
 import { VIEWER_URL } from "../storage/stored-files.ts";
 import { type Merged, merge } from "./merge.ts";
 
-const LIMIT = 20;
+export const LIMIT = 20;
 const RELATED = 5;
 
 /** A hit's id is its page: `<set>/<path>`. */

@@ -6,7 +6,7 @@ import { Marked } from "../../../ui/marked.tsx";
 import { counted } from "../../../ui/text.ts";
 import { amend, go, hrefOf, route, splitPage } from "../route.ts";
 import { finder, isSearching, scopes, titleOf } from "../state.ts";
-import type { Answer } from "./finder.ts";
+import { type Answer, LIMIT } from "./finder.ts";
 import { placeOf } from "./place.ts";
 
 const STAGE_NAMES = {
@@ -162,14 +162,11 @@ function Status({ answer, onInsist }: { answer: Answer | undefined; onInsist(): 
   if (!answer) return <p role="status" />;
   const { query, hits, stage, isFinal, mendedQuery, corrected, distant, problem } = answer;
   const none = isFinal && !problem ? `Nothing found for “${query}”` : "";
+  const some = hits.length < LIMIT ? counted(hits.length, "result") : `The best ${hits.length}`;
   return (
     <div class="status faint">
       <p role="status">
-        {hits.length === 0
-          ? none
-          : distant
-            ? "Nothing close. The nearest pages"
-            : counted(hits.length, "result")}
+        {hits.length === 0 ? none : distant ? "Nothing close. The nearest pages" : some}
         {corrected && ` for “${mendedQuery}”`}
       </p>
       {hits.length > 0 && (
