@@ -65,7 +65,7 @@ test("with the server stopped and the browser restarted, all four stages find a 
     "plan.png": readFileSync("public/icon-512.png"),
     "boiler.pdf": await pdfOf(browser, "Boiler manual", "<p>Bleed the radiator when it gurgles.</p>"),
   };
-  const sets = { npm: manual, House: house, Lamps: LAMPS };
+  const sets = { npm: manual, House: house };
   const site = await viewerOf(sets, { options: [] });
   const [host, profile] = [await hostOf(site), folderOf()];
   let tab = await startBrowser(profile, `${host.url}docs/`);
@@ -78,7 +78,11 @@ test("with the server stopped and the browser restarted, all four stages find a 
   const session = await tab.context().newCDPSession(tab);
   expect((await session.send("Page.getInstallabilityErrors")).installabilityErrors).toEqual([]);
 
-  await viewerOf({ ...sets, House: { ...house, "attic.md": "# Attic\n\nDust." } }, { site, options: [] });
+  // The saved copy of npm stays in use, though the host no longer offers it.
+  await viewerOf(
+    { House: { ...house, "attic.md": "# Attic\n\nDust." }, Lamps: LAMPS },
+    { site, options: [] },
+  );
   await tab.goto(`${host.url}docs/`);
   host.requests.length = 0;
   await install(tab, "House", "Update");

@@ -135,7 +135,7 @@ test("a hit in a PDF is marked on its rendered page", async () => {
     return data.filter((level) => level < 100).length / data.length;
   });
   expect(inkUnderMark).toBeGreaterThan(0.03);
-  expect(await tab.locator("canvas").count()).toBeLessThan(9);
+  expect(await tab.locator(".pdf-page canvas").count()).toBeLessThan(9);
 
   await tab.getByRole("navigation", { name: "On this page" }).getByText("Chapter 3").click();
   await comesIntoSight(tab.getByRole("group", { name: "Page 3" }).getByText("Routine"));

@@ -25,8 +25,8 @@ export function readMarkup(path: string, bytes: Uint8Array): Article {
 function fromMarkdown(text: string): string {
   const [matter = ""] = FRONT_MATTER.exec(text) ?? [];
   const title = /^title[ \t]*[:=](.*)/m
-    .exec(matter)?.[1]!
-    .trim()
+    .exec(matter)?.[1]
+    ?.trim()
     .replace(/^(["'])(.*)\1$/, "$2");
   const html = render(text.slice(matter.length));
   const heading = title && !html.includes("<h1") ? `<h1>${escapeUTF8(title)}</h1>` : "";

@@ -1,14 +1,7 @@
 import { escapeUTF8 } from "entities/escape";
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { nameOf } from "./kinds.ts";
-
-export interface Bookmark {
-  title: string;
-  /** From 1. */
-  page: number;
-  /** From 0. */
-  depth: number;
-}
+import type { Bookmark } from "./pdf.ts";
 
 /** A PDF's text as HTML, with a section for each page whose id is `page=<number>`. Closes the PDF. */
 export async function readPdf(

@@ -15,9 +15,14 @@ export function merge(answers: readonly Results[]): Merged {
       found.filter(({ distant, corrected }) => !distant && !corrected),
       found.filter(({ distant }) => !distant),
     ].find((some) => some.length > 0) ?? found;
+  // What is far from the whole query may still be the one place that has a word of it.
+  const partial = found
+    .filter((answer) => !best.includes(answer) && !answer.corrected)
+    .map((answer) => ({ ...answer, hits: answer.hits.filter(({ marks }) => marks.length > 0) }));
+  const shown = [...best, ...partial].filter(({ hits }) => hits.length > 0);
 
-  const isReranked = best.every(({ hits }) => hits[0]!.explanation?.lists.rerank);
-  const lists = best.map(({ hits, query, mendedQuery = query }) =>
+  const isReranked = shown.every(({ hits }) => hits[0]!.explanation?.lists.rerank);
+  const lists = shown.map(({ hits, query, mendedQuery = query }) =>
     hits.map((hit, rank) => ({
       hit,
       rank,
