@@ -99,7 +99,8 @@ test("a later build leaves no data of the earlier one, and no file of the owner'
   const scripts = () => readdirSync(join(folder, "inkling/disk"));
   const earlier = scripts();
   folderOf({ "more.html": page("More", "<p>Candles.</p>"), "inkling/disk/mine.js": "mine" }, folder);
-  await inkling("index", folder, "--from-disk", "--keyword-only");
+  const printed = await inkling("index", folder, "--from-disk", "--keyword-only");
+  expect(printed).toContain('<script src="inkling/anywhere.js">');
   expect(scripts()).not.toEqual(expect.arrayContaining(earlier));
   expect(scripts()).toHaveLength(earlier.length + 1);
 

@@ -74,7 +74,9 @@ export async function indexSite({
   return {
     ...run,
     outOfTime,
-    summary: [...listed, await describeBundle(bundle, { ...run, place })].join("\n"),
+    summary: [...listed, await describeBundle(bundle, { ...run, place, fromDisk: options.fromDisk })].join(
+      "\n",
+    ),
   };
 }
 

@@ -23,6 +23,7 @@ interface Run {
   output: string;
   /** The bundle's path on the deployed site. */
   place: string;
+  fromDisk?: boolean;
 }
 
 export function describeDropped(dropped: SitePages["dropped"]): string {
@@ -34,7 +35,7 @@ export function describeDropped(dropped: SitePages["dropped"]): string {
 
 export async function describeBundle(
   bundle: Bundle,
-  { pages, dropped, output, place }: Run,
+  { pages, dropped, output, place, fromDisk }: Run,
 ): Promise<string> {
   const { indexes } = bundle.manifest;
   const { meaning } = indexes[0]!;
@@ -55,8 +56,12 @@ export async function describeBundle(
       const remark = ["", " more", " more, only with the models switched on"][Math.min(at, 2)];
       return `  ${stage.padEnd(8)}${prettyBytes(bytes).padStart(8)}${remark}`;
     }),
-    "\nAdd to a page:",
-    `  <script type="module" src="${encodeURI(posix.join("/", place, "widget.js"))}"></script>`,
+    fromDisk
+      ? "\nAdd to a page, with ../ before the address for each folder that it is in:"
+      : "\nAdd to a page:",
+    fromDisk
+      ? `  <script src="${encodeURI(posix.join(place, "anywhere.js"))}"></script>`
+      : `  <script type="module" src="${encodeURI(posix.join("/", place, "widget.js"))}"></script>`,
     "  <inkling-search></inkling-search>",
   ].join("\n");
 }
