@@ -246,8 +246,10 @@ test("offline, the widget says so, and searches once the connection is back", as
 
   await setOffline(true);
   await box.fill("candle");
-  await tab.locator("[part=state]").getByText("You are offline").waitFor();
+  // Some of the pages' text has come with the first query's.
+  await tab.locator("[part=count]").getByText("You are offline").waitFor();
+  expect((await titles()).length).toBeLessThan(10);
   expect(await axeFindings(tab)).toEqual([]);
   await setOffline(false);
-  await eventually(async () => (await titles()).length).toBeGreaterThan(5);
+  await eventually(() => tab.locator("[part=count]").innerText()).toBe("10+ results");
 });

@@ -26,8 +26,9 @@ export interface SiteOptions extends SitePipeline, DeviceOption {
 /** Opens the bundle in the folder at `url`, or else the one beside this script. Several are searched as one site. */
 export async function openSite(
   url?: string | URL | readonly (string | URL)[],
-  { headStart, baseUrl, keep = true, ...options }: SiteOptions = {},
+  given: SiteOptions = {},
 ): Promise<Site> {
+  let { headStart, baseUrl, keep = true, ...options } = given;
   const urls = [url].flat().map(folderUrl);
   check("The list of bundles", url, urls.length > 0, "one address or more");
   /** A service worker's copies are those of the build that its app has chosen. */

@@ -166,7 +166,7 @@ export class Site extends Searcher {
   }
 }
 
-/** Whether this bundle is of these manifests' build, and can still answer. */
+/** @internal Whether this bundle is of these manifests' build, and can still answer. */
 export function isRunning(bundle: OpenBundle, manifests: readonly Manifest[]): boolean {
   return bundle.isAlive() && JSON.stringify(bundle.manifests) === JSON.stringify(manifests);
 }

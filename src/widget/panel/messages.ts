@@ -83,8 +83,8 @@ export class Messages {
 
   private shortfallOf({ shortfall }: Results): HTMLElement | undefined {
     if (!shortfall || shortfall.code === "not-built") return undefined;
-    const label = this.wording.label(shortfall.stage === "keyword" ? "partial" : "degraded");
-    return element("span", { title: shortfall.message }, label);
+    const label = shortfall.stage !== "keyword" ? "degraded" : navigator.onLine ? "partial" : "offline";
+    return element("span", { title: shortfall.message }, this.wording.label(label));
   }
 
   private countOf(shown: number, hasMore: boolean): string {

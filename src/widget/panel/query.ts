@@ -40,6 +40,11 @@ export class Query {
     private readonly optionsFor: (site: Site) => SearchOptions,
   ) {}
 
+  /** Whether a connection that has come back would give a better answer. */
+  get needsNetwork(): boolean {
+    return this.hasFailed || this.answer?.results.shortfall?.code === "network";
+  }
+
   /** Ends quietly when aborted. */
   async *answers(): AsyncGenerator<Answer> {
     const { signal } = this.controller;

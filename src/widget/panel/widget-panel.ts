@@ -136,7 +136,7 @@ export class Panel {
     input.addEventListener("focus", () => (input.value ? this.list.updateExpanded() : this.search()));
     for (const type of ["pointerdown", "focusin"])
       this.box.frame.addEventListener(type, (event) => this.refinements.fold(event.composedPath()));
-    addEventListener("online", () => this.query?.hasFailed && this.search(), { signal });
+    addEventListener("online", () => this.query?.needsNetwork && this.search(), { signal });
     signal.addEventListener("abort", () => {
       this.query?.abort();
       this.sites.close();
