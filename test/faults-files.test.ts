@@ -318,7 +318,7 @@ describe("storage", () => {
     );
   });
 
-  test("of a shared models folder keeps a model while any bundle needs it, and no longer", async () => {
+  test("of a shared models folder serves every bundle from one download, for as long as any needs it", async () => {
     const { tab, host } = await visit(browser, HELP_SITE);
     const manifest = { ...manifestOf(HELP_SITE), sharedModels: "/inkling/models/" };
     const without = { ...manifestOf(walnut), sharedModels: manifest.sharedModels };
@@ -334,6 +334,16 @@ describe("storage", () => {
     await openSiteIn(tab, '"/one/"');
     await tab.evaluate(() => site.load("model").catch(() => {}));
     await eventually(shared).toHaveLength(card.parts);
+    await (await tab.context().newCDPSession(tab)).send("Network.clearBrowserCache");
+    await openSiteIn(tab, '"/two/"');
+    const loaded = await tab.evaluate(async () => {
+      let bytes = 0;
+      await site.load("model", { onProgress: ({ loadedBytes }) => (bytes = loadedBytes) }).catch(() => {});
+      return bytes;
+    });
+    const downloads = host.requests.filter((path) => path.includes(card.folder));
+    expect([loaded, downloads.length]).toEqual([card.bytes, card.parts]);
+
     manifests.one = without;
     await openSiteIn(tab, '"/one/"');
     await openSiteIn(tab, '"/two/"');
