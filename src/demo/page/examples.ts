@@ -8,7 +8,8 @@ export const EXAMPLES = [
   {
     kind: "Error code",
     query: "EGLOBAL",
-    lesson: "A model can only guess at a code. Keywords match it exactly, and their pages stay on top.",
+    lesson:
+      "Keywords match a code exactly. Its pages stay on top, and what a model only guesses is left out.",
   },
   {
     kind: "Mix",

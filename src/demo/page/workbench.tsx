@@ -70,7 +70,7 @@ export function Workbench({ site, isPreparing }: { site: Site; isPreparing: bool
         : models.loading
           ? "Loading a model…"
           : "…";
-  const { mendedQuery, corrected, distant } = shown?.latest ?? {};
+  const { mendedQuery, corrected, distant, hits } = shown?.latest ?? {};
   const lesson = !collection && EXAMPLES.find((example) => example.query === query)?.lesson;
 
   return (
@@ -117,7 +117,7 @@ export function Workbench({ site, isPreparing }: { site: Site; isPreparing: bool
       <p class="lesson" role="status">
         {corrected && `Searched for “${mendedQuery}”. `}
         {distant
-          ? "Nothing here is close to this. Any pages below are only the nearest."
+          ? `Nothing here is close to this.${hits?.length ? " These are only the nearest pages." : ""}`
           : hasModels && lesson}
         {!hasModels &&
           isPreparing &&

@@ -25,8 +25,8 @@ import { type Source, sourcesOf } from "./source.ts";
 /** From a bundle to the viewer's folder. */
 const ROOT = "../../";
 
-/** An install's time goes by its number of files, far more than by their size. */
-const GRAIN = 8;
+/** An install's time goes by its number of files. Larger blobs would slow a search from the host. */
+const GRAIN = 4;
 
 export interface ViewerOptions extends BundleOptions {
   out: string;
