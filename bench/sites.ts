@@ -35,10 +35,11 @@ export function indexedManual(manual: Manual): string {
   return site;
 }
 
-/** The judged queries are not part of the repository. */
-export function queriesFile(folder: string | undefined, manual: Manual): string {
-  const path = `${folder ?? "../shared/data/sites"}/${manual}.jsonl`;
-  if (!existsSync(path))
-    throw new Error(`${path} is missing. Give the folder of judged queries with --queries.`);
+/** Judged queries and collections are not part of the repository. */
+export const DATA_OPTION = { data: { type: "string", default: "../shared/data" } } as const;
+
+export function queriesFile(data: string, manual: Manual): string {
+  const path = `${data}/sites/${manual}.jsonl`;
+  if (!existsSync(path)) throw new Error(`${path} is missing. Give the folder of judged data with --data.`);
   return path;
 }

@@ -9,7 +9,7 @@ import { readPages } from "../../src/indexer/pages.ts";
 import { launchChromium } from "../../test/support/chromium.ts";
 import { show, type Table } from "../figures.ts";
 import { addPipeline } from "../pipeline.ts";
-import { copyOf, inkling, type Manual, queriesFile } from "../sites.ts";
+import { copyOf, DATA_OPTION, inkling, type Manual, queriesFile } from "../sites.ts";
 import { writeChart } from "./chart.ts";
 import { cold, coldHeavy, coldTyping, LIGHT, visits } from "./cold.ts";
 import { addPagefind, addWholeIndexes } from "./contenders.ts";
@@ -23,7 +23,7 @@ const { values } = parseArgs({
     manuals: { type: "string", default: "git,postgres,linux" },
     only: { type: "string", default: "cold,typing,heavy,warm,commands,embedding,growth" },
     every: { type: "string", default: "5" },
-    queries: { type: "string" },
+    ...DATA_OPTION,
     chart: { type: "string" },
   },
 });
@@ -55,7 +55,7 @@ for (const manual of values.manuals.split(",") as Manual[]) {
   const isLarge = manual === "linux";
   const queries = isLarge
     ? headingsOf(documents)
-    : readJudgedQueries(queriesFile(values.queries, manual)).map(({ query }) => query);
+    : readJudgedQueries(queriesFile(values.data, manual)).map(({ query }) => query);
   inkling("index", site, ...(isLarge ? ["--cache", await madeUpCache(site, documents)] : []));
   addPagefind(site);
   await addPipeline(site);

@@ -20,7 +20,7 @@ export const VARIANTS = {
   }),
 };
 
-/** Each contender has a tab of its own, and the second run of each query is timed. */
+/** Each contender has a tab of its own, and the second pass over the queries is timed. */
 export async function timeWarm(
   browser: Browser,
   site: string,
@@ -35,10 +35,8 @@ export async function timeWarm(
     await page.waitForTimeout(500);
     const before = rendererMegabytes();
     const times: number[] = [];
-    for (const query of queries) {
-      await timedSearch(page, contender, query);
-      times.push((await timedSearch(page, contender, query)).ms);
-    }
+    for (const query of queries) await timedSearch(page, contender, query);
+    for (const query of queries) times.push((await timedSearch(page, contender, query)).ms);
     table[name] = {
       "p50 ms": quantile(times, 0.5),
       "p95 ms": quantile(times, 0.95),

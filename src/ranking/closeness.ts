@@ -20,7 +20,7 @@ export function nearnessOfWords(chunkCount: number): Nearness {
 
 /** `unrelated` is the cosine that the model gives to texts that have nothing in common. A word table adds to all. */
 export function nearnessOfModel(unrelated: number, withWords: boolean): Nearness {
-  const above = (share: number) => unrelated + share * (withWords ? 1.25 : 1) * (1 - unrelated);
+  const above = (share: number) => unrelated + share * (withWords ? 1.3 : 1) * (1 - unrelated);
   return { faint: above(0.19), close: above(0.27) };
 }
 

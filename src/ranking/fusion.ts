@@ -27,11 +27,19 @@ export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infini
       entries: ranking.map(({ page, score }) => ({ id: page, score })),
     })),
   )
-    .flatMap(({ id, score }): Ranking => {
-      const entries = byPage.flatMap((entries) => entries.get(id) ?? []);
-      if (!entries[0]) return [];
-      const entry: RankedPage = Object.assign({}, ...entries);
-      return [{ ...entry, exact: entries.some(({ exact }) => exact), score: score * (entry.boost ?? 1) }];
+    .filter(({ id }) => byPage.some((entries) => entries.has(id)))
+    .map(({ id, score }) => {
+      const page: RankedPage = { page: id, score, chunks: [], exact: false };
+      for (const entries of byPage) {
+        const entry = entries.get(id);
+        page.exact ||= !!entry?.exact;
+        page.named ||= entry?.named;
+        page.pin ??= entry?.pin;
+        page.boost ??= entry?.boost;
+        page.family ??= entry?.family;
+      }
+      page.score *= page.boost ?? 1;
+      return page;
     })
     .sort(byScore);
 

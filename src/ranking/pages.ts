@@ -14,6 +14,8 @@ export interface RankedPage {
   named?: boolean;
   /** The share of the query's words, by weight, that its best chunk holds. */
   coverage?: number;
+  /** The weight of those words, where 1 is that of a word that only one chunk has. */
+  evidence?: number;
   /** Its place among the pages that the owner has pinned for the query. */
   pin?: number;
   boost?: number;
@@ -35,7 +37,7 @@ export function pageScore(bestFirst: readonly ScoredChunk[]): number {
   return bestFirst.reduce((sum, { score }, at) => sum + score * shareOf(at), 0);
 }
 
-const SECOND_NEAREST_SHARE = 0.3;
+const SECOND_NEAREST_SHARE = 0.4;
 /** What a page of one chunk is taken to have for a second. */
 const STAND_IN_SECOND = 0.9;
 

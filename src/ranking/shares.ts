@@ -7,6 +7,8 @@ import type { Ranking } from "./pages.ts";
 const FULL_COVERAGE = 0.7;
 /** How the say of keywords grows with their first page's lead over the second. */
 const LEAD = { power: 1.5, most: 3 };
+/** And with its evidence, once that is more than chance would bring together. A word table adds little to such a match. */
+const EVIDENCE = { from: 1.2, power: 3, powerBesideModel: 0.3 };
 
 /**
  * How much of the say goes to meaning rather than to keywords. The query's shape sets it, and it shifts to keywords
@@ -17,7 +19,10 @@ export function meaningShare(query: Query, keyword: Ranking, hasModel: boolean):
   const [first, second] = keyword;
   const lead = query.tokenCount > 1 && second?.score ? Math.min(LEAD.most, first!.score / second.score) : 1;
   const found = hasModel && first ? Math.min(1, Math.max(0.02, coverageOf(keyword)) / FULL_COVERAGE) : 1;
-  return share / (share + (1 - share) * found * lead ** LEAD.power);
+  const evidence =
+    Math.max(1, (first?.evidence ?? 0) / EVIDENCE.from) **
+    (hasModel ? EVIDENCE.powerBesideModel : EVIDENCE.power);
+  return share / (share + (1 - share) * found * evidence * lead ** LEAD.power);
 }
 
 function shareByShape({ tokenCount, hasIdentifier, isUnspaced }: Query, hasModel: boolean): number {

@@ -90,7 +90,9 @@ export async function byKeyword(
     const { chunk } = entry.chunks[0]!;
     const weightOf = (has: (term: Weighed) => boolean) =>
       asked.reduce((sum, term) => sum + (has(term) ? term.weight : 0), 0);
-    entry.coverage = total ? weightOf((term) => holds(term, chunk, chunk + 1)) / total : 1;
+    const held = weightOf((term) => holds(term, chunk, chunk + 1));
+    entry.coverage = total ? held / total : 1;
+    entry.evidence = held / Math.log(segments.chunkCount + 1);
     entry.score += BREADTH_SHARE * weightOf(onPage);
     if (named.length > 0 && named.every(onPage)) entry.named = true;
   };

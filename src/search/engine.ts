@@ -12,7 +12,7 @@ import { countFacets, type Facets, type Sort, sortBy } from "./filter.ts";
 import { readHit, type Showing } from "./hits.ts";
 import { lexiconOf } from "./lexicon-of.ts";
 import type { Meaning, MeaningQuery } from "./meaning.ts";
-import { type Hit, type Problem, problemOf } from "./results.ts";
+import { type Hit, type Problem, problemOf, type Stage } from "./results.ts";
 import { blankScores, type Scope } from "./scope.ts";
 import type { Segments } from "./segments.ts";
 
@@ -28,6 +28,8 @@ export interface KeywordAnswer {
   chunkCount: number;
   /** Why the words were searched as typed. */
   problem?: Problem;
+  /** The meaning list of `instant`, if that was to follow and could be had. */
+  instant?: Ranking;
 }
 
 /** Answers the questions about some segments, in one language or several. In a browser it lives in a worker. */
@@ -47,9 +49,14 @@ export class Engine {
     if (!this.analysers.some(({ english }) => english)) this.analysers.push(new Analyser("en"));
   }
 
-  /** Reads the query, whose phrases and exclusions then narrow the scope. */
-  async byKeyword(typed: string, { depth, filter }: Scope, verbatim?: boolean): Promise<KeywordAnswer> {
+  /** Reads the query, whose phrases and exclusions then narrow the scope. `ahead` is the stage that is to follow. */
+  async byKeyword(
+    typed: string,
+    { depth, filter }: Scope,
+    { verbatim, ahead }: { verbatim?: boolean; ahead?: Stage } = {},
+  ): Promise<KeywordAnswer> {
     const { segments } = this;
+    if (ahead) this.loadMeaning(typed, ahead === "model").catch(() => {});
     const analyser = this.analyserOf(typed);
     const lexicon = lexiconOf(segments, analyser, this.isRealWord);
     let problem: Problem | undefined;
@@ -61,7 +68,10 @@ export class Engine {
       segments.pageStarts(),
     ]);
     const scope = { depth, filter, phrases: query.phrases, exclusions: query.exclusions };
-    const { ranking, weights } = await byKeyword(segments, query, scope);
+    const [{ ranking, weights }, instant] = await Promise.all([
+      byKeyword(segments, query, scope),
+      ahead && this.byMeaning(query, scope).catch(() => undefined),
+    ]);
     const pinned = await withPins(segments, ranking, [typed, query.mended ?? typed], scope);
     return {
       query,
@@ -69,6 +79,7 @@ export class Engine {
       ranking: await withTraits(segments, pinned),
       chunkCount: segments.chunkCount,
       problem,
+      instant,
     };
   }
 

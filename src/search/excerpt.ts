@@ -16,7 +16,7 @@ const CHARACTERS_A_WORD = 2.5;
 /** A text, and where a query's words are in it. */
 export class MatchedText {
   readonly spans: Span[] = [];
-  private readonly tokens: Token[];
+  private readonly tokens: readonly Token[];
   /** `at` is the token's number. */
   private readonly matches: { at: number; term: string }[] = [];
   private readonly weights: Map<string, number>;
@@ -35,7 +35,7 @@ export class MatchedText {
     const hasSubstance = [...words.keys()].some((word) => !word.endsWith(" ") && !analyser.isStopWord(word));
     // Half of a pair is marked only if it was asked for alone.
     const marksCharacters = [...words.keys()].every((word) => word.length === 1 || /\w|\s/.test(word));
-    this.tokens = analyser.tokens(text);
+    this.tokens = analyser.recentTokens(text);
     for (let at = 0; at < this.tokens.length; at++) {
       const token = this.tokens[at]!;
       for (const { word, term: own, start, end, kind } of token.pieces) {

@@ -1,5 +1,3 @@
-import { passageOf } from "../documents/chunks.ts";
-import { check } from "../errors.ts";
 import type { Query } from "../keyword/query.ts";
 import { unit, type Vector } from "../meaning/vectors.ts";
 import {
@@ -9,25 +7,16 @@ import {
   nearnessOfWords,
   withoutFaint,
 } from "../ranking/closeness.ts";
-import {
-  conviction,
-  fusePages,
-  type List,
-  leadingChunks,
-  rankByLogits,
-  replaceOrder,
-  withUnjudged,
-} from "../ranking/fusion.ts";
-import { bestChunkScore, pageScore, type Ranking } from "../ranking/pages.ts";
+import { fusePages, type List, replaceOrder, withUnjudged } from "../ranking/fusion.ts";
+import type { Ranking } from "../ranking/pages.ts";
 import { meaningShare } from "../ranking/shares.ts";
 import type { EngineCalls } from "./engine.ts";
 import type { WordWeights } from "./excerpt.ts";
 import { type Settings, usesMeaning } from "./options.ts";
+import { rerankedList } from "./rerank.ts";
 import { type Outcome, problemOf, STAGES, type Stage } from "./results.ts";
 import type { Scope } from "./scope.ts";
 
-/** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
-const WINDOW_TOKENS = 32;
 /** No query needs more, and a pasted document should not stall the workers. */
 const MAX_QUERY_LENGTH = 1000;
 /** As much as keywords or meaning have when they share alike. */
@@ -111,17 +100,22 @@ export async function* runStages<Answer>(
     (stage) => applies[stage] && stage !== shortfall?.stage,
   );
 
-  // Downloads start early. Their failures are met, and reported, when their stage comes.
-  const prefetch = (withModel: boolean) => engine.loadMeaning(text, withModel).catch(() => {});
-  if (!everyStage && stages.includes("instant") && text.trim()) prefetch(stages.includes("model"));
-
+  // Where no stage is shown before the last, one call does more. What fails in it is met again when its stage comes.
+  const ahead =
+    everyStage || !text.trim()
+      ? undefined
+      : stages.findLast((stage) => stage === "instant" || stage === "model");
   const others = retrievers.filter((retriever) => typeof retriever !== "string");
-  const [{ query, weights, ranking, chunkCount, problem }, ...found] = await Promise.all([
-    engine.byKeyword(text, reach, settings.verbatim),
+  const [{ query, weights, ranking, chunkCount, problem, instant }, ...found] = await Promise.all([
+    engine.byKeyword(text, reach, {
+      verbatim: settings.verbatim,
+      ahead: applies.instant ? ahead : undefined,
+    }),
     ...others.map((retriever) => retriever.retrieve(text, { limit: reach.depth, signal })),
   ]);
   if (problem) shortfall ??= { stage: "keyword", ...problem };
   const scope = { ...reach, phrases: query.phrases, exclusions: query.exclusions };
+  const run = { sources, settings, query, scope, weights };
   const own = await Promise.all(
     others.map(
       async ({ name }, at): Promise<List> => ({
@@ -175,12 +169,12 @@ export async function* runStages<Answer>(
     keyword: async () => retrieved("keyword"),
     async instant() {
       await sources.prepare("instant", false);
-      return retrieved("instant", await byMeaning(), nearnessOfWords(chunkCount));
+      return retrieved("instant", instant ?? (await byMeaning()), nearnessOfWords(chunkCount));
     },
     async model() {
       await Promise.all([
         sources.prepare("model", !settings.vector && !isBlank),
-        !isBlank && !settings.vector && prefetch(true),
+        !isBlank && !settings.vector && engine.loadMeaning(text, true).catch(() => {}),
       ]);
       signal?.throwIfAborted();
       if (isBlank) return retrieved("model");
@@ -194,45 +188,11 @@ export async function* runStages<Answer>(
       );
     },
     async rerank(before) {
-      const isReadable = ({ chunk }: { chunk: number }) => !!reranker || (sources.canRerank?.(chunk) ?? true);
-      const candidates = leadingChunks(before.lists, settings.rerankDepth).filter(isReadable);
-      const window = settings.rerankPassages === "windows" ? WINDOW_TOKENS : undefined;
-      const [chunks] = await Promise.all([
-        engine.passages(
-          candidates.map(({ chunk }) => chunk),
-          weights,
-          window,
-        ),
-        !reranker && sources.prepare("rerank", candidates.length > 0),
-      ]);
-      if (chunks.length === 0) return { ...before, stage: "rerank" };
-      const passages = chunks.map(passageOf);
-      const logits = Array.from(
-        await (reranker?.score(query.text, passages, { signal }) ??
-          sources.rerank(query.text, passages, signal)),
-      );
-      check(
-        "The reranker's answer",
-        logits,
-        logits.length === passages.length && logits.every(Number.isFinite),
-        "a number for each passage",
-      );
-
-      const replaces = settings.rerankOrder === "replace";
-      const leading = before.pages(settings.rerankDepth);
-      const ranking = withUnjudged(
-        rankByLogits(candidates, logits, replaces ? bestChunkScore : pageScore),
-        leading,
-        leading.map(({ chunks }) => isReadable(chunks[0]!)),
-      );
-      // By default a third list, not a new order: alone, the logits rank documentation worse than the first two do.
-      const weight =
-        before.lists.reduce((sum, list) => sum + list.weight, 0) *
-        (reranker || replaces ? 1 : conviction(logits));
-      const step = stepOf("rerank", [...before.lists, { name: "rerank", ranking, weight }], before.isDistant);
-      return replaces
-        ? { ...step, pages: (limit) => replaceOrder(before.pages(), ranking).slice(0, limit) }
-        : step;
+      const list = await rerankedList(run, before);
+      if (!list) return { ...before, stage: "rerank" };
+      const step = stepOf("rerank", [...before.lists, list], before.isDistant);
+      if (settings.rerankOrder === "fuse") return step;
+      return { ...step, pages: (limit) => replaceOrder(before.pages(), list.ranking).slice(0, limit) };
     },
   };
 
@@ -247,7 +207,7 @@ export async function* runStages<Answer>(
       stage: steps.at(-1)!.stage,
       ...(sources.unembedded !== undefined && { unembedded: sources.unembedded }),
       ...(shortfall && { shortfall }),
-      ...(await plan.answer({ sources, settings, query, scope, weights, steps })),
+      ...(await plan.answer({ ...run, steps })),
     };
   };
 

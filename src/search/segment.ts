@@ -13,25 +13,31 @@ import { decodeRecord, type PageRecord } from "../store/records.ts";
 import { parseText } from "../store/text.ts";
 import type { Analyser } from "../words/analyser.ts";
 
-const TERMS_IN_MEMORY = 256;
-const TEXT_BLOBS_IN_MEMORY = 256;
+const TERMS_IN_MEMORY = 1024;
+/** About 10 MB. */
+const CHUNKS_IN_MEMORY = 8000;
 
 /** Reads one segment's blobs as they are needed. Chunk numbers are the segment's own. */
 export class Segment {
   private readonly terms: Dictionary;
   private readonly words: Dictionary;
   private readonly records: Dictionary;
+  private readonly text: (blob: number) => Promise<Chunk[]>;
 
   /** `resolve` makes whole addresses of the stored ones. */
   constructor(
     readonly info: SegmentInfo,
     readonly analyser: Analyser,
     private readonly read: ReadBlob,
-    private readonly resolve = (url: string) => url,
+    resolve = (url: string) => url,
   ) {
     this.terms = new Dictionary(info.terms, this.blob);
     this.records = new Dictionary(info.records, this.blob);
     this.words = new Dictionary(info.spellings, this.blob);
+    this.text = memoize(
+      async (blob) => parseText(await this.blob(blob), resolve),
+      CHUNKS_IN_MEMORY / info.text.chunksPerBlob,
+    );
   }
 
   /** The short entry, if it is common. */
@@ -128,10 +134,5 @@ export class Segment {
   private readonly entry = memoize(
     async (key: string) => decodeTerm(await this.terms.get(key)),
     TERMS_IN_MEMORY,
-  );
-
-  private readonly text = memoize(
-    async (number: number) => parseText(await this.blob(number), this.resolve),
-    TEXT_BLOBS_IN_MEMORY,
   );
 }

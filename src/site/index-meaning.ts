@@ -13,7 +13,7 @@ import { Dictionary } from "../store/dictionary.ts";
 import { blobName, type MeaningInfo } from "../store/manifest.ts";
 
 /** Beside the model's vector, the word table's still adds what the words mean on this site. */
-const WORD_TABLE_SHARE = 0.5;
+const WORD_TABLE_SHARE = 0.7;
 /** With fewer than this to choose from, as under a narrow filter, the nearest clusters would miss too much. */
 const ENOUGH_CHUNKS = 200;
 

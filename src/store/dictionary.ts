@@ -10,7 +10,7 @@ import type { DictionaryInfo } from "./manifest.ts";
 const NEWLINE = 10;
 /** Before compression. Smaller shards would save less than their headers cost. */
 const SHARD_BYTES = 5000;
-const SHARDS_IN_MEMORY = 256;
+const SHARDS_IN_MEMORY = 400;
 
 /** Each value is asked for once, so it need not exist until then. */
 export interface Entries {

@@ -36,6 +36,7 @@ export interface Token {
 /** Anything longer, such as base64, is not worth a place in the index. */
 export const MAX_WORD_LENGTH = 64;
 const MAX_REMEMBERED_TOKENS = 100_000;
+const MAX_RECENT_TEXTS = 200;
 
 /** A token without its sigil, or a version without its `v`. */
 const BARE = /(?![vV]\d+\.\d)[^-$@#%\\._].*/gu;
@@ -60,6 +61,8 @@ export class Analyser {
   private readonly stopWords: ReadonlySet<string>;
   private readonly known = new Map<string, readonly Piece[]>();
 
+  private readonly recent = new Map<string, Token[]>();
+
   /** English needs no grammar to be given. Without one, other languages are not stemmed. */
   constructor(
     readonly language: string,
@@ -77,6 +80,12 @@ export class Analyser {
       if (pieces.length > 0) tokens.push({ start, end, kind, pieces });
     });
     return tokens;
+  }
+
+  /** The same, remembered for a while: as a query is typed, the same passages are shown again and again. */
+  recentTokens(text: string): readonly Token[] {
+    if (this.recent.size >= MAX_RECENT_TEXTS) this.recent.clear();
+    return this.recent.get(text) ?? this.recent.set(text, this.tokens(text)).get(text)!;
   }
 
   /** The term of a piece's `word` or `form`, or of a title's words. */
