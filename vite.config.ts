@@ -51,7 +51,12 @@ const bareRuntime: Plugin = {
     if (id.endsWith("transformers.web.js"))
       return code.replace(/import \* as (\w+) from "onnxruntime-web\/webgpu"/, "const $1 = {}");
     if (id.includes("onnxruntime-web/dist/"))
-      return code.replace(/new URL\(("ort-wasm[^"]+"),import\.meta\.url\)\.href/g, "$1");
+      return (
+        code
+          .replace(/new URL\(("ort-wasm[^"]+"),import\.meta\.url\)\.href/g, "$1")
+          // It names its own file, which an app's bundler would look for in vain.
+          .replace(/"ort\.\w+\.bundle\.min\.mjs",(?=import\.meta\.url)/g, "")
+      );
     return undefined;
   },
 };

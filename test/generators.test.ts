@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
-import { build, createServer } from "vite";
+import { build, createLogger, createServer } from "vite";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
 import { indexSite, openSite } from "../src/node/index.ts";
@@ -282,7 +282,10 @@ describe("the Vite plugin", () => {
     };
     await (await develop(config)).getByText("model key").waitFor({ timeout: 120_000 });
     const served = folderOf();
-    await build({ ...config, build: { outDir: join(served, "app") } });
+    const customLogger = createLogger("error");
+    const warnings = [vi.spyOn(customLogger, "warn"), vi.spyOn(customLogger, "warnOnce")];
+    await build({ ...config, customLogger, build: { outDir: join(served, "app") } });
+    expect(warnings.flatMap(({ mock }) => mock.calls).join()).not.toContain("exist at build time");
     await (await visit(browser, served, "app/")).tab.getByText("model key").waitFor();
   });
 });
