@@ -199,6 +199,8 @@ export default defineConfig(({ command }) => ({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/setup.ts",
+    // Most of a test is waiting for a browser.
+    maxWorkers: "100%",
     testTimeout: 180_000,
     hookTimeout: 300_000,
   },

@@ -9,11 +9,10 @@ import { listen, staticHost } from "../src/cli/serve.ts";
 import { findOrInstallChromium } from "../test/support/chromium.ts";
 import { quantile } from "./figures.ts";
 import { linuxNotes } from "./linux-notes.ts";
-import { rendererMegabytes } from "./memory.ts";
+import { COLLECT_GARBAGE, EXPOSE_GC, rendererMegabytes } from "./memory.ts";
 import { inkling } from "./sites.ts";
 
 const APP = ".cache/bench/collections";
-const COLLECT_GARBAGE = 'gc({ type: "major", execution: "sync", flavor: "last-resort" })';
 const { values } = parseArgs({
   options: {
     sizes: { type: "string", default: "10000,100000" },
@@ -39,7 +38,7 @@ async function inBrowser<Value>(
 ): Promise<Value> {
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findOrInstallChromium(),
-    args: ["--js-flags=--expose-gc"],
+    args: [EXPOSE_GC],
   });
   try {
     const page = context.pages()[0]!;

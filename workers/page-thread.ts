@@ -1,6 +1,4 @@
-import { parentPort } from "node:worker_threads";
-import { endpointOf } from "../src/async/node-threads.ts";
-import { serve } from "../src/async/remote.ts";
+import { serveThread } from "../src/async/node-threads.ts";
 import { readEach } from "../src/indexer/page-reader.ts";
 
-serve({ readEach }, endpointOf(parentPort!));
+serveThread({ readEach });

@@ -41,7 +41,7 @@ export interface Host {
 }
 
 /** Serves as a CDN does: from memory, with text compressed ahead of time, and fresh for ten minutes as on GitHub Pages. */
-export async function hostOf(site: string, protocol: Protocol): Promise<Host> {
+export async function hostOf(site: string, protocol: Protocol, isIsolated = false): Promise<Host> {
   const fileAt = memoize(async (path: string) => {
     const type = COMPRESSED_TYPES[path.split(".").pop()!];
     const bytes = await readFile(join(site, path));
@@ -53,6 +53,10 @@ export async function hostOf(site: string, protocol: Protocol): Promise<Host> {
   const requests: string[] = [];
   const answer: RequestListener = async (request, response) => {
     const path = new URL(request.url!, "http://host").pathname;
+    if (isIsolated) {
+      response.setHeader("cross-origin-opener-policy", "same-origin");
+      response.setHeader("cross-origin-embedder-policy", "require-corp");
+    }
     if (path === "/blank")
       return void response
         .writeHead(200, { "content-type": "text/html" })

@@ -8,6 +8,7 @@ import { readJudgedQueries } from "../../src/evaluation/judgements.ts";
 import { readPages } from "../../src/indexer/pages.ts";
 import { launchChromium } from "../../test/support/chromium.ts";
 import { show, type Table } from "../figures.ts";
+import { EXPOSE_GC } from "../memory.ts";
 import { addPipeline } from "../pipeline.ts";
 import { copyOf, DATA_OPTION, inkling, type Manual, queriesFile } from "../sites.ts";
 import { writeChart } from "./chart.ts";
@@ -44,7 +45,7 @@ function headingsOf(documents: readonly Document[]): string[] {
   );
 }
 
-const browser = await launchChromium(TRUST_THE_HOST);
+const browser = await launchChromium(TRUST_THE_HOST, EXPOSE_GC);
 console.log(`Chromium ${browser.version()}, Node ${process.version}`);
 const charted: Record<string, Table> = {};
 

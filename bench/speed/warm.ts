@@ -1,8 +1,8 @@
 /** Queries in a browser that already has what they need. */
-import type { Browser } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { STAGES } from "../../src/search/results.ts";
 import { quantile, show, type Table } from "../figures.ts";
-import { rendererMegabytes } from "../memory.ts";
+import { COLLECT_GARBAGE, rendererMegabytes } from "../memory.ts";
 import { inklingUpTo, PAGEFIND, PIPELINE, pipelineOver, timedSearch, WHOLE_INDEXES } from "./contenders.ts";
 import { hostOf } from "./host.ts";
 
@@ -26,21 +26,21 @@ export async function timeWarm(
   site: string,
   contenders: Record<string, string>,
   queries: readonly string[],
+  isIsolated = false,
 ): Promise<Table> {
-  const host = await hostOf(site, "HTTP/1.1");
+  const host = await hostOf(site, "HTTP/1.1", isIsolated);
   const table: Table = {};
   for (const [name, contender] of Object.entries(contenders)) {
     const page = await browser.newPage();
     await page.goto(host.blankAt(host.port));
-    await page.waitForTimeout(500);
-    const before = rendererMegabytes();
+    const before = await settledMegabytes(page);
     const times: number[] = [];
     for (const query of queries) await timedSearch(page, contender, query);
     for (const query of queries) times.push((await timedSearch(page, contender, query)).ms);
     table[name] = {
       "p50 ms": quantile(times, 0.5),
       "p95 ms": quantile(times, 0.95),
-      "MB more": rendererMegabytes() - before,
+      "MB more": (await settledMegabytes(page)) - before,
     };
     await page.close();
   }
@@ -54,7 +54,7 @@ export async function warm(
   queries: readonly string[],
   passages: readonly string[],
 ): Promise<Table> {
-  const stages = Object.fromEntries(STAGES.map((stage) => [stage, inklingUpTo(stage)]));
+  const stages = Object.fromEntries(STAGES.slice(0, 3).map((stage) => [stage, inklingUpTo(stage)]));
   const quick = {
     Pagefind: PAGEFIND,
     ...WHOLE_INDEXES,
@@ -62,8 +62,12 @@ export async function warm(
     ...stages,
     ...VARIANTS,
   };
+  const [rerank, few] = [inklingUpTo("rerank"), queries.filter((_, at) => at % 5 === 0)];
   return show(`${site}: warm queries`, {
     ...(await timeWarm(browser, site, quick, queries)),
+    ...(await timeWarm(browser, site, { rerank }, few)),
+    ...(await timeWarm(browser, site, { "model, isolated": stages.model! }, queries, true)),
+    ...(await timeWarm(browser, site, { "rerank, isolated": rerank }, few, true)),
     ...(await timeWarm(
       browser,
       site,
@@ -71,4 +75,14 @@ export async function warm(
       queries.slice(0, 1),
     )),
   });
+}
+
+async function settledMegabytes(page: Page): Promise<number> {
+  // A runtime's threads are too busy waiting to answer.
+  const collecting = Promise.all(
+    [page, ...page.workers()].map((scope) => (scope as Page).evaluate(COLLECT_GARBAGE)),
+  );
+  collecting.catch(() => {});
+  await page.waitForTimeout(1500);
+  return rendererMegabytes();
 }

@@ -1,8 +1,10 @@
-import { type MessagePort, Worker } from "node:worker_threads";
+import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import { packageFile } from "../package-files.ts";
-import type { Thread } from "./remote.ts";
+import { serve, type Thread } from "./remote.ts";
+
+const STOP = "stop";
 
 export function startThread(name: "model" | "page"): Thread {
   const worker = new Worker(packageFile(`node/${name}-thread.js`));
@@ -12,11 +14,18 @@ export function startThread(name: "model" | "page"): Thread {
       worker.on("error", (error) => listener(error.message));
       worker.on("exit", (code) => listener(`it exited with code ${code}.`));
     },
-    terminate: () => void worker.terminate(),
+    // Ending a thread from outside aborts the process if it is inside the native runtime.
+    terminate: () => worker.postMessage(STOP),
   };
 }
 
-export function endpointOf(port: Worker | MessagePort): Endpoint {
+/** The thread's side of `startThread`. */
+export function serveThread(api: object): void {
+  parentPort!.on("message", (message) => message === STOP && process.exit());
+  serve(api, endpointOf(parentPort!));
+}
+
+function endpointOf(port: Worker | MessagePort): Endpoint {
   // Comlink adds a listener for each call in flight.
   port.setMaxListeners(0);
   return nodeEndpoint(port);

@@ -17,6 +17,7 @@ export function sourcesOf(
   return {
     version,
     hasInstant: false,
+    isEmbedderLoaded: !!models.loaded?.devices.model,
     unembedded: counts.unembedded,
     engine: remoteEngine((method, args) =>
       queries.take(reader.call((api) => api.ask(version, method, args))),

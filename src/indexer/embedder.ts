@@ -2,7 +2,7 @@ import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
 import type { Remote } from "comlink";
 import { type Chunk, passageOf } from "../documents/chunks.ts";
-import { type Matrix, toInt8 } from "../meaning/vectors.ts";
+import { type Matrix, toInt8, type Vector } from "../meaning/vectors.ts";
 import type { ModelPool } from "../models/pool.ts";
 import type { ModelInfo } from "../store/manifest.ts";
 import type { BuildModel } from "./build-model.ts";
@@ -54,30 +54,29 @@ export class Embedder {
   }
 
   async embedChunks(chunks: readonly Chunk[]): Promise<Matrix<Int8Array>> {
-    const keys = chunks.map((chunk) => VectorCache.keyOf(passageOf(chunk)));
-    const missing = [
-      ...new Map(keys.flatMap((key, at) => (this.cache.get(key) ? [] : [[key, chunks[at]!] as const]))),
-    ];
-    // By length, which predicts the time left better than a count does.
-    await this.work(
-      `${missing.length.toLocaleString("en")} chunks`,
-      missing,
-      ([, chunk]) => passageOf(chunk).length,
-      async (model, [key, chunk]) =>
-        this.cache.put(key, toInt8(await model.embed(passageOf(chunk), "passage"))),
+    const { matrix, missing, put } = this.fromCache(
+      chunks.map((chunk) => VectorCache.keyOf(passageOf(chunk))),
     );
-    this.embedded += missing.length;
-    return this.matrixOf(keys);
+    const jobs = Array.from(missing, ([key, [row]]) => ({ key, chunk: chunks[row!]! }));
+    await this.work(
+      `${jobs.length.toLocaleString("en")} chunks`,
+      jobs,
+      // Length predicts the time left better than a count does.
+      ({ chunk }) => passageOf(chunk).length,
+      async (model, { key, chunk }) => put(key, await model.embed(passageOf(chunk), "passage")),
+    );
+    this.embedded += jobs.length;
+    return matrix;
   }
 
   /** A piece is always embedded with the same neighbours, so that its vector does not depend on the site. */
   async embedPieces(ids: readonly number[]): Promise<Matrix<Int8Array>> {
     const keyOf = (id: number) => VectorCache.keyOf([id]);
-    const keys = ids.map(keyOf);
-    const missing = ids.filter((_, at) => !this.cache.get(keys[at]!));
-    const count = missing.length > 0 ? await this.pool.call((model) => model.pieceCount()) : 0;
+    const { matrix, missing, put } = this.fromCache(ids.map(keyOf));
+    const count = missing.size > 0 ? await this.pool.call((model) => model.pieceCount()) : 0;
     const size = count <= MAX_BATCHED_VOCABULARY ? PIECES_A_BATCH : 1;
-    const batches = Array.from(new Set(missing.map((id) => id - (id % size))), (first) =>
+    const firsts = new Set(Array.from(missing.values(), ([row]) => size * Math.floor(ids[row!]! / size)));
+    const batches = Array.from(firsts, (first) =>
       Array.from({ length: Math.min(size, count - first) }, (_, at) => first + at),
     );
     await this.work(
@@ -85,11 +84,30 @@ export class Embedder {
       batches,
       ({ length }) => length,
       async (model, batch) => {
-        for (const [at, vector] of (await model.embedPieces(batch)).entries())
-          this.cache.put(keyOf(batch[at]!), toInt8(vector));
+        for (const [at, vector] of (await model.embedPieces(batch)).entries()) put(keyOf(batch[at]!), vector);
       },
     );
-    return this.matrixOf(keys);
+    return matrix;
+  }
+
+  /** A row for each key. `missing` has the rows that wait for each key, and `put` fills them and the cache. */
+  private fromCache(keys: readonly string[]) {
+    const columns = this.dimensions;
+    // Shared, so that a thread can read it without a copy.
+    const matrix = { values: new Int8Array(new SharedArrayBuffer(keys.length * columns)), columns };
+    const missing = new Map<string, number[]>();
+    for (const [row, key] of keys.entries()) missing.get(key)?.push(row) ?? missing.set(key, [row]);
+    const fill = (key: string, vector: ArrayLike<number>) => {
+      for (const row of missing.get(key) ?? []) matrix.values.set(vector, row * columns);
+      missing.delete(key);
+    };
+    this.cache.scan((key) => missing.has(key), fill);
+    const put = (key: string, vector: Vector) => {
+      const levels = toInt8(vector);
+      this.cache.put(key, levels);
+      fill(key, levels);
+    };
+    return { matrix, missing, put };
   }
 
   private async work<Job>(
@@ -110,12 +128,5 @@ export class Embedder {
         this.reporter.signal,
       )
       .finally(progress.end);
-  }
-
-  /** Shared, so that a thread can read it without a copy. */
-  private matrixOf(keys: readonly string[]): Matrix<Int8Array> {
-    const values = new Int8Array(new SharedArrayBuffer(keys.length * this.dimensions));
-    for (const [row, key] of keys.entries()) values.set(this.cache.get(key)!, row * this.dimensions);
-    return { values, columns: this.dimensions };
   }
 }

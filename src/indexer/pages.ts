@@ -10,7 +10,7 @@ import type { SitePage, SiteRecord } from "../node/options.ts";
 import { type PageSource, type ReadPage, readEach } from "./page-reader.ts";
 import { pageOfRecord } from "./records.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
-import { listSite, pathInside, siteRoot, targetOf } from "./site-files.ts";
+import { listSite, siteRoot, targetOf } from "./site-files.ts";
 
 export const DEFAULT_GLOB = "**/*.{html,htm,xhtml}";
 /** Fewer do not pay for starting one. */
@@ -130,5 +130,3 @@ function givenPages(pages: readonly SitePage[]): Map<string, string> {
   }
   return byPath;
 }
-
-export { pathInside, siteRoot };

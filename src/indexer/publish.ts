@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
-import { lstat, readdir, readFile, rmdir } from "node:fs/promises";
+import { lstat, readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { distribute } from "../async/distribute.ts";
 import { InklingError } from "../errors.ts";
@@ -139,6 +139,8 @@ async function removeLeftovers(
       );
       for (const path of names.map((name) => join(folder, name)))
         if (path.endsWith(".tmp") || readFileSync(path).subarray(0, 2).equals(GZIP_MAGIC)) unlinkSync(path);
+      if (parent === "models" && !current.has(`models/${entry.name}`))
+        await rm(join(folder, NOTICES_FILE), { force: true });
       await rmdir(folder).catch(() => {});
     }
     await rmdir(join(output, parent)).catch(() => {});

@@ -1,39 +1,48 @@
 import { createHash, randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 
 const KEY_BYTES = 16;
 const CHECKSUM_BYTES = 4;
+const RECORDS_A_READ = 4096;
 
 /**
  * One model's vectors, by the hash of what was embedded. Each run appends to a file of its own, so runs can
  * overlap and an interrupted one keeps its work. A record is a key, an int8 vector, and the CRC-32 of both.
  */
 export class VectorCache {
-  private readonly vectors = new Map<string, Buffer>();
   private readonly log: string;
 
-  constructor(folder: string, dimensions: number) {
+  constructor(
+    private readonly folder: string,
+    private readonly dimensions: number,
+  ) {
     mkdirSync(folder, { recursive: true });
     this.log = join(folder, `${randomUUID()}.vectors`);
-    const size = KEY_BYTES + dimensions;
-    for (const name of readdirSync(folder).filter((name) => name.endsWith(".vectors"))) {
-      const file = readFileSync(join(folder, name));
-      for (let at = 0; at + size + CHECKSUM_BYTES <= file.length; at += size + CHECKSUM_BYTES) {
-        const record = file.subarray(at, at + size);
-        if (crc32(record) === file.readUInt32LE(at + size)) this.remember(record);
-      }
-    }
   }
 
   static keyOf(input: unknown): string {
     return createHash("sha256").update(JSON.stringify(input)).digest().toString("latin1", 0, KEY_BYTES);
   }
 
-  /** The vector's int8 components, as bytes. */
-  get(key: string): Uint8Array | undefined {
-    return this.vectors.get(key);
+  /** Goes through the files, which may be far larger than memory. A vector's bytes are valid only during the call. */
+  scan(isWanted: (key: string) => boolean, take: (key: string, vector: Uint8Array) => void): void {
+    const size = KEY_BYTES + this.dimensions;
+    const stride = size + CHECKSUM_BYTES;
+    const block = Buffer.alloc(stride * RECORDS_A_READ);
+    for (const name of readdirSync(this.folder).filter((name) => name.endsWith(".vectors"))) {
+      const file = openSync(join(this.folder, name), "r");
+      for (let length = block.length; length === block.length; ) {
+        length = readSync(file, block);
+        for (let at = 0; at + stride <= length; at += stride) {
+          const key = block.toString("latin1", at, at + KEY_BYTES);
+          if (isWanted(key) && crc32(block.subarray(at, at + size)) === block.readUInt32LE(at + size))
+            take(key, block.subarray(at + KEY_BYTES, at + size));
+        }
+      }
+      closeSync(file);
+    }
   }
 
   put(key: string, vector: Int8Array): void {
@@ -41,10 +50,5 @@ export class VectorCache {
     const checksum = Buffer.alloc(CHECKSUM_BYTES);
     checksum.writeUInt32LE(crc32(record));
     appendFileSync(this.log, Buffer.concat([record, checksum]));
-    this.remember(record);
-  }
-
-  private remember(record: Buffer): void {
-    this.vectors.set(record.toString("latin1", 0, KEY_BYTES), record.subarray(KEY_BYTES));
   }
 }

@@ -51,5 +51,9 @@ export function nearestClusters(centres: readonly Vector[], query: Vector): numb
   const nearness = centres.map((centre) => dot(centre, query));
   return [...centres.keys()]
     .sort((a, b) => nearness[b]! - nearness[a]!)
-    .slice(0, Math.round(PROBES.count * (centres.length / PROBES.at) ** PROBES.power));
+    .slice(0, probesAmong(centres.length));
+}
+
+export function probesAmong(clusters: number): number {
+  return Math.round(PROBES.count * (clusters / PROBES.at) ** PROBES.power);
 }

@@ -1,5 +1,5 @@
 import { type Bytes, concat } from "../store/bytes.ts";
-import { addTo, largestMagnitude, type Matrix, rowOf, toInt8, type Vector } from "./vectors.ts";
+import { addTo, largestMagnitude, type Matrix, toInt8, type Vector } from "./vectors.ts";
 
 /** The components that `instant` reads. The rest, the tail, comes with the model. */
 export const HEAD_COMPONENTS = 128;
@@ -35,6 +35,11 @@ export function decodeProjection(blob: Bytes, dimensions: number): Projection & 
 /** For a query. Chunks lose their mean first, which lowers all of its scores by its product with the mean. */
 export function project(projection: Projection, vector: Vector): Vector {
   const projected = new Float32Array(projection.columns);
-  for (const [row, value] of vector.entries()) addTo(projected, rowOf(projection, row), value);
+  const { values, columns } = projection;
+  // Not `addTo`, which has seen several kinds of array and is slower for it.
+  for (let row = 0, at = 0; row < vector.length; row++) {
+    const value = vector[row]!;
+    for (let column = 0; column < columns; column++) projected[column]! += values[at++]! * value;
+  }
   return projected;
 }

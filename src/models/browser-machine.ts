@@ -24,6 +24,7 @@ export function browserMachine({ device = "auto" }: DeviceOption): Machine {
     guard: crashGuard,
     patienceMs: PATIENCE_MS,
     needsRuntime: true,
+    hasThreads: globalThis.crossOriginIsolated,
     cores: Math.min(navigator.hardwareConcurrency || 1, MAX_WORKERS),
   };
 }

@@ -44,7 +44,7 @@ export class Model {
   constructor(private readonly runtime: Runtime) {}
 
   /** Resolves once the model has given the answers that it gave at build time. */
-  async load(files: ModelFiles): Promise<void> {
+  async load(files: ModelFiles, threads = 1): Promise<void> {
     const { onnx, provider } = this.runtime;
     // Transformers.js takes its runtime from here when it is first imported.
     Object.assign(globalThis, { [Symbol.for("onnxruntime")]: onnx });
@@ -54,7 +54,7 @@ export class Model {
       // It has just pointed the runtime at a public CDN.
       onnx.env.wasm.wasmPaths = undefined;
       onnx.env.wasm.wasmBinary ??= await files.runtime?.arrayBuffer();
-      onnx.env.wasm.numThreads = 1;
+      onnx.env.wasm.numThreads = threads;
     }
     // A "cache" is the one way to hand it bytes.
     const customCache = { match: async () => new Response(files.onnx), put: async () => {} };
@@ -74,7 +74,7 @@ export class Model {
       config: { model_type: "custom" } as PretrainedConfig,
       device: "auto",
       dtype: "fp32",
-      session_options: { executionProviders: [provider], intraOpNumThreads: 1 },
+      session_options: { executionProviders: [provider], intraOpNumThreads: threads },
     }).catch(failed);
 
     const { known, kind } = this.card;

@@ -22,6 +22,8 @@ export interface Machine extends Pick<PoolOptions, "patienceMs"> {
   needsRuntime: boolean;
   /** How many workers may share a job. */
   cores: number;
+  /** Whether a worker can have threads, as on a page that is cross-origin isolated. */
+  hasThreads?: boolean;
 }
 
 /** A bundle's embedder and reranker, each loaded when first needed. */
@@ -39,7 +41,13 @@ export class Models {
     private readonly machine: Machine,
     private readonly rows: Rows = "all",
   ) {
-    this.pools = { model: this.newPool("model", 1), rerank: this.newPool("rerank", machine.cores) };
+    const { cores, hasThreads } = machine;
+    // Threads share one copy of the model, where workers hold one each.
+    const [workers, threads] = hasThreads ? [1, cores] : [cores, 1];
+    this.pools = {
+      model: this.newPool("model", 1, threads),
+      rerank: this.newPool("rerank", workers, threads),
+    };
   }
 
   /** Where each model runs, once it is loaded. */
@@ -100,7 +108,7 @@ export class Models {
     }
   }
 
-  newPool(stage: ModelStage, size: number): ModelPool {
+  newPool(stage: ModelStage, size: number, threads = 1): ModelPool {
     const onPart = (name: string, bytes: number) => {
       const isNew = !this.loaded.has(name);
       this.loaded.set(name, bytes);
@@ -108,6 +116,7 @@ export class Models {
     };
     return new ModelPool({
       size,
+      threads,
       start: this.machine.start,
       patienceMs: this.machine.patienceMs,
       guard: (device) => this.machine.guard?.(`${this.infos[stage]!.id}-${device}`),

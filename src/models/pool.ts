@@ -24,6 +24,8 @@ export interface PoolOptions {
   patienceMs?: number;
   /** How many workers share the work on a CPU. A GPU gets one. */
   size: number;
+  /** How many threads each of them has. */
+  threads?: number;
 }
 
 interface Team {
@@ -136,7 +138,7 @@ export class ModelPool<Api extends Model = Model> {
     this.workers.add(worker);
     await within(
       LOAD_DEADLINE_MS,
-      worker.call((model) => model.load(files)),
+      worker.call((model) => model.load(files, device === "wasm" ? this.options.threads : 1)),
       `The model did not start on ${device}.`,
     );
     return worker;

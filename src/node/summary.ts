@@ -5,6 +5,7 @@ import { plural } from "../cli/terminal.ts";
 import { pack } from "../indexer/files.ts";
 import type { SitePages } from "../indexer/pages.ts";
 import type { Bundle } from "../indexer/write-bundle.ts";
+import { CLUSTER_CHUNKS, probesAmong } from "../meaning/clusters.ts";
 import { assetsOf, downloadBytes } from "../models/files.ts";
 import {
   blobName,
@@ -94,17 +95,23 @@ async function estimateDownloads(
   const models = (...models: ModelInfo[]) =>
     downloadBytes(models.map((model) => assetsOf(model, "wasm", manifest.runtimes?.wasm, "as-needed")));
 
-  const scripts =
-    (await zipped("widget.js")) + (await zipped("search-worker.js")) + (await zipped(MANIFEST_FILE));
+  let scripts = 0;
+  for (const name of ["widget.js", "widget-panel.js", "search-worker.js", MANIFEST_FILE])
+    scripts += await zipped(name);
   const excerpts = some(TYPICAL.hits, folder, text.first, Math.ceil(chunkCount / text.chunksPerBlob));
   const keyword = scripts + shards(TYPICAL.words, folder, terms) + shards(1, folder, spellings) + excerpts;
   if (!meaning) return { keyword };
+  const head = size(folder, vectors?.head);
+  const clusters = vectors?.clusters && Math.ceil(chunkCount / CLUSTER_CHUNKS);
   return {
     keyword,
-    instant: size(folder, vectors?.head) + shards(TYPICAL.words, meaning.folder, meaning.words),
+    instant:
+      (clusters ? (head * probesAmong(clusters)) / clusters : head) +
+      shards(TYPICAL.words, meaning.folder, meaning.words),
     model:
       (await zipped("wasm-worker.js")) +
       models(meaning.embedder) +
+      (clusters ? head : 0) +
       size(folder, vectors?.tail) +
       size(meaning.folder, meaning.projection),
     ...(reranker && { rerank: models(meaning.embedder, reranker) - models(meaning.embedder) }),

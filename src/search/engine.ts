@@ -70,7 +70,7 @@ export class Engine {
     const scope = { depth, filter, phrases: query.phrases, exclusions: query.exclusions };
     const [{ ranking, weights }, instant] = await Promise.all([
       byKeyword(segments, query, scope),
-      ahead && this.byMeaning(query, scope).catch(() => undefined),
+      ahead === "instant" ? this.byMeaning(query, scope).catch(() => undefined) : undefined,
     ]);
     const pinned = await withPins(segments, ranking, [typed, query.mended ?? typed], scope);
     return {

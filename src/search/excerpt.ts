@@ -1,4 +1,4 @@
-import type { Analyser, Token } from "../words/analyser.ts";
+import type { Analyser, TokenColumns } from "../words/analyser.ts";
 import type { Excerpt, Span } from "./results.ts";
 
 /** Each word of a query with its weight, idf included. */
@@ -16,7 +16,7 @@ const CHARACTERS_A_WORD = 2.5;
 /** A text, and where a query's words are in it. */
 export class MatchedText {
   readonly spans: Span[] = [];
-  private readonly tokens: readonly Token[];
+  private readonly tokens: TokenColumns;
   /** `at` is the token's number. */
   private readonly matches: { at: number; term: string }[] = [];
   private readonly weights: Map<string, number>;
@@ -35,10 +35,10 @@ export class MatchedText {
     const hasSubstance = [...words.keys()].some((word) => !word.endsWith(" ") && !analyser.isStopWord(word));
     // Half of a pair is marked only if it was asked for alone.
     const marksCharacters = [...words.keys()].every((word) => word.length === 1 || /\w|\s/.test(word));
-    this.tokens = analyser.recentTokens(text);
-    for (let at = 0; at < this.tokens.length; at++) {
-      const token = this.tokens[at]!;
-      for (const { word, term: own, start, end, kind } of token.pieces) {
+    this.tokens = analyser.columns(text);
+    for (let at = 0; at < this.tokens.starts.length; at++) {
+      const offset = this.tokens.starts[at]!;
+      for (const { word, term: own, start, end, kind } of this.tokens.pieces[at]!) {
         const term =
           inEnglish.size > 0 && !this.weights.has(own) ? inEnglish.get(analyser.englishTermOf(word)) : own;
         const weight = this.weights.get(term!);
@@ -51,31 +51,30 @@ export class MatchedText {
         )
           continue;
         const previous = this.spans.at(-1);
-        if (previous && token.start + start <= previous[1])
-          previous[1] = Math.max(previous[1], token.start + end);
-        else this.spans.push([token.start + start, token.start + end]);
+        if (previous && offset + start <= previous[1]) previous[1] = Math.max(previous[1], offset + end);
+        else this.spans.push([offset + start, offset + end]);
       }
     }
   }
 
   /** About this many words: from `offset` on if that is given, and else those richest in the query's terms. */
   excerpt(words: number, offset?: number): Excerpt {
-    const { text, tokens } = this;
-    const unspaced = tokens.filter(({ kind }) => kind === "characters").length;
-    const length = Math.round(words * (1 + ((CHARACTERS_A_WORD - 1) * unspaced) / (tokens.length || 1)));
+    const { text } = this;
+    const { starts, ends, unspaced } = this.tokens;
+    const length = Math.round(words * (1 + ((CHARACTERS_A_WORD - 1) * unspaced) / (starts.length || 1)));
     let first =
       offset === undefined
         ? this.richestStart(length)
         : Math.max(
             0,
-            tokens.findIndex(({ start }) => start >= offset),
+            starts.findIndex((start) => start >= offset),
           );
     // Near the end of the text, an earlier sentence can fill the room that is left.
-    for (let start = first - 1; offset === undefined && start >= Math.max(0, tokens.length - length); start--)
+    for (let start = first - 1; offset === undefined && start >= Math.max(0, starts.length - length); start--)
       if (this.startsSentence(start)) first = start;
 
-    const from = first === 0 ? 0 : tokens[first]!.start;
-    const last = first + length < tokens.length ? tokens[first + length - 1]!.end : text.length;
+    const from = first === 0 ? 0 : starts[first]!;
+    const last = first + length < starts.length ? ends[first + length - 1]! : text.length;
     const body = text
       .slice(from, Math.min(last, from + length * MAX_TOKEN_WIDTH))
       .replace(/[\ud800-\udbff]$/, "");
@@ -108,7 +107,7 @@ export class MatchedText {
 
   private startsSentence(at: number): boolean {
     if (at === 0) return true;
-    const gap = this.text.slice(this.tokens[at - 1]!.end, this.tokens[at]!.start);
+    const gap = this.text.slice(this.tokens.ends[at - 1], this.tokens.starts[at]);
     return gap !== " " && /[.!?]\s|[。！？\n]/.test(gap);
   }
 }

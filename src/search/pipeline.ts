@@ -32,6 +32,8 @@ export interface Sources {
   unembedded?: number;
   /** Rejects, with the reason, if the stage's data or model cannot be had. */
   prepare(stage: Exclude<Stage, "keyword">, needsModel: boolean): Promise<void>;
+  /** Whether `embed` would start at once, on a model of our own. */
+  isEmbedderLoaded: boolean;
   /** A vector for each index, or one for all. */
   embed(query: string): Promise<(Vector | undefined)[]>;
   /** The cosine that the embedder gives to unrelated texts, unless it is the caller's own. */
@@ -105,6 +107,14 @@ export async function* runStages<Answer>(
     everyStage || !text.trim()
       ? undefined
       : stages.findLast((stage) => stage === "instant" || stage === "model");
+  const skipsInstant = ahead === "model" && applies.instant && !settings.explain;
+  // Most queries reach the model as they were typed, so it can read them while the keywords are looked up.
+  const early =
+    ahead === "model" && !settings.vector && sources.isEmbedderLoaded
+      ? sources.embed(text.trim())
+      : undefined;
+  early?.catch(() => {});
+
   const others = retrievers.filter((retriever) => typeof retriever !== "string");
   const [{ query, weights, ranking, chunkCount, problem, instant }, ...found] = await Promise.all([
     engine.byKeyword(text, reach, {
@@ -172,14 +182,17 @@ export async function* runStages<Answer>(
       return retrieved("instant", instant ?? (await byMeaning()), nearnessOfWords(chunkCount));
     },
     async model() {
+      const needsModel = !settings.vector && !isBlank;
       await Promise.all([
-        sources.prepare("model", !settings.vector && !isBlank),
-        !isBlank && !settings.vector && engine.loadMeaning(text, true).catch(() => {}),
+        sources.prepare("model", needsModel),
+        needsModel && !early && engine.loadMeaning(text, true).catch(() => {}),
       ]);
       signal?.throwIfAborted();
       if (isBlank) return retrieved("model");
       if (settings.vector) return retrieved("model", await byMeaning([unit(settings.vector)]));
-      const near = await byMeaning(await sources.embed(query.text));
+      const near = await byMeaning(
+        await ((query.text === text.trim() && early) || sources.embed(query.text)),
+      );
       const unrelated = sources.unrelated();
       return retrieved(
         "model",
@@ -214,6 +227,7 @@ export async function* runStages<Answer>(
   const steps: Step[] = [];
   for (const stage of stages) {
     signal?.throwIfAborted();
+    if (stage === "instant" && skipsInstant) continue;
     let answer: (Answer & Outcome) | undefined;
     try {
       const step = await take[stage](steps.at(-1)!);
@@ -224,6 +238,12 @@ export async function* runStages<Answer>(
       signal?.throwIfAborted();
       if (steps.length === 0) throw error;
       shortfall = { stage, ...problemOf(error) };
+      if (stage === "model" && skipsInstant) {
+        await take.instant(steps[0]!).then(
+          (step) => steps.push(step),
+          (error) => (shortfall = { stage: "instant", ...problemOf(error) }),
+        );
+      }
       // A caller's own reranker depends on none of what has failed.
       if (reranker && upTo === "rerank" && stage !== "rerank") continue;
       yield answerAfter(steps);

@@ -13,7 +13,7 @@ import { decodeRecord, type PageRecord } from "../store/records.ts";
 import { parseText } from "../store/text.ts";
 import type { Analyser } from "../words/analyser.ts";
 
-const TERMS_IN_MEMORY = 1024;
+const TERMS_IN_MEMORY = 512;
 /** About 10 MB. */
 const CHUNKS_IN_MEMORY = 8000;
 

@@ -10,6 +10,9 @@ import type { Device, IndexInfo } from "../store/manifest.ts";
 import type { Build } from "./build.ts";
 import type { Chosen } from "./site-engines.ts";
 
+/** A head and a tail. */
+const CODE_BYTES = 48;
+
 /** The indexes of a build that one query searches. */
 export class Selection implements Sources {
   readonly hasInstant = true;
@@ -40,6 +43,16 @@ export class Selection implements Sources {
       return devices.every(Boolean) ? devices[0] : undefined;
     };
     return { model: deviceOf("model"), rerank: deviceOf("rerank") };
+  }
+
+  get isEmbedderLoaded(): boolean {
+    return !!this.devices.model;
+  }
+
+  /** The codes that `model` fetches whole, where they are so many that `instant` does not. */
+  get codeBytes(): number {
+    const large = this.indexes.flatMap(({ segments }) => segments).filter(({ vectors }) => vectors?.clusters);
+    return large.reduce((sum, { chunkCount }) => sum + CODE_BYTES * chunkCount, 0);
   }
 
   async prepare(stage: Exclude<Stage, "keyword">, needsModel: boolean): Promise<void> {

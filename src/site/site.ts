@@ -84,7 +84,9 @@ export class Site extends Searcher {
 
   /** How much a visitor downloads, once, for the models of the stages up to this one. */
   async downloadBytes(upTo: Stage = "rerank", { languages }: LanguagesOption = {}): Promise<number> {
-    return (await Models.progress(this.select(languages).models, upTo)).totalBytes;
+    const { models, codeBytes } = this.select(languages);
+    const { totalBytes } = await Models.progress(models, upTo);
+    return totalBytes && totalBytes + codeBytes;
   }
 
   /** How much of the index and the models has been fetched since the site was opened. */

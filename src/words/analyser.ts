@@ -33,10 +33,19 @@ export interface Token {
   pieces: readonly Piece[];
 }
 
+/** A text's tokens, and how many of them are pairs of characters. */
+export interface TokenColumns {
+  starts: readonly number[];
+  ends: readonly number[];
+  pieces: readonly Token["pieces"][];
+  unspaced: number;
+}
+
 /** Anything longer, such as base64, is not worth a place in the index. */
 export const MAX_WORD_LENGTH = 64;
 const MAX_REMEMBERED_TOKENS = 100_000;
-const MAX_RECENT_TEXTS = 200;
+/** About 4 MB. */
+const MAX_RECENT_TEXTS = 2000;
 
 /** A token without its sigil, or a version without its `v`. */
 const BARE = /(?![vV]\d+\.\d)[^-$@#%\\._].*/gu;
@@ -61,7 +70,7 @@ export class Analyser {
   private readonly stopWords: ReadonlySet<string>;
   private readonly known = new Map<string, readonly Piece[]>();
 
-  private readonly recent = new Map<string, Token[]>();
+  private readonly recent = new Map<string, TokenColumns>();
 
   /** English needs no grammar to be given. Without one, other languages are not stemmed. */
   constructor(
@@ -82,10 +91,21 @@ export class Analyser {
     return tokens;
   }
 
-  /** The same, remembered for a while: as a query is typed, the same passages are shown again and again. */
-  recentTokens(text: string): readonly Token[] {
-    if (this.recent.size >= MAX_RECENT_TEXTS) this.recent.clear();
-    return this.recent.get(text) ?? this.recent.set(text, this.tokens(text)).get(text)!;
+  /** The same in less room, and remembered: as a query is typed, the same passages are shown again and again. */
+  columns(text: string): TokenColumns {
+    let columns = this.recent.get(text);
+    if (!columns) {
+      if (this.recent.size >= MAX_RECENT_TEXTS) this.recent.clear();
+      const tokens = this.tokens(text);
+      columns = {
+        starts: tokens.map(({ start }) => start),
+        ends: tokens.map(({ end }) => end),
+        pieces: tokens.map(({ pieces }) => pieces),
+        unspaced: tokens.filter(({ kind }) => kind === "characters").length,
+      };
+      this.recent.set(text, columns);
+    }
+    return columns;
   }
 
   /** The term of a piece's `word` or `form`, or of a title's words. */

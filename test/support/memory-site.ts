@@ -24,7 +24,11 @@ export async function siteOf(pages, { language = "en", reading = "", ...curation
   const indexes = [];
   for (const [key, documents] of byLanguage(documentsOf(pages, language)))
     indexes.push((await buildIndex(documents, key, undefined, curation)).lay(1, folders));
-  const source = {
+  return siteOn(sourceOf(indexes, folders), reading);
+}
+
+export function sourceOf(indexes, folders) {
+  return {
     manifest: { indexes },
     resolve: (url) => url,
     grammar: async (script) => GRAMMARS[script.slice("languages/".length, -".js".length)],
@@ -33,7 +37,6 @@ export async function siteOf(pages, { language = "en", reading = "", ...curation
       return folders.get(folder)[number];
     },
   };
-  return siteOn(source, reading);
 }
 
 export async function siteOn(source, reading = "") {

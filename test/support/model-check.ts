@@ -83,7 +83,7 @@ async function check(name, steps) {
   };
 
   const idsFound = async (version, ranking) =>
-    (await reader.ask(version, "hits", [ranking, { weights: new Map(), sections: 1 }]))
+    (await reader.ask(version, "hits", [ranking, { weights: new Map(), sections: 1 }])).hits
       .map(({ id }) => id)
       .sort();
   const holders = (word, even) =>

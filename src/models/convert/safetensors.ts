@@ -18,7 +18,12 @@ export function readSafetensors(file: Uint8Array<ArrayBuffer>): Checkpoint {
     file.length < 8 ? Infinity : 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
   if (start > file.length)
     throw unsupported("is cut short or is not a safetensors file (a Git LFS pointer?)");
-  const header = decodeJson<Record<string, Entry>>(file.subarray(8, start));
+  let header: Record<string, Entry>;
+  try {
+    header = { ...decodeJson<object>(file.subarray(8, start)) };
+  } catch {
+    throw unsupported("has a damaged header");
+  }
 
   return (name) => {
     const older = name
