@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { byLanguage } from "../src/indexer/page-languages.ts";
-import { documentsOf, marksOf, siteOf } from "./support/memory-site.ts";
+import { documentsOf, marksOf, siteOf, siteOn } from "./support/memory-site.ts";
 import { holds } from "./support/property.ts";
 
 const GERMAN =
@@ -92,4 +92,22 @@ test("the language being read is searched, and the others only if it has nothing
   expect(await ids("debian", { languages: ["en-GB"] })).toBe("A");
   expect(await ids("debian", { languages: "all" })).toHaveLength(2);
   await expect(search("debian", { languages: ["fr"] })).rejects.toThrow("one of en, de");
+});
+
+test("a phrase may begin or end with one character of a longer run", async () => {
+  const { ids } = await siteOf(["参见第3章的说明", "第二章有3节", "使用Git提交"], { language: "zh" });
+  expect([await ids('"第3章"'), await ids('"用Git"')]).toEqual(["A", "C"]);
+});
+
+test("where the other languages cannot be read, the page's own still answers", async () => {
+  const pages = [
+    { language: "en", text: "Debian houses" },
+    { language: "de", text: "Debian Häuser" },
+  ];
+  const { source } = await siteOf(pages);
+  const { search } = await siteOn({ ...source, grammar: () => Promise.reject(new Error("Offline.")) }, "en");
+  expect(await search("debian volcano orchid")).toMatchObject({
+    hits: [{ id: "A" }],
+    shortfall: { code: "network" },
+  });
 });

@@ -170,3 +170,18 @@ describe("an owner's say", () => {
     expect(await ids("pricing -plans")).toBe("A");
   });
 });
+
+test("a setting is found although the site lacks the value typed beside it", async () => {
+  const { search } = await siteOf(["Raise max_connections with care", "Other"]);
+  const { hits, distant } = await search("max_connections=750");
+  expect([hits[0].id, distant]).toEqual(["A", undefined]);
+});
+
+test("many copies of each page still leave a full list of different ones", async () => {
+  const pages = Array.from({ length: 300 }, (_, at) => ({
+    id: `p${at}`,
+    text: "lanterns",
+    family: 1 + Math.floor(at / 20),
+  }));
+  expect((await (await siteOf(pages)).search("lanterns", { limit: 10 })).hits).toHaveLength(10);
+});

@@ -216,3 +216,19 @@ test("search works where IndexedDB is refused", async () => {
   expect(idsOf(await searchIn(tab, "yeast"))[0]).toBe("bread.html");
   expect([await tab.evaluate(() => indexedDB.databases()), problems]).toEqual([[], []]);
 });
+
+test("on a cross-origin isolated page the models run on threads, with the same results", async () => {
+  const { tab, host, problems } = await visit(browser, HELP_SITE);
+  host.intercept = (_, response) => {
+    response.setHeader("cross-origin-opener-policy", "same-origin");
+    response.setHeader("cross-origin-embedder-policy", "require-corp");
+  };
+  await tab.goto(new URL("/bread.html", tab.url()).href);
+  await openSiteIn(tab);
+  const { stage, hits } = await searchIn(tab, "forgot login", { upTo: "rerank" });
+  expect([stage, hits[0].id, problems]).toEqual(["rerank", "password.html", []]);
+  const names = tab.workers().map((worker) => worker.url());
+  const cores = Math.min(4, await tab.evaluate("crossOriginIsolated && navigator.hardwareConcurrency"));
+  // Each of the two models has its worker, and a further one for each further thread.
+  expect(names.filter((url) => url.endsWith("wasm-worker.js"))).toHaveLength(2 * cores);
+});

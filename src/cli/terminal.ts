@@ -24,7 +24,3 @@ export const terminal: Reporter = {
 export function printable(text: string): string {
   return text.replace(/(?!\n)\p{Cc}/gu, "\ufffd");
 }
-
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -2,15 +2,18 @@ import { setImmediate } from "node:timers/promises";
 import type { Chunk } from "../documents/chunks.ts";
 import type { Weighing } from "../keyword/weigh.ts";
 import type { Codes } from "../meaning/fit-codes.ts";
-import { HEAD_COMPONENTS } from "../meaning/projection.ts";
+import { headWidth } from "../meaning/projection.ts";
 import { SENTENCE_BITS, sentenceCodes } from "../meaning/sentences.ts";
 import { blocksOf, lengthOf, type Matrix, rowOf } from "../meaning/vectors.ts";
 import { type WordForm, wordVectorMaker } from "../meaning/word-table.ts";
 import { addWordVector, encodeWordVector, wordVectorBytes } from "../meaning/word-vector.ts";
 import type { Entries } from "../store/dictionary.ts";
-import type { Analyser } from "../words/analyser.ts";
+import { type Analyser, MAX_REMEMBERED_TOKENS } from "../words/analyser.ts";
 import { eachToken } from "../words/tokens.ts";
 import type { Embedder } from "./embedder.ts";
+
+/** A rarer word gets no vector. On a large site most words are such names, which keywords find anyway. */
+const RAREST_SHARE = 1 / 30_000;
 
 export interface Embedded {
   vectors: Matrix<Int8Array>;
@@ -38,12 +41,12 @@ export async function buildWordTable(
   analyser: Analyser,
   embedder: Embedder,
 ): Promise<Entries> {
-  const { forms, pieceIds, stopTerms } = await wordForms(weighing.spellings, analyser, embedder);
+  const { forms, pieceIds, stopTerms } = await wordForms(weighing, chunks.length, analyser, embedder);
   const pieces = await embedder.embedPieces(pieceIds);
   const { mean, projection } = await codes;
   const makeWordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean: mean });
 
-  const width = projection ? Math.min(HEAD_COMPONENTS, projection.columns) : vectors.columns;
+  const width = headWidth(vectors.columns, !!projection);
   const size = wordVectorBytes(width);
   const table = new Uint8Array(forms.size * size);
   const starts = new Map<string, number>();
@@ -75,6 +78,7 @@ export async function buildWordTable(
       const token = sentence.slice(from, to);
       let found = byToken.get(token);
       if (!found) {
+        if (byToken.size >= MAX_REMEMBERED_TOKENS) byToken.clear();
         found = analyser
           .piecesOf(token, kind)
           .flatMap(({ word, term }) => (analyser.isStopWord(word) ? [] : (starts.get(term) ?? [])));
@@ -100,9 +104,15 @@ function entriesOf(
 }
 
 /** The site's words and, in English, the model's own, so that a query may use words that the site never does. */
-async function wordForms(spellings: Weighing["spellings"], analyser: Analyser, embedder: Embedder) {
+async function wordForms(
+  { spellings }: Weighing,
+  chunkCount: number,
+  analyser: Analyser,
+  embedder: Embedder,
+) {
   const vocabulary = analyser.english ? await embedder.pool.call((model) => model.vocabulary()) : [];
-  const words = [...spellings.keys(), ...vocabulary.filter((word) => !spellings.has(word))];
+  const own = [...spellings.values()].filter(({ chunks }) => chunks >= RAREST_SHARE * chunkCount);
+  const words = [...new Set([...own.map(({ word }) => word), ...vocabulary])];
   const idLists = (await embedder.pool.map(blocksOf(words), (model, block) => model.piecesOf(block))).flat();
 
   const rows = new Map<number, number>();

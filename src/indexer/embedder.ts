@@ -8,7 +8,7 @@ import type { ModelInfo } from "../store/manifest.ts";
 import type { BuildModel } from "./build-model.ts";
 import { fingerprint } from "./files.ts";
 import type { ModelCache } from "./model-cache.ts";
-import type { Reporter } from "./reporter.ts";
+import { plural, type Reporter } from "./reporter.ts";
 import { VectorCache } from "./vector-cache.ts";
 
 /** A thread's memory as a multiple of the model's download, with room to spare for the index. */
@@ -59,7 +59,7 @@ export class Embedder {
     );
     const jobs = Array.from(missing, ([key, [row]]) => ({ key, chunk: chunks[row!]! }));
     await this.work(
-      `${jobs.length.toLocaleString("en")} chunks`,
+      plural(jobs.length, "chunk"),
       jobs,
       // Length predicts the time left better than a count does.
       ({ chunk }) => passageOf(chunk).length,

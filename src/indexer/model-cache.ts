@@ -10,6 +10,7 @@ import { nativeRuntime, startModelThread } from "../models/node-thread.ts";
 import { ModelPool } from "../models/pool.ts";
 import { partBytes } from "../models/token-rows.ts";
 import { packageFile } from "../package-files.ts";
+import { slicesOf } from "../slices.ts";
 import { type Bytes, decodeJson, encodeJson } from "../store/bytes.ts";
 import { folderReader } from "../store/folder.ts";
 import { type Asset, assetsIn, type Device, type ModelInfo, partsOf } from "../store/manifest.ts";
@@ -86,7 +87,9 @@ export class ModelCache {
     const files = {
       card: new Blob([encodeJson(card)]),
       onnx: new Blob([weights, graphs.wasm]),
-      rows: new Map(rows && cut(rows, partBytes(card.rowWidth!)).map((part, at) => [at, new Blob([part])])),
+      rows: new Map(
+        rows && slicesOf(rows, partBytes(card.rowWidth!)).map((part, at) => [at, new Blob([part])]),
+      ),
     };
     const pool = poolOf(async () => files, 1);
     const [known, needed, unrelated] = await pool
@@ -114,7 +117,7 @@ export class ModelCache {
   }
 
   private async store(file: Bytes, size = PART_BYTES): Promise<Asset> {
-    const parts = cut(file, size);
+    const parts = slicesOf(file, size);
     const asset = { folder: `models/${fingerprint([file])}`, parts: parts.length, bytes: 0 };
     await distribute(LANES, [...partsOf(asset).entries()], async (_, [at, name]) => {
       const path = join(this.folder, name);
@@ -128,12 +131,6 @@ export class ModelCache {
   private has(asset: Asset): boolean {
     return partsOf(asset).every((name) => existsSync(join(this.folder, name)));
   }
-}
-
-function cut(file: Bytes, size: number): Bytes[] {
-  return Array.from({ length: Math.ceil(file.length / size) }, (_, at) =>
-    file.subarray(at * size, (at + 1) * size),
-  );
 }
 
 function poolOf(files: () => Promise<ModelFiles>, size: number): ModelPool<BuildModel> {

@@ -10,8 +10,11 @@ export type PageSource = { id: string } & ({ html: string } | { file: string } |
 
 export type ReadPage = Reading & { id: string };
 
-/** Reads each page on its own, so any thread can. */
-export function readEach(sources: readonly PageSource[], options: HtmlOptions): ReadPage[] {
+/**
+ * Reads each page on its own, so any thread can, and gives the `ReadPage`s as JSON. Strings that are parsed anew keep
+ * none of the markup alive, and take one byte a character where they can.
+ */
+export function readEach(sources: readonly PageSource[], options: HtmlOptions): string {
   const read = htmlReader(options);
   const readPage = (source: PageSource): Reading => {
     if ("dropped" in source) return source;
@@ -21,7 +24,7 @@ export function readEach(sources: readonly PageSource[], options: HtmlOptions): 
     if (html.slice(0, 100).includes("\0")) return { dropped: "binary, or UTF-16 without a byte-order mark" };
     return read(parseHtml(html), source.id);
   };
-  return sources.map((source) => {
+  const pages = sources.map((source): ReadPage => {
     try {
       return { id: source.id, ...readPage(source) };
     } catch (error) {
@@ -31,4 +34,5 @@ export function readEach(sources: readonly PageSource[], options: HtmlOptions): 
       );
     }
   });
+  return JSON.stringify(pages);
 }

@@ -7,6 +7,7 @@ import { connect } from "../async/remote.ts";
 import type { HtmlOptions, PageReading } from "../documents/html.ts";
 import { check, InklingError } from "../errors.ts";
 import type { SitePage, SiteRecord } from "../node/options.ts";
+import { slicesOf } from "../slices.ts";
 import { type PageSource, type ReadPage, readEach } from "./page-reader.ts";
 import { pageOfRecord } from "./records.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
@@ -50,8 +51,8 @@ export async function readPagesOnThreads(site: string | undefined, options: Page
   const { content, skip, keep } = options;
   const threads = Array.from({ length }, () => connect<{ readEach: typeof readEach }>(startThread("page")));
   try {
-    const batches = await distribute(threads, batchesOf(sources), (thread, batch) =>
-      thread.call((api) => api.readEach(batch, { content, skip, keep })),
+    const batches = await distribute(threads, slicesOf(sources, BATCH_PAGES), (thread, batch) =>
+      thread.call((api) => api.readEach(batch, { content, skip, keep })).then(JSON.parse),
     );
     return sortOut(batches.flat(), listing, options);
   } finally {
@@ -59,14 +60,8 @@ export async function readPagesOnThreads(site: string | undefined, options: Page
   }
 }
 
-function readHere(sources: readonly PageSource[], options: HtmlOptions): ReadPage[] {
-  // Copies, since V8 would keep each page's whole markup alive for the slices of it.
-  return batchesOf(sources).flatMap((batch) => structuredClone(readEach(batch, options)));
-}
-
-function batchesOf(sources: readonly PageSource[]): PageSource[][] {
-  const length = Math.ceil(sources.length / BATCH_PAGES);
-  return Array.from({ length }, (_, at) => sources.slice(at * BATCH_PAGES, (at + 1) * BATCH_PAGES));
+function readHere(sources: PageSource[], options: HtmlOptions): ReadPage[] {
+  return slicesOf(sources, BATCH_PAGES).flatMap((batch) => JSON.parse(readEach(batch, options)));
 }
 
 function listPages(site: string | undefined, options: PageOptions) {

@@ -75,12 +75,13 @@ export class Inversion {
           const { term, length, kind } = occurrences[numbers[at]!]!;
           counts[term]!++;
           if (length === 0 || field === ASIDE) continue;
+          const own = kind === "character" ? place - 1 : place;
           places[placeEnds[term]!++] = placeNumber(
-            Math.min(place - lastPlaces[term]!, MAX_STORED >> 2),
+            Math.min(own - lastPlaces[term]!, MAX_STORED >> 2),
             length,
           );
           if (length !== 1) places[placeEnds[term]!++] = length;
-          lastPlaces[term] = place;
+          lastPlaces[term] = own;
           if (kind === "word") place++;
         }
         for (let at = start; at < end; at++) {

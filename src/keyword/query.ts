@@ -1,4 +1,4 @@
-import type { Analyser, Piece, Token } from "../words/analyser.ts";
+import { type Analyser, type Piece, type Token, wordsOf } from "../words/analyser.ts";
 import { type Clause, clausesOf, FEW_WORDS, isIdentifier } from "./clauses.ts";
 import type { Lexicon, Phrase } from "./lexicon.ts";
 import { asTyped, mend, type Reading } from "./mend.ts";
@@ -77,9 +77,8 @@ export async function readQuery(
   const fixes = readings.flatMap(({ mended }, at) => (mended ? { ...tokens[at]!, text: mended.word } : []));
   const others = synonyms.flatMap(({ others }) => others);
   const alternatives = others.map((other) => analyser.tokens(other));
-  const wordsOf = (tokens: readonly Pick<Token, "pieces">[]) =>
-    tokens.flatMap(({ pieces }) => pieces.map(({ word }) => word));
   const text = replaced(typed, [...fixes, ...exclusions.map((demand) => ({ ...demand, text: "" }))]);
+  const hasIdentifier = readings.some(({ pieces, known }) => known && isIdentifier(pieces[0]!));
   const phrasesOf = (kind: Demand["kind"]) =>
     demands.filter((demand) => demand.kind === kind).map(({ text }) => phraseOf(analyser.tokens(text)));
   return {
@@ -97,9 +96,10 @@ export async function readQuery(
     names: tokens.length > FEW_WORDS ? [] : await namesIn(readings, analyser, lexicon),
     phrases: phrasesOf("phrase"),
     exclusions: phrasesOf("exclusion"),
-    hasIdentifier: readings.some(({ pieces, known }) => known && isIdentifier(pieces[0]!)),
+    hasIdentifier,
     hasUnknownCode:
       tokens.length <= 2 &&
+      !hasIdentifier &&
       readings.some(
         ({ pieces, known, completions }) => !known && !completions[0] && /\d{3}/.test(pieces[0]!.word),
       ),
@@ -139,10 +139,10 @@ async function readDemands(
 
 /** By its whole tokens, or else by their parts: `"user_profile"` is in `load_user_profile`. */
 function phraseOf(tokens: readonly Token[]): Phrase {
-  const wordsOf = (pieces: readonly Piece[]) => pieces.map(({ word }) => word);
+  const spelled = (pieces: readonly Piece[]) => pieces.map(({ word }) => word);
   const placed = tokens.length > 1 ? tokens.filter(({ kind }) => kind !== "symbol") : tokens;
-  const wholes = wordsOf((placed[0] ? placed : tokens.slice(0, 1)).map(({ pieces }) => pieces[0]!));
-  const parts = wordsOf(placed.flatMap(({ pieces }) => pieces.filter(({ kind }) => kind === "word")));
+  const wholes = spelled((placed[0] ? placed : tokens.slice(0, 1)).map(({ pieces }) => pieces[0]!));
+  const parts = spelled(placed.flatMap(({ pieces }) => pieces.filter(({ kind }) => kind === "word")));
   // The parts of `C++` and `--force` are not the same thing.
   return parts.length > wholes.length ? [wholes, parts] : [wholes];
 }

@@ -22,9 +22,13 @@ export interface Usage {
   lower: number;
   capitalised: number;
   isInEnglish: boolean;
+  /** Another word with the same term. */
+  next: Usage | undefined;
+  /** Its first occurrence, which other tokens share if they have the word in the same way. */
+  occurrence: number;
 }
 
-/** A piece of one token. Its term and its form's are numbers in `terms`, the latter -1 if it has none. */
+/** A piece of a token. Its term and its form's are numbers in `terms`, the latter -1 if it has none. */
 export interface Occurrence extends Pick<Piece, "end" | "kind" | "length" | "isCapitalised"> {
   usage: Usage;
   term: number;
@@ -44,9 +48,11 @@ export class Vocabulary {
   readonly terms = new Map<string, number>();
   readonly usages = new Map<string, Usage>();
   readonly occurrences: Occurrence[] = [];
-  /** Where a token's occurrences start. They end where `tokenEnds` says. */
+  /** By term, the last word that was found to have it. */
+  readonly words: (Usage | undefined)[] = [];
+  /** Where a token is in `pieces`: their number, and then each one's in `occurrences`. */
   private readonly tokens = new Map<string, number>();
-  private readonly tokenEnds: number[] = [];
+  private readonly pieces: number[] = [];
   private chunk = 0;
   private page: Chunk["page"] | undefined;
 
@@ -69,13 +75,6 @@ export class Vocabulary {
     };
   }
 
-  /** The words that each term is spelled as. */
-  usagesByTerm(): (Usage[] | undefined)[] {
-    const terms = new Array<Usage[] | undefined>(this.terms.size);
-    for (const usage of this.usages.values()) terms[usage.term] = [...(terms[usage.term] ?? []), usage];
-    return terms;
-  }
-
   /** For each English term of the English passages, the terms that its words have in this language. */
   englishTerms(): Map<string, Set<number>> {
     const terms = new Map<string, Set<number>>();
@@ -92,9 +91,11 @@ export class Vocabulary {
     eachToken(text, (start, end, kind) => {
       const token = text.slice(start, end);
       const first = this.tokens.get(token) ?? this.learn(token, kind);
-      if (first < 0) return;
+      const count = this.pieces[first]!;
+      if (count === 0) return;
       const isWithinSentence = isProse && start === previousEnd + 1 && text[previousEnd] === " ";
-      for (let number = first; number < this.tokenEnds[first]!; number++) {
+      for (let at = 1; at <= count; at++) {
+        const number = this.pieces[first + at]!;
         const occurrence = this.occurrences[number]!;
         // Pairs overlap, so a character is the second half of one and the first of the next.
         if (occurrence.kind === "character" && start + occurrence.end <= previousEnd) continue;
@@ -103,7 +104,7 @@ export class Vocabulary {
         if (usage.lastChunk !== this.chunk) usage.chunks++;
         usage.lastChunk = this.chunk;
         if (!occurrence.isCapitalised) usage.lower++;
-        else if (isWithinSentence && number === first) usage.capitalised++;
+        else if (isWithinSentence && at === 1) usage.capitalised++;
       }
       previousEnd = end;
     });
@@ -112,31 +113,46 @@ export class Vocabulary {
 
   private learn(token: string, tokenKind: TokenKind): number {
     const pieces = this.analyser.piecesOf(token, tokenKind);
-    const first = pieces.length > 0 ? this.occurrences.length : -1;
-    for (const { word, term, form, end, kind, length, isCapitalised } of pieces) {
-      let usage = this.usages.get(word);
-      if (!usage) {
-        usage = {
-          word,
-          term: this.numberOf(term),
-          chunks: 0,
-          lastChunk: 0,
-          lower: 0,
-          capitalised: 0,
-          isInEnglish: false,
-        };
-        this.usages.set(word, usage);
-      }
-      const formTerm = form ? this.numberOf(this.analyser.termOf(form)) : -1;
-      this.occurrences.push({ usage, term: usage.term, form: formTerm, end, kind, length, isCapitalised });
-      this.tokenEnds.push(first + pieces.length);
-    }
+    const first = this.pieces.length;
+    this.pieces.push(pieces.length);
+    for (const piece of pieces) this.pieces.push(this.occurrenceOf(piece));
     this.tokens.set(token, first);
     return first;
   }
 
+  private occurrenceOf({ word, term, form: spelling, end, kind, length, isCapitalised }: Piece): number {
+    let usage = this.usages.get(word);
+    if (!usage) {
+      const number = this.numberOf(term);
+      const [next, occurrence] = [this.words[number], this.occurrences.length];
+      usage = {
+        word,
+        term: number,
+        chunks: 0,
+        lastChunk: 0,
+        lower: 0,
+        capitalised: 0,
+        isInEnglish: false,
+        next,
+        occurrence,
+      };
+      this.usages.set(word, usage);
+      this.words[number] = usage;
+    }
+    const like = this.occurrences[usage.occurrence];
+    if (kind === "word" && like?.kind === kind && like.isCapitalised === isCapitalised)
+      return usage.occurrence;
+    const form = spelling ? this.numberOf(this.analyser.termOf(spelling)) : -1;
+    return this.occurrences.push({ usage, term: usage.term, form, end, kind, length, isCapitalised }) - 1;
+  }
+
   private numberOf(term: string): number {
-    return this.terms.get(term) ?? this.terms.set(term, this.terms.size).size - 1;
+    let number = this.terms.get(term);
+    if (number === undefined) {
+      number = this.words.push(undefined) - 1;
+      this.terms.set(term, number);
+    }
+    return number;
   }
 
   private looksEnglish(numbers: readonly number[]): boolean {
@@ -146,6 +162,13 @@ export class Vocabulary {
     });
     return telling.length > ENGLISH_STOP_SHARE * numbers.length;
   }
+}
+
+/** A word, and the others that have its term. */
+export function withKin(usage: Usage | undefined): Usage[] {
+  const words: Usage[] = [];
+  for (let word = usage; word; word = word.next) words.push(word);
+  return words;
 }
 
 export function standingOf(words: readonly Usage[], language: string): number {

@@ -5,7 +5,7 @@ import { bm25For, FIELDS } from "./bm25.ts";
 import { Inversion } from "./inversion.ts";
 import { unionOf } from "./postings.ts";
 import { STANDING, spellingHash, type Term } from "./term.ts";
-import { type ReadChunk, standingOf, type Usage, Vocabulary } from "./vocabulary.ts";
+import { type ReadChunk, standingOf, type Usage, Vocabulary, withKin } from "./vocabulary.ts";
 
 /** Most chunks have no aside, so the true average would make every one seem long. */
 const USUAL_ASIDE_LENGTH = 10;
@@ -19,7 +19,7 @@ export interface Weighing {
     sizeOf(key: string): number;
   };
   /** Each word as it is spelled, with the number of chunks that hold it. */
-  spellings: ReadonlyMap<string, Pick<Usage, "chunks">>;
+  spellings: ReadonlyMap<string, Pick<Usage, "word" | "chunks">>;
   lengths: FieldLengths;
   hasEnglish: boolean;
 }
@@ -45,7 +45,7 @@ export function weigh(
   });
   const english = vocabulary.englishTerms();
   return {
-    terms: termsOf(inversion, vocabulary.terms, vocabulary.usagesByTerm(), english, analyser.language),
+    terms: termsOf(inversion, vocabulary.terms, vocabulary.words, english, analyser.language),
     spellings: vocabulary.usages,
     lengths,
     hasEnglish: english.size > 0,
@@ -56,7 +56,7 @@ export function weigh(
 function termsOf(
   inversion: Inversion,
   numbers: ReadonlyMap<string, number>,
-  usages: readonly (Usage[] | undefined)[],
+  usages: readonly (Usage | undefined)[],
   english: ReadonlyMap<string, Set<number>>,
   language: string,
 ): Weighing["terms"] {
@@ -70,7 +70,7 @@ function termsOf(
     get(key) {
       const number = numbers.get(key);
       if (number !== undefined) {
-        const words = usages[number] ?? [];
+        const words = withKin(usages[number]);
         const { chunks, weights, places } = inversion.of(number);
         const spellings = [...new Set(words.map(({ word }) => spellingHash(word)))];
         return {

@@ -22,7 +22,7 @@ export async function fitClusters(heads: Bytes, multiply: Multiply): Promise<Byt
   };
 
   /** Puts each chunk with its nearest centre, and moves the centres there. An empty cluster is dropped. */
-  const group = async (chunks: readonly number[], centres: readonly Vector[]) => {
+  const group = async (chunks: number[], centres: readonly Vector[]) => {
     const groups = centres.map(() => ({ members: [] as number[], sum: new Float32Array(HEAD_COMPONENTS) }));
     for (const block of blocksOf(chunks)) {
       const rows = block.map(signs);

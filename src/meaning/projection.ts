@@ -4,6 +4,11 @@ import { addTo, largestMagnitude, type Matrix, toInt8, type Vector } from "./vec
 /** The components that `instant` reads. The rest, the tail, comes with the model. */
 export const HEAD_COMPONENTS = 128;
 
+/** The components of a word vector, and of a chunk's head. Without a projection, they are all of the model's. */
+export function headWidth(dimensions: number, isProjected: boolean): number {
+  return isProjected ? Math.min(HEAD_COMPONENTS, dimensions - (dimensions % 8)) : dimensions;
+}
+
 /**
  * Takes a model's vector to the space of the codes. It has a row for each of the model's dimensions, and each
  * column is scaled by what one sign bit stands for.

@@ -1,3 +1,5 @@
+import { slicesOf } from "../slices.ts";
+
 export type Vector = Float32Array<ArrayBuffer>;
 
 /** Vectors of one length, end to end. */
@@ -89,7 +91,6 @@ export function centred(vectors: Matrix<Int8Array>, rows: readonly number[], mea
 /** How many vectors are held as floats at a time. */
 const BLOCK_ROWS = 4096;
 
-export function blocksOf<Item>(items: readonly Item[]): Item[][] {
-  const length = Math.ceil(items.length / BLOCK_ROWS);
-  return Array.from({ length }, (_, block) => items.slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS));
+export function blocksOf<Item>(items: Item[]): Item[][] {
+  return slicesOf(items, BLOCK_ROWS);
 }

@@ -24,7 +24,8 @@ export function browserMachine({ device = "auto" }: DeviceOption): Machine {
     guard: crashGuard,
     patienceMs: PATIENCE_MS,
     needsRuntime: true,
-    hasThreads: globalThis.crossOriginIsolated,
+    // The runtime starts its threads only from a script of the page's origin.
+    hasThreads: globalThis.crossOriginIsolated && import.meta.url.startsWith(`${location.origin}/`),
     cores: Math.min(navigator.hardwareConcurrency || 1, MAX_WORKERS),
   };
 }

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import prettyBytes from "pretty-bytes";
-import { plural } from "../cli/terminal.ts";
 import { pack } from "../indexer/files.ts";
 import type { SitePages } from "../indexer/pages.ts";
+import { plural } from "../indexer/reporter.ts";
 import type { Bundle } from "../indexer/write-bundle.ts";
 import { CLUSTER_CHUNKS, probesAmong } from "../meaning/clusters.ts";
 import { assetsOf, downloadBytes } from "../models/files.ts";

@@ -3,6 +3,10 @@ import type { Analyser } from "../words/analyser.ts";
 import { blankScores, type Scope } from "./scope.ts";
 import type { Segments } from "./segments.ts";
 
+/** A list has room to spare for this many copies of each page. */
+const SPARE_DEPTH = 4;
+const MAX_DEEPENING = 10;
+
 /** Gives the entries their pages' boosts and families. */
 export async function withTraits(segments: Segments, ranking: Ranking): Promise<Ranking> {
   const all = await segments.each(({ segment }) => segment.curated());
@@ -47,4 +51,11 @@ export async function withPins(
       entries.set(page, { page, score: 0, chunks: [{ chunk, score: 0 }], ...entries.get(page), pin });
   }
   return [...entries.values()];
+}
+
+/** A page's copies count once in the end, so with many of them a list must reach further down. */
+export async function deepened(segments: Segments, scope: Scope): Promise<Scope> {
+  if (scope.filter?.version !== undefined) return scope;
+  const times = Math.ceil((await segments.largestFamily()) / SPARE_DEPTH);
+  return { ...scope, depth: scope.depth * Math.min(times, MAX_DEEPENING) };
 }

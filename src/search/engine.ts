@@ -4,9 +4,9 @@ import type { Clause } from "../keyword/clauses.ts";
 import type { Lexicon } from "../keyword/lexicon.ts";
 import { type Query, readQuery } from "../keyword/query.ts";
 import { nearnessScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
-import { Analyser } from "../words/analyser.ts";
+import { Analyser, wordsOf } from "../words/analyser.ts";
 import { byKeyword } from "./by-keyword.ts";
-import { withPins, withTraits } from "./curation.ts";
+import { deepened, withPins, withTraits } from "./curation.ts";
 import { MatchedText, type WordWeights } from "./excerpt.ts";
 import { countFacets, type Facets, type Sort, sortBy } from "./filter.ts";
 import { readHit, type Showing } from "./hits.ts";
@@ -69,7 +69,7 @@ export class Engine {
     ]);
     const scope = { depth, filter, phrases: query.phrases, exclusions: query.exclusions };
     const [{ ranking, weights }, instant] = await Promise.all([
-      byKeyword(segments, query, scope),
+      byKeyword(segments, query, await deepened(segments, scope)),
       ahead === "instant" ? this.byMeaning(query, scope).catch(() => undefined) : undefined,
     ]);
     const pinned = await withPins(segments, ranking, [typed, query.mended ?? typed], scope);
@@ -90,7 +90,7 @@ export class Engine {
 
   /** Fetches what `byMeaning` is about to need. */
   async loadMeaning(typed: string, withModel: boolean): Promise<void> {
-    await this.meaning?.load(wordsOf(typed, this.analysers[0]!), withModel);
+    await this.meaning?.load(wordsOf(this.analysers[0]!.tokens(typed)), withModel);
   }
 
   async pageIds(): Promise<string[]> {
@@ -141,7 +141,7 @@ export class Engine {
     const { first, chunks } = await part.segment.page(record.page);
     const counts = new Map<string, number>();
     for (const word of chunks.flatMap(({ page, text }) =>
-      wordsOf(`${page.title}\n${text}`, part.segment.analyser),
+      wordsOf(part.segment.analyser.tokens(`${page.title}\n${text}`)),
     )) {
       // Length stands in for rarity, which would cost a download a word.
       if (word.length > 1 && !part.segment.analyser.isStopWord(word))
@@ -221,15 +221,15 @@ export class Engine {
     score: (scores: Float32Array, wanted: number) => unknown,
   ): Promise<Ranking> {
     const { segments } = this;
-    const scores = await blankScores(segments, scope);
-    await score(scores, scope.depth * SURPLUS * Math.min(segments.chunkCount / segments.pageCount, 10));
-    return withTraits(segments, rankPages(scores, await segments.pageStarts(), scope.depth, nearnessScore));
+    const [scores, { depth }] = await Promise.all([blankScores(segments, scope), deepened(segments, scope)]);
+    await score(scores, depth * SURPLUS * Math.min(segments.chunkCount / segments.pageCount, 10));
+    return withTraits(segments, rankPages(scores, await segments.pageStarts(), depth, nearnessScore));
   }
 
   /** That of the language whose stop words the text has most of. */
   private analyserOf(text: string): Analyser {
     if (this.analysers.length === 1) return this.analysers[0]!;
-    const words = wordsOf(text, this.analysers[0]!);
+    const words = wordsOf(this.analysers[0]!.tokens(text));
     const fit = (analyser: Analyser) => words.filter((word) => analyser.isStopWord(word)).length;
     return this.analysers.reduce((best, analyser) => (fit(analyser) > fit(best) ? analyser : best));
   }
@@ -237,7 +237,3 @@ export class Engine {
 
 /** What an engine offers across a worker's boundary. */
 export type EngineCalls = Pick<Engine, keyof Engine>;
-
-function wordsOf(text: string, analyser: Analyser): string[] {
-  return analyser.tokens(text).flatMap(({ pieces }) => pieces.map(({ word }) => word));
-}

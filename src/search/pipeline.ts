@@ -45,6 +45,8 @@ export interface Sources {
   languages?: string[];
   /** What to ask if these have nothing. */
   wider?: Sources;
+  /** Why the model stages may not run, though they exist. */
+  refusal?: Outcome["shortfall"];
 }
 
 /** What one stage found. */

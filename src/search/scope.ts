@@ -1,7 +1,7 @@
 import type { Phrase } from "../keyword/lexicon.ts";
 import { chunksWithPhrase } from "../keyword/places.ts";
 import { type Filter, matcher } from "./filter.ts";
-import type { Segments } from "./segments.ts";
+import { pagesOf, type Segments } from "./segments.ts";
 
 /** Which pages a list may hold, and how many. */
 export interface Scope {
@@ -45,17 +45,13 @@ export async function pagesWith(segments: Segments, phrase: Phrase): Promise<Set
         ? (await segment.postings(words[0]!, true)).chunks
         : chunksWithPhrase(await Promise.all(words.map((word) => segment.placed(word))));
     const [starts, ...lists] = await Promise.all([segment.pageStarts(), ...phrase.map(chunksWith)]);
-    for (const chunks of lists) {
-      for (let at = 0, page = 0; at < chunks.length; at++) {
-        while (starts[page + 1]! <= chunks[at]!) page++;
-        if (!deleted.has(page)) pages.add(firstPage + page);
-      }
-    }
+    for (const page of lists.flatMap((chunks) => pagesOf(chunks, starts)))
+      if (!deleted.has(page)) pages.add(firstPage + page);
   });
   return pages;
 }
 
 /** Whether the best of the whole index may not be enough, since pages are left out or all matches are wanted. */
-export function needsAll({ depth, filter = {}, phrases = [] }: Scope): boolean {
-  return depth === Infinity || phrases.length > 0 || Object.keys(filter).length > 0;
+export function needsAll({ depth, filter = {}, phrases = [], exclusions = [] }: Scope): boolean {
+  return depth === Infinity || phrases.length + exclusions.length > 0 || Object.keys(filter).length > 0;
 }

@@ -12,7 +12,7 @@ import {
   settle,
 } from "./options.ts";
 import { type Run, runStages, type Sources } from "./pipeline.ts";
-import type { Hit, Outcome, Results, Stage } from "./results.ts";
+import { type Hit, type Outcome, problemOf, type Results, STAGES, type Stage } from "./results.ts";
 
 /** A page's vector says more of it than a dozen of its words do. */
 const SIMILAR_ALPHA = 0.7;
@@ -106,8 +106,20 @@ export abstract class Searcher<Meta = Metadata> {
       let last: (Answer & Outcome) | undefined;
       for await (last of runStages(sources, query, plan)) yield last;
       if (!last?.distant) return;
-      const wider = await lastOf(runStages(sources.wider, query, { ...plan, everyStage: false }));
-      if (!wider.distant) yield wider;
+      const { refusal } = sources.wider;
+      const isCapped = refusal && STAGES.indexOf(plan.upTo) >= STAGES.indexOf(refusal.stage);
+      const widerPlan = {
+        ...plan,
+        everyStage: false,
+        ...(isCapped && { upTo: "instant" as const, shortfall: refusal }),
+      };
+      try {
+        const wider = await lastOf(runStages(sources.wider, query, widerPlan));
+        if (!wider.distant) yield wider;
+      } catch (error) {
+        settings.signal?.throwIfAborted();
+        yield { ...last, shortfall: { stage: "keyword" as const, ...problemOf(error) } };
+      }
     }, settings);
   }
 

@@ -46,6 +46,17 @@ export class Segments {
   /** By page number. */
   readonly records = lazy(async () => (await this.each(({ segment }) => segment.allRecords())).flat());
 
+  /** The most pages that are near-identical. */
+  readonly largestFamily = lazy(async () => {
+    const sizes = new Map<number, number>();
+    let largest = 1;
+    for (const curated of await this.each(({ segment }) => segment.curated())) {
+      for (const family of Object.values(curated?.families ?? {}))
+        largest = Math.max(largest, sizes.set(family, (sizes.get(family) ?? 0) + 1).get(family)!);
+    }
+    return largest;
+  });
+
   each<Value>(run: (part: Part) => Promise<Value>): Promise<Value[]> {
     return Promise.all(this.parts.map(run));
   }
@@ -61,11 +72,7 @@ export class Segments {
       const { holders, chunks } = lists[at]!;
       count += holders;
       if (deleted.size === 0) continue;
-      const starts = await segment.pageStarts();
-      for (let next = 0, page = 0; next < chunks.length; next++) {
-        while (starts[page + 1]! <= chunks[next]!) page++;
-        if (deleted.has(page)) count--;
-      }
+      count -= pagesOf(chunks, await segment.pageStarts()).filter((page) => deleted.has(page)).length;
     }
     return count;
   }
@@ -83,4 +90,14 @@ export class Segments {
 /** A part's stretch of an array that has a score for each chunk of the index. */
 export function stretchOf(scores: Float32Array, { segment, firstChunk }: Part): Float32Array {
   return scores.subarray(firstChunk, firstChunk + segment.info.chunkCount);
+}
+
+/** The page of each of these ascending chunks. */
+export function pagesOf(chunks: ArrayLike<number>, pageStarts: Uint32Array): number[] {
+  const pages: number[] = [];
+  for (let at = 0, page = 0; at < chunks.length; at++) {
+    while (pageStarts[page + 1]! <= chunks[at]!) page++;
+    pages.push(page);
+  }
+  return pages;
 }

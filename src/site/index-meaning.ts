@@ -3,7 +3,7 @@ import type { Chunk } from "../documents/chunks.ts";
 import { check } from "../errors.ts";
 import { nearestClusters } from "../meaning/clusters.ts";
 import { addCodeScores, addCosines, codeTable, signsOf } from "../meaning/codes.ts";
-import { decodeProjection, HEAD_COMPONENTS, project } from "../meaning/projection.ts";
+import { decodeProjection, headWidth, project } from "../meaning/projection.ts";
 import { closestSentence } from "../meaning/sentences.ts";
 import { addDirection, addTo, dot, lengthOf, type Vector } from "../meaning/vectors.ts";
 import { addWordVector, wordVectorLength } from "../meaning/word-vector.ts";
@@ -21,7 +21,6 @@ const ENOUGH_CHUNKS = 200;
 export class IndexMeaning {
   private readonly words: Dictionary;
   private readonly hasCodes: boolean;
-  /** The components of the word table, and of the vectors' heads. */
   private readonly width: number;
 
   constructor(
@@ -31,7 +30,7 @@ export class IndexMeaning {
     const { words, projection, dimensions } = info;
     this.words = new Dictionary(words, this.blob);
     this.hasCodes = projection !== undefined;
-    this.width = this.hasCodes ? Math.min(HEAD_COMPONENTS, dimensions - (dimensions % 8)) : dimensions;
+    this.width = headWidth(dimensions, this.hasCodes);
   }
 
   load(part: Part, words: readonly string[], withModel: boolean) {

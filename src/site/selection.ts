@@ -45,6 +45,13 @@ export class Selection implements Sources {
     return { model: deviceOf("model"), rerank: deviceOf("rerank") };
   }
 
+  get refusal(): Sources["refusal"] {
+    if (!this.having("model").some((models) => this.narrower?.models.includes(models) === false))
+      return undefined;
+    const message = 'The other languages need another model. Search with languages: "all" to load it.';
+    return { stage: "model", code: "not-built", message };
+  }
+
   get isEmbedderLoaded(): boolean {
     return !!this.devices.model;
   }
@@ -63,11 +70,6 @@ export class Selection implements Sources {
       );
     }
     if (!needsModel || stage === "instant") return;
-    if (this.having(stage).some((models) => this.narrower?.models.includes(models) === false))
-      throw new InklingError(
-        "not-built",
-        'The other languages need another model. Search with languages: "all" to load it.',
-      );
     await Promise.all(this.having(stage).map((models) => models.pool(stage).load()));
   }
 

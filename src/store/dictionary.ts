@@ -9,7 +9,8 @@ import type { DictionaryInfo } from "./manifest.ts";
 
 const NEWLINE = 10;
 /** Before compression. Smaller shards would save less than their headers cost. */
-const SHARD_BYTES = 5000;
+const SHARD_BYTES = 6500;
+const LEAST_FILL = 0.6;
 const SHARDS_IN_MEMORY = 400;
 
 /** Each value is asked for once, so it need not exist until then. */
@@ -19,24 +20,36 @@ export interface Entries {
 }
 
 export function writeDictionary(entries: Entries, list: BlobList, shardBytes = SHARD_BYTES): DictionaryInfo {
-  const all = [...entries.keys()].sort();
   const info = { first: list.blobs.length, bounds: [""] };
-  let [keys, values, size]: [string[], Bytes[], number] = [[], [], 0];
-  const finish = () => {
-    list.add([concat([encodeJson([keys, values.map(({ length }) => length)]), [NEWLINE], ...values])]);
-    [keys, values, size] = [[], [], 0];
+  const keys: string[] = [];
+  const values: Bytes[] = [];
+  const sizeOf = (at: number) => keys[at]!.length + values[at]!.length;
+  const finish = (count: number) => {
+    const own = values.splice(0, count);
+    list.add([
+      concat([encodeJson([keys.splice(0, count), own.map(({ length }) => length)]), [NEWLINE], ...own]),
+    ]);
   };
-  for (const [at, key] of all.entries()) {
-    const value = entries.get(key)!;
-    if (size > 0 && size + key.length + value.length > shardBytes * list.grain) {
-      finish();
-      info.bounds.push(shortestPrefixAfter(all[at - 1]!, key));
-    }
+  const limit = shardBytes * list.grain;
+  let size = 0;
+  for (const key of [...entries.keys()].sort()) {
     keys.push(key);
-    values.push(value);
-    size += key.length + value.length;
+    values.push(entries.get(key)!);
+    size += sizeOf(keys.length - 1);
+    while (size > limit && keys.length > 1) {
+      // A cut between unlike keys keeps a word's forms together, and the manifest short.
+      let best = { count: 0, bound: "", size };
+      for (let count = keys.length - 1, before = size - sizeOf(count); count > 0; before -= sizeOf(--count)) {
+        if (best.count > 0 && before < LEAST_FILL * limit) break;
+        const bound = shortestPrefixAfter(keys[count - 1]!, keys[count]!);
+        if (best.count === 0 || bound.length < best.bound.length) best = { count, bound, size: before };
+      }
+      finish(best.count);
+      info.bounds.push(best.bound);
+      size -= best.size;
+    }
   }
-  finish();
+  finish(keys.length);
   return info;
 }
 

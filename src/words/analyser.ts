@@ -18,7 +18,7 @@ export interface Piece {
   term: string;
   /** A `compound` is made of the pieces that follow it, as `dry-run` is. A `character` is half of a pair. */
   kind: "word" | "compound" | "character" | "symbol";
-  /** How many pieces of the kind `word` it consists of. */
+  /** How many pieces of the kind `word` it consists of. A character stands in the place of its pair. */
   length: number;
   /** For a compound, a "word" that only this very spelling has. */
   form?: string;
@@ -43,7 +43,7 @@ export interface TokenColumns {
 
 /** Anything longer, such as base64, is not worth a place in the index. */
 export const MAX_WORD_LENGTH = 64;
-const MAX_REMEMBERED_TOKENS = 100_000;
+export const MAX_REMEMBERED_TOKENS = 100_000;
 /** About 4 MB. */
 const MAX_RECENT_TEXTS = 2000;
 
@@ -173,9 +173,13 @@ export class Analyser {
       word,
       term: this.termOf(word),
       kind,
-      length: Number(kind === "word"),
+      length: Number(kind === "word" || kind === "character"),
       form: undefined,
       isCapitalised: /\p{Lu}/u.test(text),
     };
   }
+}
+
+export function wordsOf(tokens: readonly Pick<Token, "pieces">[]): string[] {
+  return tokens.flatMap(({ pieces }) => pieces.map(({ word }) => word));
 }
