@@ -1,6 +1,6 @@
 /** Measures the widget on an indexed site, beside Pagefind's dialog: `npx tsx bench/widget.ts <site> <query>...` */
 import { writeFileSync } from "node:fs";
-import { listen, staticHost } from "../src/cli/serve.ts";
+import { listen, staticHost } from "../src/node/static-host.ts";
 import { openSiteFolder } from "../src/site/in-node.ts";
 import { launchChromium } from "../test/support/chromium.ts";
 import { quantile } from "./figures.ts";

@@ -1,8 +1,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { listen, staticHost } from "../src/cli/serve.ts";
 import { EXAMPLES } from "../src/demo/page/examples.ts";
+import { listen, staticHost } from "../src/node/static-host.ts";
 import { NO_OTHER_HOSTS, openSiteIn, searchIn } from "./support/browser.ts";
 import { launchChromium } from "./support/chromium.ts";
 import { folderOf, idsOf } from "./support/cli.ts";

@@ -14,9 +14,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { listen } from "../src/cli/serve.ts";
 import { fingerprint } from "../src/indexer/files.ts";
 import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
+import { listen } from "../src/node/static-host.ts";
 import {
   CLI,
   coldCache,

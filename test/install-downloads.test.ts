@@ -2,8 +2,8 @@ import { createHash, randomBytes } from "node:crypto";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { listen } from "../src/cli/serve.ts";
 import { modelSource } from "../src/indexer/model-source.ts";
+import { listen } from "../src/node/static-host.ts";
 import { contentsOf, folderOf, run } from "./support/cli.ts";
 import { page } from "./support/sites.ts";
 

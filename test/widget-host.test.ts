@@ -4,7 +4,7 @@ import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 import { expect, onTestFinished, test } from "vitest";
-import { listen, staticHost } from "../src/cli/serve.ts";
+import { listen, staticHost } from "../src/node/static-host.ts";
 import { ENGLISH } from "../src/widget/labels/english.ts";
 import { SEARCH } from "../src/widget/labels/language.ts";
 import { translationFor } from "../src/widget/labels/widget-translations.ts";

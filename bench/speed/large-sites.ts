@@ -2,7 +2,6 @@
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { escapeText } from "entities";
-import { terminal } from "../../src/cli/terminal.ts";
 import { chunksOf, passageOf } from "../../src/documents/chunks.ts";
 import type { Document } from "../../src/documents/document.ts";
 import { Embedder } from "../../src/indexer/embedder.ts";
@@ -11,6 +10,7 @@ import { DEFAULT_MODELS } from "../../src/indexer/model-source.ts";
 import { VectorCache } from "../../src/indexer/vector-cache.ts";
 import { cacheFolder } from "../../src/indexer/write-bundle.ts";
 import { toInt8 } from "../../src/meaning/vectors.ts";
+import { terminal } from "../../src/node/terminal.ts";
 import { hashOf } from "../../src/words/hash.ts";
 
 /** A cache of its own for the site, in which each chunk's vector is its words' hashes, so that like texts are near. */

@@ -26,7 +26,7 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
-export function languageTag(text: string): string {
+function languageTag(text: string): string {
   if (languageKey(text)) return text;
   throw new InvalidArgumentError("It must be a language tag, such as en or pt-BR.");
 }

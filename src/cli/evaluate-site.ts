@@ -11,12 +11,12 @@ import { parseSettings } from "../evaluation/settings.ts";
 import { failuresOf, parseThreshold } from "../evaluation/thresholds.ts";
 import { ordersOf, runTrial } from "../evaluation/trial.ts";
 import { type BundleOptions, writeBundle } from "../indexer/write-bundle.ts";
+import { printable, terminal } from "../node/terminal.ts";
 import type { SearchOptions } from "../search/options.ts";
 import { STAGES, type Stage } from "../search/results.ts";
 import { openSiteFolder } from "../site/in-node.ts";
 import type { Site } from "../site/site.ts";
 import { wholeNumber, withBundleOptions } from "./arguments.ts";
-import { printable, terminal } from "./terminal.ts";
 
 const BEIR_GROUP = "For a BEIR folder:";
 

@@ -5,8 +5,8 @@ import { DROPPED_KINDS } from "../documents/html.ts";
 import { InklingError } from "../errors.ts";
 import { DEFAULT_GLOB } from "../indexer/pages.ts";
 import { indexSite } from "../node/index-site.ts";
+import { printable, terminal } from "../node/terminal.ts";
 import { wholeNumber, withBundleOptions } from "./arguments.ts";
-import { printable, terminal } from "./terminal.ts";
 
 export function addIndex(program: Command): void {
   withBundleOptions(program.command("index"))

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { messageOf } from "../errors.ts";
+import { terminal } from "../node/terminal.ts";
 import { program } from "./program.ts";
-import { terminal } from "./terminal.ts";
 
 program()
   .parseAsync()

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
+import { printable, terminal } from "../node/terminal.ts";
 import type { SearchOptions } from "../search/options.ts";
 import { STAGES } from "../search/results.ts";
 import { openSiteFolder } from "../site/in-node.ts";
 import { wholeNumber } from "./arguments.ts";
-import { printable, terminal } from "./terminal.ts";
 
 export function addSearch(program: Command): void {
   program

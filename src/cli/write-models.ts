@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { ModelOptions } from "../node/options.ts";
+import { printable } from "../node/terminal.ts";
 import { writeModels } from "../node/write-models.ts";
 import { withModelOptions } from "./arguments.ts";
-import { printable } from "./terminal.ts";
 
 export function addModels(program: Command): void {
   withModelOptions(program.command("models"))

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import prettyBytes from "pretty-bytes";
 import { plural } from "../indexer/reporter.ts";
+import { printable, terminal } from "../node/terminal.ts";
 import { type ViewerOptions, writeViewer } from "../viewer/build/write-viewer.ts";
 import { wholeNumber, withBundleOptions } from "./arguments.ts";
-import { printable, terminal } from "./terminal.ts";
 
 /** The most that common static hosts take. */
 const MAX_FILES = 20_000;

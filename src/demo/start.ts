@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import { join } from "node:path";
-import { DEFAULT_PORT, listen, staticHost } from "../cli/serve.ts";
+import { DEFAULT_PORT, listen, staticHost } from "../node/static-host.ts";
 import { packageFile } from "../package-files.ts";
 import { addManual, indexManual } from "./assemble.ts";
 

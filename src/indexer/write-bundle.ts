@@ -1,4 +1,5 @@
 import envPaths from "env-paths";
+import type { Config } from "../config/config.ts";
 import type { Document } from "../documents/document.ts";
 import type { Bytes } from "../store/bytes.ts";
 import { assetsIn, type IndexInfo, type Manifest, type ModelInfo, partsOf } from "../store/manifest.ts";
@@ -16,22 +17,11 @@ import type { Reporter } from "./reporter.ts";
 /** Common hosts refuse 20,000 files, and runtimes and scripts are fewer than a hundred. */
 const MAX_FILES = 19_500;
 
-export interface BundleOptions extends Curation {
-  keywordOnly?: boolean;
-  /** A BCP 47 tag. By default, each page has its own. */
-  language?: string;
+type ModelOptions = "embedder" | "reranker" | "queryPrefix" | "passagePrefix" | "cache" | "sharedModels";
+
+export interface BundleOptions extends Curation, Pick<Config, "keywordOnly" | "language" | ModelOptions> {
   /** The name of the site's folder, which may say what language it is in. */
   siteName?: string;
-  /** A folder, or a name on the hub. */
-  embedder?: string;
-  /** The same, or `false` for none. */
-  reranker?: string | false;
-  queryPrefix?: string;
-  passagePrefix?: string;
-  /** Where models and vectors are kept between builds. */
-  cache?: string;
-  /** A folder for the models that several bundles share, and its address from the bundle. */
-  sharedModels?: { folder: string; url: string };
   /** How many times their usual size the index's blobs are, at least. */
   grain?: number;
   /** The keys of `metadata` that visitors may filter by, and those that they may sort by. */

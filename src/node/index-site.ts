@@ -1,6 +1,5 @@
 import { basename, join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
-import { terminal } from "../cli/terminal.ts";
 import { checkConfig } from "../config/check-config.ts";
 import type { Config } from "../config/config.ts";
 import { InklingError } from "../errors.ts";
@@ -13,6 +12,7 @@ import { BUNDLE_FOLDER } from "../store/manifest.ts";
 import { listOf } from "./list-of.ts";
 import type { IndexOptions, IndexResult } from "./options.ts";
 import { describeBundle, describeDropped } from "./summary.ts";
+import { terminal } from "./terminal.ts";
 
 /** Indexes a folder of built HTML, pages and records that are not on disk, or both. It reads no config file. */
 export async function indexSite({

@@ -10,7 +10,7 @@ import { blobName, type Manifest } from "../store/manifest.ts";
 import { BLOBS_PER_SCRIPT, DISK_FOLDER, type DiskIndex, INDEX_SCRIPT, scriptOf } from "./disk/format.ts";
 
 /** What a page names in its `<script>`. */
-export const ANYWHERE_SCRIPT = "anywhere.js";
+const ANYWHERE_SCRIPT = "anywhere.js";
 const CODE = ["disk-search.js", ANYWHERE_SCRIPT];
 
 /** Adds to the bundle in `output` what a page needs to search it when opened from disk. */

@@ -3,12 +3,12 @@ import { mkdir } from "node:fs/promises";
 import { join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import type { ViteDevServer } from "vite";
-import { staticHost } from "../cli/serve.ts";
 import { messageOf } from "../errors.ts";
 import { DEFAULT_GLOB } from "../indexer/pages.ts";
 import { listSite, pathInside, siteRoot, targetOf } from "../indexer/site-files.ts";
 import { readHtml } from "../indexer/text-file.ts";
 import type { SitePage } from "../node/options.ts";
+import { staticHost } from "../node/static-host.ts";
 import { packageFile } from "../package-files.ts";
 import { BUNDLE_FOLDER, MANIFEST_FILE } from "../store/manifest.ts";
 

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { listen, staticHost } from "../../src/cli/serve.ts";
+import { listen, staticHost } from "../../src/node/static-host.ts";
 
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 

@@ -7,7 +7,7 @@ import { encodeJson } from "../../store/bytes.ts";
 import { type Draft, hashOf } from "./draft.ts";
 
 /** Lists each file that a run wrote, with its hash. No other file is ever replaced or removed. */
-export const LEDGER_FILE = "viewer-files.json";
+const LEDGER_FILE = "viewer-files.json";
 
 type Entry = [path: string, hash: string];
 
