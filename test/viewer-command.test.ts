@@ -32,6 +32,8 @@ test("only the pages and what they refer to are published, in files that no host
     "a b.svg": "<svg/>",
     "video.mp4": video,
     "broken.pdf": "no PDF at all",
+    "unlisted.html": page("SECRET", "marked noindex", '<meta name="robots" content="noindex">'),
+    "notes.md": "---\n# SECRET remark\n\ntitle: Notes\n---\nPlain words. <!-- SECRET comment -->",
     "keys.json": "SECRET unreferenced",
     ".env": "SECRET dot-file",
     ".git/notes.html": page("SECRET", "in a dot-folder"),
@@ -46,7 +48,13 @@ test("only the pages and what they refer to are published, in files that no host
     const { code, stderr } = await viewer(out, source, "--exclude", "drafts/**");
     expect(code).toBe(0);
     expect(stderr).toContain("broken.pdf is not searched. It is not a readable PDF");
-    expect([...filesOf(out).keys()].sort()).toEqual(["a b.svg", "broken.pdf", "index.html", "video.mp4"]);
+    expect([...filesOf(out).keys()].sort()).toEqual([
+      "a b.svg",
+      "broken.pdf",
+      "index.html",
+      "notes.md",
+      "video.mp4",
+    ]);
   }
   expect(everythingIn(out).includes("SECRET")).toBe(false);
   const parts = filesOf(out)
@@ -143,4 +151,12 @@ endstream endobj
 trailer <</Root 1 0 R>>`;
   const { html } = await readPdf("a.pdf", getDocumentProxy(new TextEncoder().encode(pdf), { verbosity: 0 }));
   expect(html).toContain('<h2 id="page=1">p. iv</h2><p>Preface</p>');
+});
+
+test("links of a site that was built for a sub-path find their files", () => {
+  const has = (path) => ["index.html", "guide/index.html", "img/a.png"].includes(path);
+  const pathOf = (href) => resolveLink("guide/index.html", href, has)?.path;
+  expect(
+    ["/manual/guide/", "/v1/manual/img/a.png", "/manual/", "/manual/gone.html", "x/img/a.png"].map(pathOf),
+  ).toEqual(["guide/index.html", "img/a.png", "index.html", undefined, undefined]);
 });

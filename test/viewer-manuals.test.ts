@@ -2,10 +2,10 @@ import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderOf } from "./support/cli.ts";
+import { MANUALS } from "./support/programs.ts";
 import { find, hostOf, install, marked, startBrowser, viewerOf } from "./support/viewer.ts";
 
-/** From Debian's postgresql-doc-15 and git-doc. */
-const [POSTGRESQL, GIT] = ["/usr/share/doc/postgresql-doc-15/html", "/usr/share/doc/git-doc"];
+const [POSTGRESQL, GIT] = Object.values(MANUALS);
 
 function cutOf(manual, ...names) {
   const cut = folderOf();

@@ -12,6 +12,7 @@ import {
   hostOf,
   marked,
   pdfOf,
+  rowOf,
   searchBox,
   tabOf,
   viewerOf,
@@ -285,3 +286,23 @@ test.each(["light", "dark"])(
     expect(await isWhite()).toBe(colorScheme === "dark");
   },
 );
+
+test("a host that fails for a moment is asked again, and Enter waits for the hits of what was typed", async () => {
+  const host = await hostOf(
+    await viewerOf({ Nuts: { "a.md": "# Walnut\n\nHard.", "b.md": "# Pecan\n\nSweet." } }),
+  );
+  let failures = 1;
+  host.intercept = (url, response) =>
+    url.endsWith("viewer.json") && failures-- > 0 && response.writeHead(503).end();
+  const tab = await tabOf(browser, `${host.url}docs/`);
+  await rowOf(tab, "Nuts").waitFor();
+  expect(await find(tab, "walnut")).toEqual(["Walnut"]);
+  await searchBox(tab).evaluate(async (box) => {
+    box.value = "pecan";
+    box.dispatchEvent(new Event("input"));
+    await Promise.resolve();
+    box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  });
+  await tab.waitForURL(/page=nuts.*\.md/);
+  expect(tab.url()).toContain("b.md");
+});

@@ -253,3 +253,15 @@ test("offline, the widget says so, and searches once the connection is back", as
   await setOffline(false);
   await eventually(() => tab.locator("[part=count]").innerText()).toBe("10+ results");
 });
+
+test("a row of the text before cannot be chosen, and so does not stay among the new results", async () => {
+  const { box, hold, search, atStage, titles } = await openWidget(browser, site);
+  await search("tissue");
+  const release = hold(/\.bin$/);
+  await box.fill("note 24");
+  await eventually(() => release.waiting.length).toBeGreaterThan(0);
+  await box.press("ArrowDown");
+  release();
+  await atStage("keyword");
+  expect((await titles())[0]).toBe("Note 24");
+});

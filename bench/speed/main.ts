@@ -1,5 +1,5 @@
 /** Inkling beside its peers. docs/benchmarks.md has the method and the options. */
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { chunksOf, passageOf } from "../../src/documents/chunks.ts";
@@ -54,9 +54,10 @@ for (const manual of values.manuals.split(",") as Manual[]) {
   const { documents } = readPages(site, {});
   const passages = documents.flatMap(chunksOf).map(passageOf);
   const isLarge = manual === "linux";
-  const queries = isLarge
-    ? headingsOf(documents)
-    : readJudgedQueries(queriesFile(values.data, manual)).map(({ query }) => query);
+  const queries =
+    isLarge || !existsSync(values.data)
+      ? headingsOf(documents)
+      : readJudgedQueries(queriesFile(values.data, manual)).map(({ query }) => query);
   inkling("index", site, ...(isLarge ? ["--cache", await madeUpCache(site, documents)] : []));
   addPagefind(site);
   await addPipeline(site);

@@ -1,7 +1,7 @@
 import { selectAll, selectOne } from "css-select";
 import render from "dom-serializer";
-import { type AnyNode, Element, type Document as Tree } from "domhandler";
-import { removeElement, removeSubsets, replaceElement, textContent } from "domutils";
+import { type AnyNode, Element, isComment, type Document as Tree } from "domhandler";
+import { filter, removeElement, removeSubsets, replaceElement, textContent } from "domutils";
 import { parseHtml, titleElementOf } from "../documents/html.ts";
 import { CONTENT, FRAME } from "../documents/layouts.ts";
 import { squeeze } from "../documents/outline.ts";
@@ -24,7 +24,7 @@ export interface Article {
   references: string[];
 }
 
-/** A page's content without its site's frame, scripts and styles. Every drawing becomes an `<img>`. */
+/** A page's content without its site's frame, scripts, styles and comments. Every drawing becomes an `<img>`. */
 export function articleOf(page: string): Article {
   const tree = parseHtml(page);
   const all = (selector: string, within: AnyNode | AnyNode[] = tree) =>
@@ -32,6 +32,7 @@ export function articleOf(page: string): Article {
   const named = squeeze(textContent(titleElementOf(tree) ?? []));
   const marked = CONTENT.find((selector) => selectOne(selector, tree));
   for (const element of all(marked ? CLUTTER : `${CLUTTER}, ${FRAME}`)) removeElement(element);
+  for (const comment of filter(isComment, tree.children)) removeElement(comment);
   replaceDrawings(tree, page);
 
   const roots = marked ? removeSubsets(all(marked)) : tree.children;

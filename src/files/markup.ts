@@ -7,7 +7,8 @@ import { type Article, articleOf } from "./article.ts";
 import { kindOf, nameOf } from "./kinds.ts";
 
 /** YAML between `---`, or TOML between `+++`. */
-const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?:[\w"'][^\n:=]*[:=][\s\S]*?\n)?\1[ \t]*(?:\n|$)/;
+const FRONT_MATTER =
+  /^(---|\+\+\+)[ \t]*\n(?:(?:[ \t]*(?:#[^\n]*)?\n)*[\w"'][^\n:=]*[:=][\s\S]*?\n)?\1[ \t]*(?:\n|$)/;
 
 /** Reads an HTML, Markdown or text file as an article. */
 export function readMarkup(path: string, bytes: Uint8Array): Article {

@@ -30,7 +30,7 @@ export type Contents = Omit<Manifest, "inkling" | "scripts">;
 /** The manifest that is there, if it can be read. Refuses a folder in which someone else's file would be overwritten. */
 export async function readOutput(output: string): Promise<Manifest | undefined> {
   await refuseOthersFiles(output, [MANIFEST_FILE, NOTICES_FILE, ...scripts()]);
-  for (const name of ["data", "models", "languages"]) {
+  for (const name of ["data", "models", "languages", "disk"]) {
     if ((await lstat(join(output, name)).catch(() => {}))?.isSymbolicLink())
       throw new InklingError(
         "bad-input",

@@ -1,6 +1,7 @@
 import { distribute } from "../async/distribute.ts";
 import { InklingError, messageOf } from "../errors.ts";
 import type { LoadOptions } from "../models/options.ts";
+import { fetchFile } from "../store/http.ts";
 
 const LANES = Array.from({ length: 12 });
 
@@ -48,24 +49,12 @@ async function holds(kept: Response, { isIntact }: FileToSave): Promise<boolean>
   return !!content && isIntact(new Uint8Array(content));
 }
 
-async function download(
-  { url, isIntact }: FileToSave,
-  { signal, fetch = globalThis.fetch }: SaveOptions,
-): Promise<Response> {
-  const fail = (error: unknown): never => {
-    signal?.throwIfAborted();
-    if (error instanceof InklingError) throw error;
-    throw new InklingError("network", `${url} could not be fetched (${messageOf(error)}).`);
-  };
+async function download({ url, isIntact }: FileToSave, { signal, fetch }: SaveOptions): Promise<Response> {
   // Around the HTTP cache, which may hold a bad answer, and need not hold a second copy.
-  const response = await fetch(url, { cache: "no-store", signal }).catch(fail);
-  if ([403, 404, 410].includes(response.status)) throw new InklingError("blob-missing", `${url} is missing.`);
-  if (!response.ok) fail(`status ${response.status}`);
-  const content = new Uint8Array(await response.arrayBuffer().catch(fail));
-  if (!(await isIntact(content))) throw new InklingError("blob-corrupt", `${url} is damaged.`);
+  const { bytes, type } = await fetchFile(url, { cache: "no-store", signal }, fetch);
+  if (!(await isIntact(bytes))) throw new InklingError("blob-corrupt", `${url} is damaged.`);
   // Without the host's other headers: a stored `Vary` would keep some requests from matching.
-  const type = response.headers.get("content-type") ?? "application/octet-stream";
-  return new Response(content, { headers: { "content-type": type } });
+  return new Response(bytes, { headers: { "content-type": type ?? "application/octet-stream" } });
 }
 
 async function storing<Value>(use: () => Promise<Value>): Promise<Value> {

@@ -5,6 +5,8 @@ import type { Ranking } from "./pages.ts";
 export interface Nearness {
   faint: number;
   close: number;
+  /** The same where the site has some of the query's words, but too few. */
+  closeDespiteWords: number;
 }
 
 /** The share of a query's words, by weight, that makes an answer: without a word from meaning, and against its word. */
@@ -15,13 +17,13 @@ const LEADING_PAGES = 3;
 /** A sum of word vectors is rough, so the more chunks there are, the nearer some come by chance. */
 export function nearnessOfWords(chunkCount: number): Nearness {
   const faint = 0.075 + 0.012 * Math.log(chunkCount);
-  return { faint, close: 1.5 * faint };
+  return { faint, close: 1.5 * faint, closeDespiteWords: 1.9 * faint };
 }
 
 /** `unrelated` is the cosine that the model gives to texts that have nothing in common. A word table adds to all. */
 export function nearnessOfModel(unrelated: number, withWords: boolean): Nearness {
   const above = (share: number) => unrelated + share * (withWords ? 1.3 : 1) * (1 - unrelated);
-  return { faint: above(0.19), close: above(0.27) };
+  return { faint: above(0.19), close: above(0.27), closeDespiteWords: above(0.3) };
 }
 
 /** The meaning list, less the pages that have none of the query's words and are only faintly near it. */
@@ -38,9 +40,8 @@ export function coverageOf(keyword: Ranking): number {
 /** Without `nearness`, as for a caller's own vectors, any page that is found by meaning counts. */
 export function isClose(keyword: Ranking, near?: Ranking, nearness?: Nearness): boolean {
   if (keyword.some(({ exact, pin }) => exact || pin !== undefined)) return true;
-  if (!near) return coverageOf(keyword) >= COVERAGE.alone;
-  return (
-    coverageOf(keyword) >= COVERAGE.overruling ||
-    near.some(({ chunks }) => chunks[0]!.score >= (nearness?.close ?? 0))
-  );
+  const coverage = coverageOf(keyword);
+  if (!near) return coverage >= COVERAGE.alone;
+  const least = nearness?.[coverage > 0 && coverage < COVERAGE.alone ? "closeDespiteWords" : "close"] ?? 0;
+  return coverage >= COVERAGE.overruling || near.some(({ chunks }) => chunks[0]!.score >= least);
 }

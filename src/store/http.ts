@@ -17,6 +17,14 @@ export async function fetchManifest(bundleUrl: string, { query = "" } = {}): Pro
 }
 
 export async function fetchBytes(url: string, cache: RequestCache): Promise<Bytes> {
+  return (await fetchFile(url, { cache })).bytes;
+}
+
+export async function fetchFile(
+  url: string,
+  { cache, signal }: { cache: RequestCache; signal?: AbortSignal },
+  fetch: (url: string, init: RequestInit) => Promise<Response> = globalThis.fetch,
+): Promise<{ bytes: Bytes; type: string | null }> {
   const stalled = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
   const expectMore = () => {
@@ -26,12 +34,17 @@ export async function fetchBytes(url: string, cache: RequestCache): Promise<Byte
   let cause: string;
   try {
     expectMore();
-    const response = await fetch(url, { cache, signal: stalled.signal });
-    if (response.ok) return await readBody(response, expectMore);
+    const response = await fetch(url, {
+      cache,
+      signal: signal ? AbortSignal.any([signal, stalled.signal]) : stalled.signal,
+    });
+    if (response.ok)
+      return { bytes: await readBody(response, expectMore), type: response.headers.get("content-type") };
     // S3 says 403 for a file that it does not have.
     if ([403, 404, 410].includes(response.status)) throw missingBlob(url);
     cause = `status ${response.status}`;
   } catch (error) {
+    signal?.throwIfAborted();
     if (error instanceof InklingError) throw error;
     cause = stalled.signal.aborted ? "the host stopped answering" : messageOf(error);
   } finally {

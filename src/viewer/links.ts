@@ -1,6 +1,7 @@
 /** Stands for a set's root while a link is resolved. It is never requested. */
 const ROOT = "https://set.invalid/";
 const FOLDER_PAGES = ["index.html", "index.htm", "index.md", "README.md", "readme.md"];
+const MAX_BASE_STEPS = 3;
 
 export type LinkTarget = { path: string; anchor: string } | { url: string };
 
@@ -16,13 +17,19 @@ export function resolveLink(
   if (!url.href.startsWith(ROOT))
     return /^(https?|mailto):$/.test(url.protocol) ? { url: url.href } : undefined;
 
-  const written = decoded(url.pathname.slice(1));
+  const steps = decoded(url.pathname.slice(1)).split("/");
+  // A site that was built for a sub-path has that in front of its own paths.
+  const starts = href.startsWith("/")
+    ? [...steps.keys()].filter((at) => at < 2 || (at <= MAX_BASE_STEPS && steps[at]))
+    : [0];
+  const path = starts.flatMap((start) => filesFor(steps.slice(start).join("/"))).find(has);
+  return path === undefined ? undefined : { path, anchor: decoded(url.hash.slice(1)) };
+}
+
+function filesFor(written: string): string[] {
   const folder = written.replace(/([^/])$/, "$1/");
   const stem = written.replace(/\/$|\.(html|md)$/, "");
-  const path = [written, ...FOLDER_PAGES.map((page) => folder + page), `${stem}.html`, `${stem}.md`].find(
-    has,
-  );
-  return path === undefined ? undefined : { path, anchor: decoded(url.hash.slice(1)) };
+  return [written, ...FOLDER_PAGES.map((page) => folder + page), `${stem}.html`, `${stem}.md`];
 }
 
 function decoded(text: string): string {

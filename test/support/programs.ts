@@ -22,3 +22,9 @@ export function installOnDebian(packages: string[]): void {
   runProgram("apt-get", "update", "-qq");
   runProgram("apt-get", "install", "-y", "-qq", "--no-install-recommends", ...packages);
 }
+
+/** Where these packages of Debian 12 put them. */
+export const MANUALS = {
+  "postgresql-doc-15": "/usr/share/doc/postgresql-doc-15/html",
+  "git-doc": "/usr/share/doc/git-doc",
+};

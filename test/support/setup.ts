@@ -1,8 +1,8 @@
-import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { findChromium, findOrInstallChromium } from "./chromium.ts";
 import { folderOf, inkling, SCRATCH } from "./cli.ts";
 import { OTHER_BROWSERS } from "./other-browsers.ts";
-import { installOnDebian } from "./programs.ts";
+import { installOnDebian, MANUALS } from "./programs.ts";
 import { HELP_PAGES, HELP_SITE, NPM_SITE } from "./sites.ts";
 
 export default async function setup() {
@@ -13,16 +13,19 @@ export default async function setup() {
   cpSync("node_modules/npm/docs/output", NPM_SITE, { recursive: true });
   // It goes on in its own process meanwhile.
   const indexing = inkling("index", NPM_SITE);
-  installBrowsers();
+  installWhatIsMissing();
   await indexing;
   await inkling("index", folderOf(HELP_PAGES, HELP_SITE));
   return clean;
 }
 
-function installBrowsers() {
+function installWhatIsMissing() {
   const others = Object.values(OTHER_BROWSERS).flatMap(({ isInstalled, packages }) =>
     isInstalled() ? [] : packages,
   );
-  installOnDebian(findChromium() ? others : ["chromium", ...others]);
+  const isDebian12 =
+    existsSync("/etc/debian_version") && readFileSync("/etc/debian_version", "utf8").startsWith("12");
+  const manuals = Object.keys(MANUALS).filter((name) => isDebian12 && !existsSync(MANUALS[name]));
+  installOnDebian([...(findChromium() ? [] : ["chromium"]), ...others, ...manuals]);
   findOrInstallChromium();
 }

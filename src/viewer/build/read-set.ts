@@ -13,7 +13,7 @@ import { resolveLink } from "../links.ts";
 import type { Draft } from "./draft.ts";
 import type { Source } from "./source.ts";
 
-const PAGE_KINDS: FileKind[] = ["html", "markdown", "pdf"];
+const OTHER_PAGE_KINDS: FileKind[] = ["markdown", "pdf"];
 
 export interface SetFiles {
   /** With ids and addresses that start at the source's folder. */
@@ -29,8 +29,10 @@ export async function readSet({ root, paths, exclude }: Source, draft: Draft): P
   const { readMarkup } = await import("../../files/markup.ts");
   const documents = new Map(readPages(root, { exclude }).documents.map((page) => [page.id, page]));
   const set: Omit<SetFiles, "documents"> = { contents: [], files: [], failures: [] };
-  // Grows while it is walked.
-  const wanted = new Set([...paths].filter((path) => PAGE_KINDS.includes(kindOf(path))));
+  // Grows while it is walked. An HTML page that is not searched, such as one marked noindex, comes only by a link.
+  const wanted = new Set(
+    [...paths].filter((path) => documents.has(path) || OTHER_PAGE_KINDS.includes(kindOf(path))),
+  );
 
   const index = (path: string, { title, html }: { title: string; html: string }) => {
     const reading = htmlReader({ content: "main" })(parseHtml(`<main>${html}</main>`), path);

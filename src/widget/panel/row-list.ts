@@ -110,6 +110,8 @@ export class RowList {
   }
 
   move(step: 1 | -1): void {
+    // A row of the text before would be held above those of this one.
+    if (!this.isFresh) return;
     const options = this.options();
     const at = options.indexOf(this.chosen as HTMLElement);
     this.choose(options.at(at < 0 && step < 0 ? -1 : (at + step) % options.length));

@@ -21,6 +21,10 @@ export function Reader({ page }: { page: string }) {
     {},
   );
 
+  // A page that is on the screen stays there while its host cannot be reached.
+  const version = useRef(versionOf(set));
+  version.current = versionOf(set) ?? (sheet ? version.current : undefined);
+
   useEffect(() => {
     const leaving = new AbortController();
     const { signal } = leaving;
@@ -43,7 +47,7 @@ export function Reader({ page }: { page: string }) {
       shelf.refresh();
     });
     return () => leaving.abort();
-  }, [page, versionOf(set)]);
+  }, [page, version.current]);
 
   useLayoutEffect(() => {
     const pane = document.querySelector("main")!;

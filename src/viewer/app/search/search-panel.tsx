@@ -36,7 +36,12 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
       ? scopes.value.find(({ title }) => title.toLowerCase().startsWith(name))
       : undefined;
 
+  /** The query for which Enter was pressed ahead of its answer. */
+  const [entered, enter] = useState<string>();
+  const isAnswered = answer?.query === query && (hits.length > 0 || answer.isFinal);
+
   const type = (q: string) => {
+    enter(undefined);
     amend({ q });
     choose(undefined);
     isSearching.value = q !== "";
@@ -48,6 +53,11 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
     // Once it is no longer hidden behind the results.
     requestAnimationFrame(() => document.querySelector("main")!.focus());
   };
+  useEffect(() => {
+    if (entered !== query || !isAnswered) return;
+    enter(undefined);
+    if (hits[0] && !answer.distant) open(hits[0]);
+  });
   const onKeyDown = (event: KeyboardEvent) => {
     const { key } = event;
     if (event.isComposing) return;
@@ -55,7 +65,8 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
       const next = (position + (key === "ArrowDown" ? 1 : hits.length - 1)) % hits.length;
       choose(hits[next]!.id);
       document.getElementById(`hit-${next}`)!.scrollIntoView({ block: "nearest" });
-    } else if (key === "Enter" && hits.length > 0) open(hits[position]!);
+    } else if (key === "Enter" && query && !isAnswered) enter(query);
+    else if (key === "Enter" && hits.length > 0) open(hits[position]!);
     else if (key === "Tab" && named && !event.shiftKey) amend({ q: "", in: named.id });
     else if (key === "Escape" && query) type("");
     else if ((key === "Escape" || key === "Backspace") && !query && scope) amend({ in: undefined });

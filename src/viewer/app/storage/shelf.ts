@@ -19,6 +19,8 @@ export const MODELS = "models";
 export const keyOf = (setId: string) => `set:${setId}`;
 
 const CATALOG_PATIENCE_MS = 10_000;
+/** A host that fails is asked again, ever more rarely. */
+const RETRY_MS = { first: 2000, last: 120_000 };
 
 /** What is known of one download on this device. */
 export interface Holding {
@@ -63,6 +65,7 @@ export class Shelf {
 
   private readonly running = new Map<string, AbortController>();
   private readonly otherTabs = new BroadcastChannel(storageName(VIEWER_URL, "shelf"));
+  private retry: { timer?: ReturnType<typeof setTimeout>; delayMs: number } = { delayMs: RETRY_MS.first };
   private service = Promise.resolve(false);
 
   /** Resolves once there is something to show. */
@@ -106,6 +109,11 @@ export class Shelf {
     } catch (error) {
       [this.catalog.value, this.catalogProblem.value] = [undefined, messageOf(error)];
     }
+    const { timer, delayMs } = this.retry;
+    clearTimeout(timer);
+    this.retry = this.catalog.peek()
+      ? { delayMs: RETRY_MS.first }
+      : { timer: setTimeout(() => this.refresh(), delayMs), delayMs: Math.min(2 * delayMs, RETRY_MS.last) };
     await copies;
     if (this.isOutdated(APP)) this.install(APP);
   }
