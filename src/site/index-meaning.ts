@@ -12,7 +12,7 @@ import type { ReadBlob } from "../store/blobs.ts";
 import { Dictionary } from "../store/dictionary.ts";
 import { blobName, type MeaningInfo } from "../store/manifest.ts";
 
-/** Beside the model's vector, the word table's still adds what the words mean on this site. */
+/** Beside the model's vector, the word table's still adds what the words mean on this site, as far as it has them. */
 const WORD_TABLE_SHARE = 0.7;
 /** With fewer than this to choose from, as under a narrow filter, the nearest clusters would miss too much. */
 const ENOUGH_CHUNKS = 200;
@@ -51,7 +51,7 @@ export class IndexMeaning {
     words: readonly string[],
     embedding?: Vector,
   ): Promise<void> {
-    const [sum, projection] = await this.load(part, words, embedding !== undefined);
+    const [{ sum, knownShare }, projection] = await this.load(part, words, embedding !== undefined);
     if (!embedding) {
       if (sum.some(Boolean) && !(await this.scanNearby(scores, part, sum)))
         await this.scan(scores, part, sum, 0);
@@ -67,7 +67,12 @@ export class IndexMeaning {
     );
     const query = projection ? project(projection, embedding) : embedding.slice();
     const offset = projection ? dot(embedding, projection.mean) : 0;
-    return this.scan(scores, part, addDirection(query, sum, WORD_TABLE_SHARE * lengthOf(query)), offset);
+    return this.scan(
+      scores,
+      part,
+      addDirection(query, sum, WORD_TABLE_SHARE * knownShare * lengthOf(query)),
+      offset,
+    );
   }
 
   async addLikeness(scores: Float32Array, part: Part, chunks: readonly number[]): Promise<void> {
@@ -82,16 +87,19 @@ export class IndexMeaning {
   }
 
   async closestSentence(part: Part, { text, sentences }: Chunk, words: readonly string[]) {
-    return sentences ? closestSentence(text, sentences, await this.sumOf(part, words)) : undefined;
+    return sentences ? closestSentence(text, sentences, (await this.sumOf(part, words)).sum) : undefined;
   }
 
   /** Scaled as if the words were at right angles and their sum had the length 1 before projection. */
-  private async sumOf({ segment }: Part, words: readonly string[]): Promise<Vector> {
+  private async sumOf({ segment }: Part, words: readonly string[]) {
     const entries = await Promise.all(words.map((word) => this.words.get(segment.analyser.termOf(word))));
     const sum = new Float32Array(this.width);
     for (const entry of entries) if (entry) addWordVector(sum, entry);
     const length = Math.hypot(...entries.map((entry) => (entry ? wordVectorLength(entry) : 0)));
-    return sum.map((value) => value / (length || 1));
+    return {
+      sum: sum.map((value) => value / (length || 1)),
+      knownShare: entries.filter(Boolean).length / (words.length || 1),
+    };
   }
 
   /** Scores the nearest clusters. Does nothing, and says so, if there are none or too little of them is in scope. */
