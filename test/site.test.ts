@@ -217,7 +217,7 @@ test("search works where IndexedDB is refused", async () => {
   expect([await tab.evaluate(() => indexedDB.databases()), problems]).toEqual([[], []]);
 });
 
-test("on a cross-origin isolated page the models run on threads, with the same results", async () => {
+test("on a cross-origin isolated page the embedder runs on threads, with the same results", async () => {
   const { tab, host, problems } = await visit(browser, HELP_SITE);
   host.intercept = (_, response) => {
     response.setHeader("cross-origin-opener-policy", "same-origin");
@@ -229,6 +229,6 @@ test("on a cross-origin isolated page the models run on threads, with the same r
   expect([stage, hits[0].id, problems]).toEqual(["rerank", "password.html", []]);
   const names = tab.workers().map((worker) => worker.url());
   const cores = Math.min(4, await tab.evaluate("crossOriginIsolated && navigator.hardwareConcurrency"));
-  // Each of the two models has its worker, and a further one for each further thread.
+  // A thread is a worker too, and the reranker has a worker for each core.
   expect(names.filter((url) => url.endsWith("wasm-worker.js"))).toHaveLength(2 * cores);
 });

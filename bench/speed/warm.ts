@@ -67,7 +67,6 @@ export async function warm(
     ...(await timeWarm(browser, site, quick, queries)),
     ...(await timeWarm(browser, site, { rerank }, few)),
     ...(await timeWarm(browser, site, { "model, isolated": stages.model! }, queries, true)),
-    ...(await timeWarm(browser, site, { "rerank, isolated": rerank }, few, true)),
     ...(await timeWarm(
       browser,
       site,

@@ -42,11 +42,10 @@ export class Models {
     private readonly rows: Rows = "all",
   ) {
     const { cores, hasThreads } = machine;
-    // Threads share one copy of the model, where workers hold one each.
-    const [workers, threads] = hasThreads ? [1, cores] : [cores, 1];
+    // Passages are many and short, so workers that take one each are faster than threads that share one.
     this.pools = {
-      model: this.newPool("model", 1, threads),
-      rerank: this.newPool("rerank", workers, threads),
+      model: this.newPool("model", 1, hasThreads ? cores : 1),
+      rerank: this.newPool("rerank", cores),
     };
   }
 

@@ -29,6 +29,8 @@ export function bertGraph(config: BertConfig, kind: ModelKind, device: Device): 
       epsilon,
     });
 
+  const firstToken = (x: string) => graph.op("Slice", [x, graph.ints(0), graph.ints(1), graph.ints(1)]);
+
   const length = graph.op("Shape", ["token_type_ids"], { start: 1 });
   const tokens =
     kind === "embedder" ? { name: "inputs_embeds", width: config.hidden_size } : { name: "input_ids" };
@@ -39,14 +41,21 @@ export function bertGraph(config: BertConfig, kind: ModelKind, device: Device): 
   const positions = lookUp("positions", (table) => graph.op("Slice", [table, graph.ints(0), length]));
   let x = addAndNorm(graph.op("Add", [words, positions]), types, "norm");
   for (let layer = 0; layer < config.num_hidden_layers; layer++) {
-    x = addAndNorm(linear(attention(x, `${layer}.qkv`), `${layer}.attended`), x, `${layer}.attended.norm`);
+    // A reranker's score comes from the first token, so the last layer can drop the others once they have been seen.
+    const kept =
+      kind === "reranker" && layer === config.num_hidden_layers - 1 ? firstToken : (all: string) => all;
+    x = addAndNorm(
+      linear(kept(attention(x, `${layer}.qkv`)), `${layer}.attended`),
+      kept(x),
+      `${layer}.attended.norm`,
+    );
     const hidden = graph.op("com.microsoft.Gelu", [linear(x, `${layer}.up`)]);
     x = addAndNorm(linear(hidden, `${layer}.down`), x, `${layer}.down.norm`);
   }
 
   const inputs = [tokens, { name: "token_type_ids" }];
   if (kind === "embedder") return graph.encode(inputs, { name: "last_hidden_state", value: x });
-  const first = graph.op("Flatten", [graph.op("Slice", [x, graph.ints(0), graph.ints(1), graph.ints(1)])]);
+  const first = graph.op("Flatten", [x]);
   const pooled = graph.op("Tanh", [linear(first, "pooler")]);
   const value = graph.op("Gemm", [pooled, "classifier.weight", "classifier.bias"], { transB: 1 });
   return graph.encode(inputs, { name: "logits", value });

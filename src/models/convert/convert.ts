@@ -6,7 +6,7 @@ import { bertWeights } from "./bert-weights.ts";
 import { readSafetensors } from "./safetensors.ts";
 
 /** Raise this when the same checkpoint would give other bytes, since conversions are cached. */
-export const CONVERTER_VERSION = 4;
+export const CONVERTER_VERSION = 5;
 
 /** A file of a model's repository or folder, if it is there. */
 export type ReadModelFile = (path: string) => Promise<Bytes | undefined>;
