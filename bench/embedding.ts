@@ -19,7 +19,7 @@ const CONTENDERS = {
   pipeline: `${LOAD_PIPELINE}
     return async (notes) => {
       const texts = notes.map(({ title, text }) => title + ": " + text);
-      for (let first = 0; first < texts.length; first += 32) await embed(texts.slice(first, first + 32), { pooling: "mean", normalize: true });
+      for (let first = 0; first < texts.length; first += 32) await window.embed(texts.slice(first, first + 32), { pooling: "mean", normalize: true });
     };`,
   inkling: `
     const collection = await (await import("/inkling/inkling.js")).openCollection("bench");
