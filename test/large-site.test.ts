@@ -26,7 +26,7 @@ const random = seededRandom();
 const values = new Int8Array(PAGES * 384);
 for (let at = 0; at < values.length; at++)
   values[at] = 300 * centres[Math.floor(at / 384) % SUBJECTS.length][at % 384] + 40 * (random() - 0.5);
-embedder.embedChunks = async () => ({ values, columns: 384 });
+embedder.embedChunks = async () => ({ vectors: { values, columns: 384 }, embeddedChunks: 0 });
 
 const pages = Array.from({ length: PAGES }, (_, at) => {
   const subject = SUBJECTS[at % SUBJECTS.length];

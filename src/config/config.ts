@@ -52,3 +52,9 @@ export interface Config {
   /** A folder for the models that several bundles share, and its address from the bundle. */
   sharedModels?: { folder: string; url: string };
 }
+
+/** What chooses the models, and where they are kept. */
+export type ModelConfig = Pick<
+  Config,
+  "language" | "embedder" | "reranker" | "queryPrefix" | "passagePrefix" | "cache" | "sharedModels"
+>;

@@ -24,13 +24,12 @@ export interface Embedded {
 }
 
 export async function embedChunks(chunks: readonly Chunk[], embedder: Embedder): Promise<Embedded> {
-  const before = embedder.embedded;
-  const vectors = await embedder.embedChunks(chunks);
+  const { vectors, embeddedChunks } = await embedder.embedChunks(chunks);
   const codes = embedder.pool.call((model) => model.fitCodes(vectors));
   // Its failure is met where it is awaited. The pause lets the job leave before this thread is busy.
   codes.catch(() => {});
   await setImmediate();
-  return { vectors, codes, embeddedChunks: embedder.embedded - before };
+  return { vectors, codes, embeddedChunks };
 }
 
 /** Makes the word table, and gives each chunk the codes of its sentences. */

@@ -14,11 +14,12 @@ const UNRELATED_QUERIES = [
 export class BuildModel extends Model {
   /** An embedder's mean cosine between queries and passages that have nothing to do with each other. */
   async unrelated(): Promise<number> {
-    const passages = [...KNOWN_PASSAGES, KNOWN_TEXT];
+    const passages: Vector[] = [];
+    for (const text of [...KNOWN_PASSAGES, KNOWN_TEXT]) passages.push(await this.embed(text, "passage"));
     let sum = 0;
-    for (const query of UNRELATED_QUERIES) {
-      for (const passage of passages)
-        sum += dot(await this.embed(query, "query"), await this.embed(passage, "passage"));
+    for (const text of UNRELATED_QUERIES) {
+      const query = await this.embed(text, "query");
+      for (const passage of passages) sum += dot(query, passage);
     }
     return sum / (UNRELATED_QUERIES.length * passages.length);
   }

@@ -19,9 +19,6 @@ const MAX_BATCHED_VOCABULARY = 65_536;
 
 /** The embedding model at build time: on every core, and never twice for the same input. */
 export class Embedder {
-  /** How many chunks the model has read, as against those found in the cache. */
-  embedded = 0;
-
   private constructor(
     readonly info: ModelInfo,
     readonly dimensions: number,
@@ -53,7 +50,10 @@ export class Embedder {
     }
   }
 
-  async embedChunks(chunks: readonly Chunk[]): Promise<Matrix<Int8Array>> {
+  /** `embeddedChunks` is how many the model read, as against those found in the cache. */
+  async embedChunks(
+    chunks: readonly Chunk[],
+  ): Promise<{ vectors: Matrix<Int8Array>; embeddedChunks: number }> {
     const { matrix, missing, put } = this.fromCache(
       chunks.map((chunk) => VectorCache.keyOf(passageOf(chunk))),
     );
@@ -65,8 +65,7 @@ export class Embedder {
       ({ chunk }) => passageOf(chunk).length,
       async (model, { key, chunk }) => put(key, await model.embed(passageOf(chunk), "passage")),
     );
-    this.embedded += jobs.length;
-    return matrix;
+    return { vectors: matrix, embeddedChunks: jobs.length };
   }
 
   /** A piece is always embedded with the same neighbours, so that its vector does not depend on the site. */

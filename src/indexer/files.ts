@@ -3,6 +3,7 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
+import { InklingError } from "../errors.ts";
 import type { Bytes } from "../store/bytes.ts";
 
 /** Sixteen hex digits that stand for these parts, in this order. */
@@ -36,4 +37,11 @@ export async function replaceFile(path: string, bytes: Uint8Array): Promise<void
     await rm(temporary, { force: true });
     throw error;
   }
+}
+
+export function someoneElses(path: string): InklingError {
+  return new InklingError(
+    "bad-input",
+    `${path} is not a file that Inkling wrote. Move it, or choose another --output.`,
+  );
 }

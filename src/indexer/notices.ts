@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ReadModelFile } from "../models/convert/convert.ts";
 import { packageFile } from "../package-files.ts";
-import type { Manifest, ModelInfo } from "../store/manifest.ts";
+import { allModels, type Manifest, type ModelInfo } from "../store/manifest.ts";
 import { fingerprint, readIfThere } from "./files.ts";
 import { NOTICES_FILE } from "./scripts.ts";
 
@@ -33,16 +33,14 @@ export async function noticeOf({ name, read }: { name: string; read: ReadModelFi
 
 /** By their paths in the bundle. The notice of a model that another machine converted is `undefined`. */
 export async function noticesOf(
-  { indexes, models, runtimes }: Manifest,
+  manifest: Manifest,
   cache: string,
 ): Promise<Map<string, Uint8Array | undefined>> {
   const built = (folder: string) => readFile(packageFile(`${folder}/${NOTICES_FILE}`));
   const notices = new Map<string, Uint8Array | undefined>([[NOTICES_FILE, await built("browser")]]);
-  for (const { folder } of Object.values(runtimes ?? {}))
+  for (const { folder } of Object.values(manifest.runtimes ?? {}))
     notices.set(`${folder}/${NOTICES_FILE}`, await built("runtime"));
-  const all = indexes.flatMap(({ meaning, reranker }) => [meaning?.embedder, reranker]);
-  for (const model of [...all, models?.embedder, models?.reranker])
-    if (model)
-      notices.set(`${model.weights.folder}/${NOTICES_FILE}`, await readIfThere(noticePath(cache, model)));
+  for (const model of allModels(manifest))
+    notices.set(`${model.weights.folder}/${NOTICES_FILE}`, await readIfThere(noticePath(cache, model)));
   return notices;
 }

@@ -16,7 +16,7 @@ import {
   parseManifest,
   partsOf,
 } from "../store/manifest.ts";
-import { pack, readIfThere, replaceFile } from "./files.ts";
+import { pack, readIfThere, replaceFile, someoneElses } from "./files.ts";
 import { noticesOf } from "./notices.ts";
 import { NOTICES_FILE, NOTICES_HEADING, SCRIPT_BANNER, scripts } from "./scripts.ts";
 
@@ -113,10 +113,7 @@ async function refuseOthersFiles(output: string, names: readonly string[]): Prom
     const start = { [MANIFEST_FILE]: '{"inkling":', [NOTICES_FILE]: NOTICES_HEADING }[name] ?? SCRIPT_BANNER;
     const found = await readIfThere(join(output, name));
     if (found?.length && found.toString("utf8", 0, start.length) !== start) {
-      throw new InklingError(
-        "bad-input",
-        `${join(output, name)} is not a file that Inkling wrote. Move it, or choose another --output.`,
-      );
+      throw someoneElses(join(output, name));
     }
   }
 }

@@ -1,5 +1,5 @@
 import envPaths from "env-paths";
-import type { Config } from "../config/config.ts";
+import type { Config, ModelConfig } from "../config/config.ts";
 import type { Document } from "../documents/document.ts";
 import type { Bytes } from "../store/bytes.ts";
 import { assetsIn, type IndexInfo, type Manifest, type ModelInfo, partsOf } from "../store/manifest.ts";
@@ -17,9 +17,7 @@ import type { Reporter } from "./reporter.ts";
 /** Common hosts refuse 20,000 files, and runtimes and scripts are fewer than a hundred. */
 const MAX_FILES = 19_500;
 
-type ModelOptions = "embedder" | "reranker" | "queryPrefix" | "passagePrefix" | "cache" | "sharedModels";
-
-export interface BundleOptions extends Curation, Pick<Config, "keywordOnly" | "language" | ModelOptions> {
+export interface BundleOptions extends Curation, ModelConfig, Pick<Config, "keywordOnly"> {
   /** The name of the site's folder, which may say what language it is in. */
   siteName?: string;
   /** How many times their usual size the index's blobs are, at least. */

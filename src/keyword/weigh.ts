@@ -71,27 +71,12 @@ function termsOf(
       const number = numbers.get(key);
       if (number !== undefined) {
         const words = withKin(usages[number]);
-        const { chunks, weights, places } = inversion.of(number);
         const spellings = [...new Set(words.map(({ word }) => spellingHash(word)))];
-        return {
-          standing: standingOf(words, language),
-          spellings,
-          holders: chunks.length,
-          chunks,
-          weights,
-          places,
-        };
+        return { standing: standingOf(words, language), spellings, ...inversion.of(number) };
       }
       if (!english.has(key)) return undefined;
-      const { chunks, weights } = unionOf(Array.from(english.get(key)!, (own) => inversion.of(own)));
-      return {
-        standing: STANDING.common,
-        spellings: [],
-        holders: chunks.length,
-        chunks,
-        weights,
-        places: [],
-      };
+      const union = unionOf(Array.from(english.get(key)!, (own) => inversion.of(own)));
+      return { standing: STANDING.common, spellings: [], ...union, places: [] };
     },
   };
 }

@@ -24,9 +24,10 @@ export async function fitClusters(heads: Bytes, multiply: Multiply): Promise<Byt
   /** Puts each chunk with its nearest centre, and moves the centres there. An empty cluster is dropped. */
   const group = async (chunks: number[], centres: readonly Vector[]) => {
     const groups = centres.map(() => ({ members: [] as number[], sum: new Float32Array(HEAD_COMPONENTS) }));
+    const columns = transpose(matrixOf(centres));
     for (const block of blocksOf(chunks)) {
       const rows = block.map(signs);
-      const products = await multiply(matrixOf(rows), transpose(matrixOf(centres)));
+      const products = await multiply(matrixOf(rows), columns);
       for (const [at, chunk] of block.entries()) {
         const nearness = rowOf(products, at);
         let best = 0;

@@ -1,9 +1,9 @@
 import { abortable } from "../async/abortable.ts";
 import type { Thread } from "../async/remote.ts";
-import { check, InklingError } from "../errors.ts";
+import { InklingError } from "../errors.ts";
 import { unit, type Vector } from "../meaning/vectors.ts";
 import type { Embedder } from "../search/options.ts";
-import { STAGES, type Stage } from "../search/results.ts";
+import { checkStage, STAGES, type Stage } from "../search/results.ts";
 import { blobName, type Device, type Manifest, type ModelInfo } from "../store/manifest.ts";
 import type { Role } from "./card.ts";
 import type { CrashGuard } from "./crash-guard.ts";
@@ -129,7 +129,7 @@ export class Models {
   }
 
   private stagesTo(upTo: Stage): ModelStage[] {
-    check("upTo", upTo, STAGES.includes(upTo), `one of ${STAGES.join(", ")}`);
+    checkStage(upTo);
     return (STAGES.slice(2, STAGES.indexOf(upTo) + 1) as ModelStage[]).filter((stage) => this.infos[stage]);
   }
 

@@ -1,4 +1,4 @@
-import type { Config } from "../config/config.ts";
+import type { Config, ModelConfig } from "../config/config.ts";
 import type { Reporter } from "../indexer/reporter.ts";
 
 /** A page that is not on disk. It is read as a file at that path would be. */
@@ -52,14 +52,4 @@ export interface IndexResult {
   summary: string;
 }
 
-export type ModelOptions = Pick<
-  IndexOptions,
-  | "language"
-  | "embedder"
-  | "reranker"
-  | "queryPrefix"
-  | "passagePrefix"
-  | "cache"
-  | "sharedModels"
-  | "reporter"
->;
+export type ModelOptions = ModelConfig & Pick<IndexOptions, "reporter">;

@@ -2,8 +2,8 @@
  * Each folder of blobs is saved in a cache of its own, since Chromium cannot list a very large one to prune it. So are
  * each build's manifest and scripts. `caches.match` asks the oldest first, so deleting that is what changes the build.
  */
-import { check, codeOf, InklingError } from "../errors.ts";
-import { STAGES, type Stage } from "../search/results.ts";
+import { codeOf, InklingError } from "../errors.ts";
+import { checkStage, type Stage } from "../search/results.ts";
 import { fetchBytes, folderUrl } from "../store/http.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "../store/manifest.ts";
 import { blobsTo, scriptsTo } from "./bundle-files.ts";
@@ -148,8 +148,4 @@ async function cachesOf(bundle: string): Promise<string[]> {
 /** One call at a time, in all tabs, or each would delete the other's files. */
 function inTurn<Value>(bundle: string, work: () => Promise<Value>): Promise<Value> {
   return navigator.locks ? navigator.locks.request(`save ${bundle}`, work) : work();
-}
-
-function checkStage(upTo: Stage): void {
-  check("upTo", upTo, STAGES.includes(upTo), `one of ${STAGES.join(", ")}`);
 }

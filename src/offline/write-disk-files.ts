@@ -1,12 +1,12 @@
 import { readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Document } from "../documents/document.ts";
-import { InklingError } from "../errors.ts";
 import { urlOf } from "../indexer/addresses.ts";
-import { readIfThere, replaceFile } from "../indexer/files.ts";
+import { readIfThere, replaceFile, someoneElses } from "../indexer/files.ts";
 import { SCRIPT_BANNER } from "../indexer/scripts.ts";
 import { packageFile } from "../package-files.ts";
-import { blobName, type Manifest } from "../store/manifest.ts";
+import { slicesOf } from "../slices.ts";
+import { blobName, type Manifest, partsOf } from "../store/manifest.ts";
 import { BLOBS_PER_SCRIPT, DISK_FOLDER, type DiskIndex, INDEX_SCRIPT, scriptOf } from "./disk/format.ts";
 
 /** What a page names in its `<script>`. */
@@ -26,10 +26,8 @@ export async function writeDiskFiles(
   );
   const read = (name: string) => (tails.includes(name) ? "" : readFile(join(output, name), "base64"));
   for (const [folder, [count]] of Object.entries(manifest.folders)) {
-    for (let first = 0; first < count; first += BLOBS_PER_SCRIPT) {
-      const length = Math.min(BLOBS_PER_SCRIPT, count - first);
-      const names = Array.from({ length }, (_, at) => blobName(folder, first + at));
-      files.set(DISK_FOLDER + scriptOf(folder, first), async () =>
+    for (const [at, names] of slicesOf(partsOf({ folder, parts: count }), BLOBS_PER_SCRIPT).entries()) {
+      files.set(DISK_FOLDER + scriptOf(folder, at * BLOBS_PER_SCRIPT), async () =>
         holding(await Promise.all(names.map(read))),
       );
     }
@@ -43,10 +41,7 @@ export async function writeDiskFiles(
 
   for (const name of files.keys()) {
     if (await isOthers(join(output, name))) {
-      throw new InklingError(
-        "bad-input",
-        `${join(output, name)} is not a file that Inkling wrote. Move it, or choose another --output.`,
-      );
+      throw someoneElses(join(output, name));
     }
   }
   for (const [name, content] of files) await replaceFile(join(output, name), await content());

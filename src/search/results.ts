@@ -1,10 +1,14 @@
 import type { Metadata } from "../documents/metadata.ts";
-import { codeOf, type ErrorCode, messageOf } from "../errors.ts";
+import { check, codeOf, type ErrorCode, messageOf } from "../errors.ts";
 import type { Facets } from "./filter.ts";
 
 /** Each stage improves on the one before. */
 export const STAGES = ["keyword", "instant", "model", "rerank"] as const;
 export type Stage = (typeof STAGES)[number];
+
+export function checkStage(upTo: Stage): void {
+  check("upTo", upTo, STAGES.includes(upTo), `one of ${STAGES.join(", ")}`);
+}
 
 export interface Problem {
   code: ErrorCode;

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { InklingError } from "../errors.ts";
 import { startModelThread } from "../models/node-thread.ts";
 
 import { folderReader } from "../store/folder.ts";
 import { addressOf, BUNDLE_FOLDER, MANIFEST_FILE, parseManifest } from "../store/manifest.ts";
-import { GRAMMARS } from "../words/analysers.ts";
+import { grammarIn } from "../words/analysers.ts";
 import type { OpenBundle } from "./build.ts";
 import { Site, type SitePipeline } from "./site.ts";
 import { SiteEngines } from "./site-engines.ts";
@@ -29,7 +29,7 @@ export async function openSiteFolder(folder: string, options: SitePipeline = {})
         manifest,
         read,
         resolve: (url) => (/^https?:/.test(url) ? url : `/${url}`),
-        grammar: async (script) => GRAMMARS[basename(script, ".js")]!,
+        grammar: grammarIn,
       },
     ]);
     return {

@@ -132,13 +132,13 @@ export function assetsIn({ card, weights, graphs, rows }: ModelInfo): Asset[] {
   return [card, weights, graphs.wasm, graphs.webgpu, rows].filter((asset) => asset !== undefined);
 }
 
-export function allAssets({ indexes, models, runtimes }: Manifest): Asset[] {
-  const all = [
-    ...indexes.flatMap(({ meaning, reranker }) => [meaning?.embedder, reranker]),
-    models?.embedder,
-    models?.reranker,
-  ];
-  return [...all.flatMap((model) => (model ? assetsIn(model) : [])), ...Object.values(runtimes ?? {})];
+export function allModels({ indexes, models }: Manifest): ModelInfo[] {
+  const ofIndexes = indexes.flatMap(({ meaning, reranker }) => [meaning?.embedder, reranker]);
+  return [...ofIndexes, models?.embedder, models?.reranker].flatMap((model) => model ?? []);
+}
+
+export function allAssets(manifest: Manifest): Asset[] {
+  return [...allModels(manifest).flatMap(assetsIn), ...Object.values(manifest.runtimes ?? {})];
 }
 
 /** Every folder that the manifest needs; any other belongs to an older build. */

@@ -62,6 +62,11 @@ export function grammarName(language: string): string | undefined {
   return Object.hasOwn(GRAMMARS, name) ? name : undefined;
 }
 
+/** What a bundle's script, such as `languages/de.js`, exports. */
+export async function grammarIn(script: string): Promise<Grammar> {
+  return GRAMMARS[script.replace(/^.*\/|\.js$/g, "")]!;
+}
+
 const analysers = new Map<string, Analyser>();
 
 /** Shared, so that many segments remember each token once. */

@@ -2,7 +2,7 @@ import { buildIndex } from "../../src/indexer/build-index.ts";
 import { byLanguage } from "../../src/indexer/page-languages.ts";
 import { Site } from "../../src/site/site.ts";
 import { SiteEngines } from "../../src/site/site-engines.ts";
-import { GRAMMARS } from "../../src/words/analysers.ts";
+import { grammarIn } from "../../src/words/analysers.ts";
 
 /** A page for each text, `[title, text]` or part of a document, named A, B, C and so on. */
 export function documentsOf(pages, language) {
@@ -31,7 +31,7 @@ export function sourceOf(indexes, folders) {
   return {
     manifest: { indexes },
     resolve: (url) => url,
-    grammar: async (script) => GRAMMARS[script.slice("languages/".length, -".js".length)],
+    grammar: grammarIn,
     async read(name) {
       const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name);
       return folders.get(folder)[number];

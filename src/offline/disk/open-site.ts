@@ -8,7 +8,7 @@ import { whereaboutsIn } from "../../site/reading.ts";
 import { Site } from "../../site/site.ts";
 import { type BundleSource, SiteEngines } from "../../site/site-engines.ts";
 import { unpack } from "../../store/blobs.ts";
-import { GRAMMARS } from "../../words/analysers.ts";
+import { grammarIn } from "../../words/analysers.ts";
 import { BLOBS_PER_SCRIPT, DISK_FOLDER, type DiskIndex, INDEX_SCRIPT, scriptOf } from "./format.ts";
 import { loadScript } from "./load-script.ts";
 
@@ -63,7 +63,7 @@ async function sourceAt(bundle: string): Promise<BundleSource & { root: string }
     manifest,
     root,
     resolve: (url) => new URL(paths.get(url) ?? url, root).href,
-    grammar: async (script) => GRAMMARS[script.replace(/^.*\/|\.js$/g, "")]!,
+    grammar: grammarIn,
     async read(name) {
       const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name)!;
       const text = (await blobsIn(scriptOf(folder!, Number(number))))[Number(number) % BLOBS_PER_SCRIPT]!;
