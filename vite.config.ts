@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { defaultClientConditions, type EnvironmentOptions, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 import { notices } from "./notices/collect.ts";
-import { SCRIPT_BANNER } from "./src/indexer/scripts.ts";
+import { SCRIPT_BANNER } from "./src/node/io/scripts.ts";
 
 const installed = (path: string) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
 
@@ -67,7 +67,7 @@ const sitesFromDisk: Plugin = {
   enforce: "pre",
   applyToEnvironment: ({ name }) => name === "diskSearch",
   resolveId: (id) =>
-    id.endsWith("/site/in-browser.ts") ? resolve("src/offline/disk/open-site.ts") : undefined,
+    id.endsWith("/site/open-site.ts") ? resolve("src/browser/disk/open-site.ts") : undefined,
 };
 
 /** A script for each module of a folder. */
@@ -160,24 +160,24 @@ const COPIES = {
 };
 
 const scripts = {
-  library: script("src/index.ts", "browser/inkling.js"),
-  widget: scriptsOf("src/widget/entries", "browser"),
-  languages: scriptsOf("src/words/languages", "browser/languages"),
+  library: script("src/browser/index.ts", "browser/inkling.js"),
+  widget: lazyScripts(["src/ui/widget/widget.ts"], "browser"),
+  languages: scriptsOf("src/core/analysis/languages", "browser/languages"),
   searchWorker: script("workers/search.ts", "browser/search-worker.js"),
   readerWorker: script("workers/collection-reader.ts", "browser/reader-worker.js"),
   writerWorker: script("workers/collection-writer.ts", "browser/writer-worker.js"),
   wasmWorker: script("workers/wasm.ts", "browser/wasm-worker.js"),
   webgpuWorker: script("workers/webgpu.ts", "browser/webgpu-worker.js"),
   node: lazyScripts(
-    { cli: "src/cli/main.ts", index: "src/node/index.ts", vite: "src/vite/index.ts" },
+    { cli: "src/node/cli/main.ts", index: "src/node/index.ts", vite: "src/integrations/vite/index.ts" },
     "node",
   ),
   modelThread: script("workers/model-thread.ts", "node/model-thread.js"),
   pageThread: script("workers/page-thread.ts", "node/page-thread.js"),
-  anywhere: classicScript("src/offline/disk/anywhere.ts", "disk/anywhere.js"),
-  diskSearch: classicScript("src/offline/disk/disk-search.ts", "disk/disk-search.js"),
-  files: lazyScripts(["src/files/index.ts"], "files"),
-  viewer: app("src/viewer/app/main.tsx", "dist/viewer/app", "[name]"),
+  anywhere: classicScript("src/ui/widget/disk/anywhere.ts", "disk/anywhere.js"),
+  diskSearch: classicScript("src/ui/widget/disk/disk-search.ts", "disk/disk-search.js"),
+  files: lazyScripts(["src/browser/files/index.ts"], "files"),
+  viewer: app("src/ui/viewer/main.tsx", "dist/viewer/app", "[name]"),
   viewerService: script("workers/viewer-service.ts", "viewer/service-worker.js"),
 };
 

@@ -2,7 +2,7 @@
 import * as orama from "@orama/orama";
 import { openDB } from "idb";
 import MiniSearch from "minisearch";
-import type { openCollection } from "../src/index.ts";
+import type { openCollection } from "../src/browser/index.ts";
 
 export interface Note {
   id: string;

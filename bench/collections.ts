@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium, type Page } from "playwright-core";
 import { build } from "vite";
-import { listen, staticHost } from "../src/node/static-host.ts";
+import { listen, staticHost } from "../src/node/io/static-host.ts";
 import { findOrInstallChromium } from "../test/support/chromium.ts";
 import { quantile } from "./figures.ts";
 import { linuxNotes } from "./linux-notes.ts";

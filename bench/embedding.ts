@@ -1,7 +1,7 @@
 /** A collection's background embedding in Chromium, beside the Transformers.js pipeline in batches of 32. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { listen, staticHost } from "../src/node/static-host.ts";
+import { listen, staticHost } from "../src/node/io/static-host.ts";
 import { launchChromium } from "../test/support/chromium.ts";
 import { linuxNotes } from "./linux-notes.ts";
 import { addPipeline, LOAD_PIPELINE } from "./pipeline.ts";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { chunksOf } from "../src/documents/chunks.ts";
-import { readPages } from "../src/indexer/pages.ts";
+import { chunksOf } from "../src/core/documents/chunks.ts";
+import { readPages } from "../src/node/indexer/pages/pages.ts";
 import type { Note } from "./collection-page.ts";
 
 const MANUAL = "/usr/share/doc/linux-doc-6.1/html";

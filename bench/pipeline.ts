@@ -1,10 +1,10 @@
 /** The plain Transformers.js pipeline, with its own export of the same embedder. */
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile } from "../src/indexer/files.ts";
-import { modelSource } from "../src/indexer/model-source.ts";
-import { cacheFolder } from "../src/indexer/write-bundle.ts";
-import { terminal } from "../src/node/terminal.ts";
+import { cacheFolder } from "../src/node/indexer/bundle/write-bundle.ts";
+import { replaceFile } from "../src/node/io/files.ts";
+import { terminal } from "../src/node/io/terminal.ts";
+import { modelSource } from "../src/node/models/model-source.ts";
 
 export const PIPELINE_MODEL = "Xenova/all-MiniLM-L6-v2";
 

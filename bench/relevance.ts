@@ -1,10 +1,10 @@
 /** nDCG@10 of each stage on judged sites and collections. Fails if the sites' mean is under its floor. */
 import { parseArgs } from "node:util";
-import { readBeirQueries } from "../src/evaluation/beir.ts";
-import type { Evaluation } from "../src/evaluation/evaluate.ts";
-import { readJudgedQueries } from "../src/evaluation/judgements.ts";
-import { STAGES, type Stage } from "../src/search/results.ts";
-import { openSiteFolder } from "../src/site/in-node.ts";
+import { STAGES, type Stage } from "../src/core/engine/results.ts";
+import { readBeirQueries } from "../src/node/eval/beir.ts";
+import type { Evaluation } from "../src/node/eval/evaluate.ts";
+import { readJudgedQueries } from "../src/node/eval/judgements.ts";
+import { openSiteFolder } from "../src/node/open-site.ts";
 import { show, type Table } from "./figures.ts";
 import { DATA_OPTION, indexedManual, inkling, MANUALS, queriesFile } from "./sites.ts";
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
-import { packageFile } from "../src/package-files.ts";
+import { packageFile } from "../src/node/io/package-files.ts";
 
 /** The manuals, from Debian's git-doc, postgresql-doc-15 and linux-doc-6.1. */
 const SOURCES = {

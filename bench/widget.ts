@@ -1,7 +1,7 @@
 /** Measures the widget on an indexed site, beside Pagefind's dialog: `npx tsx bench/widget.ts <site> <query>...` */
 import { writeFileSync } from "node:fs";
-import { listen, staticHost } from "../src/node/static-host.ts";
-import { openSiteFolder } from "../src/site/in-node.ts";
+import { listen, staticHost } from "../src/node/io/static-host.ts";
+import { openSiteFolder } from "../src/node/open-site.ts";
 import { launchChromium } from "../test/support/chromium.ts";
 import { quantile } from "./figures.ts";
 import { addPagefind } from "./speed/contenders.ts";

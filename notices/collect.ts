@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
 import type { Plugin } from "vite";
-import { NOTICES_FILE, NOTICES_HEADING } from "../src/indexer/scripts.ts";
+import { NOTICES_FILE, NOTICES_HEADING } from "../src/node/io/scripts.ts";
 
 const read = (path: string) => readFileSync(path, "utf8").replaceAll("\r\n", "\n").trim();
 const installed = (name: string) => realpathSync(join("node_modules", name));

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { listen, staticHost } from "../src/node/static-host.ts";
+import { listen, staticHost } from "../src/node/io/static-host.ts";
 import { launchChromium } from "../test/support/chromium.ts";
 import { run } from "./shell.ts";
 

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync 
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { listen, staticHost } from "../src/node/static-host.ts";
+import { listen, staticHost } from "../src/node/io/static-host.ts";
 import { launchChromium } from "../test/support/chromium.ts";
 import { run } from "./shell.ts";
 

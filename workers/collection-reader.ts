@@ -1,4 +1,4 @@
-import { serve } from "../src/async/remote.ts";
-import { ReaderWorker } from "../src/collection/reader-worker.ts";
+import { ReaderWorker } from "../src/browser/collection/reader-worker.ts";
+import { serve } from "../src/core/rpc/connection.ts";
 
 serve(new ReaderWorker());

@@ -1,4 +1,4 @@
-import { serve } from "../src/async/remote.ts";
-import { Writer } from "../src/collection/storage/writer.ts";
+import { Writer } from "../src/browser/collection/storage/writer.ts";
+import { serve } from "../src/core/rpc/connection.ts";
 
 serve(new Writer());

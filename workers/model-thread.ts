@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import * as onnx from "onnxruntime-web/wasm";
-import { serveThread } from "../src/async/node-threads.ts";
-import { BuildModel } from "../src/indexer/build-model.ts";
-import { nativeRuntime } from "../src/models/node-thread.ts";
-import { packageFile } from "../src/package-files.ts";
+import { packageFile } from "../src/node/io/package-files.ts";
+import { serveThread } from "../src/node/io/threads.ts";
+import { BuildModel } from "../src/node/models/build-model.ts";
+import { nativeRuntime } from "../src/node/models/runtime.ts";
 
 const native = nativeRuntime();
 if (!native) onnx.env.wasm.wasmBinary = readFileSync(packageFile("runtime/wasm.wasm"));

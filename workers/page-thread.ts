@@ -1,4 +1,4 @@
-import { serveThread } from "../src/async/node-threads.ts";
-import { readEach } from "../src/indexer/page-reader.ts";
+import { readEach } from "../src/node/indexer/pages/page-reader.ts";
+import { serveThread } from "../src/node/io/threads.ts";
 
 serveThread({ readEach });

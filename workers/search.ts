@@ -1,4 +1,4 @@
-import { serve } from "../src/async/remote.ts";
-import { SearchWorker } from "../src/site/search-worker.ts";
+import { SearchWorker } from "../src/browser/site/search-worker.ts";
+import { serve } from "../src/core/rpc/connection.ts";
 
 serve(new SearchWorker());

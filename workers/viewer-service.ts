@@ -1,3 +1,3 @@
-import { answerFromStorage } from "../src/viewer/service.ts";
+import { answerFromStorage } from "../src/browser/offline/viewer-service.ts";
 
 answerFromStorage(self as never);

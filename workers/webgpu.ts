@@ -1,5 +1,5 @@
 import * as onnx from "onnxruntime-web/webgpu";
-import { serve } from "../src/async/remote.ts";
-import { Model } from "../src/models/model.ts";
+import { Model } from "../src/core/inference/model.ts";
+import { serve } from "../src/core/rpc/connection.ts";
 
 serve(new Model({ onnx, provider: "webgpu" }));

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { build } from "vite";
-import type { Document } from "../../src/documents/document.ts";
-import type { Stage } from "../../src/search/results.ts";
+import type { Document } from "../../src/core/documents/document.ts";
+import type { Stage } from "../../src/core/engine/results.ts";
 import { LOAD_PIPELINE } from "../pipeline.ts";
 import { PEERS } from "./whole-indexes.ts";
 

@@ -2,16 +2,16 @@
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { escapeText } from "entities";
-import { chunksOf, passageOf } from "../../src/documents/chunks.ts";
-import type { Document } from "../../src/documents/document.ts";
-import { Embedder } from "../../src/indexer/embedder.ts";
-import { ModelCache } from "../../src/indexer/model-cache.ts";
-import { DEFAULT_MODELS } from "../../src/indexer/model-source.ts";
-import { VectorCache } from "../../src/indexer/vector-cache.ts";
-import { cacheFolder } from "../../src/indexer/write-bundle.ts";
-import { toInt8 } from "../../src/meaning/vectors.ts";
-import { terminal } from "../../src/node/terminal.ts";
-import { hashOf } from "../../src/words/hash.ts";
+import { chunksOf, passageOf } from "../../src/core/documents/chunks.ts";
+import type { Document } from "../../src/core/documents/document.ts";
+import { hashOf } from "../../src/core/util/hash.ts";
+import { toInt8 } from "../../src/core/vectors/vectors.ts";
+import { cacheFolder } from "../../src/node/indexer/bundle/write-bundle.ts";
+import { terminal } from "../../src/node/io/terminal.ts";
+import { Embedder } from "../../src/node/models/embedder.ts";
+import { ModelCache } from "../../src/node/models/model-cache.ts";
+import { DEFAULT_MODELS } from "../../src/node/models/model-source.ts";
+import { VectorCache } from "../../src/node/models/vector-cache.ts";
 
 /** A cache of its own for the site, in which each chunk's vector is its words' hashes, so that like texts are near. */
 export async function madeUpCache(site: string, documents: readonly Document[]): Promise<string> {

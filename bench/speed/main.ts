@@ -2,10 +2,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { chunksOf, passageOf } from "../../src/documents/chunks.ts";
-import type { Document } from "../../src/documents/document.ts";
-import { readJudgedQueries } from "../../src/evaluation/judgements.ts";
-import { readPages } from "../../src/indexer/pages.ts";
+import { chunksOf, passageOf } from "../../src/core/documents/chunks.ts";
+import type { Document } from "../../src/core/documents/document.ts";
+import { readJudgedQueries } from "../../src/node/eval/judgements.ts";
+import { readPages } from "../../src/node/indexer/pages/pages.ts";
 import { launchChromium } from "../../test/support/chromium.ts";
 import { show, type Table } from "../figures.ts";
 import { EXPOSE_GC } from "../memory.ts";

@@ -1,6 +1,6 @@
 /** Queries in a browser that already has what they need. */
 import type { Browser, Page } from "playwright-core";
-import { STAGES } from "../../src/search/results.ts";
+import { STAGES } from "../../src/core/engine/results.ts";
 import { quantile, show, type Table } from "../figures.ts";
 import { COLLECT_GARBAGE, rendererMegabytes } from "../memory.ts";
 import { inklingUpTo, PAGEFIND, PIPELINE, pipelineOver, timedSearch, WHOLE_INDEXES } from "./contenders.ts";

@@ -1,17 +1,11 @@
-export { type Collection, type CollectionOptions, openCollection } from "./collection/collection.ts";
-export type { CollectionDocument, ListedDocument, StoredDocument } from "./collection/document.ts";
-export type { CollectionEvents } from "./collection/events.ts";
-export type { ListOptions } from "./collection/storage/reader.ts";
-export type { Config } from "./config/config.ts";
-export type { Metadata } from "./documents/metadata.ts";
-export { type ErrorCode, InklingError } from "./errors.ts";
-export type { LoadOptions } from "./models/options.ts";
-export { forgetBundle, isBundleSaved, type SaveBundleOptions, saveBundle } from "./offline/save-bundle.ts";
-export { type FileToSave, type SaveOptions, saveFiles } from "./offline/save-files.ts";
-export type { Fusion } from "./ranking/methods.ts";
-export { type RrfOptions, reciprocalRankFusion } from "./ranking/rrf.ts";
-export type { Context, Passage } from "./search/answer-context.ts";
-export type { Facets, Filter, Sort } from "./search/filter.ts";
+export type { Metadata } from "../core/documents/metadata.ts";
+export type { Facets, Filter, Sort } from "../core/engine/filter.ts";
+export type { Excerpt, Explanation, Hit, HitSection, Results, Stage } from "../core/engine/results.ts";
+export { STAGES } from "../core/engine/results.ts";
+export { type ErrorCode, InklingError } from "../core/errors.ts";
+export type { Device } from "../core/format/manifest.ts";
+export type { LoadOptions } from "../core/inference/options.ts";
+export type { Context, Passage } from "../core/pipeline/answer-context.ts";
 export type {
   ContextOptions,
   Embedder,
@@ -19,10 +13,16 @@ export type {
   Reranker,
   Retriever,
   SearchOptions,
-} from "./search/options.ts";
-export { DEFAULTS as SEARCH_DEFAULTS } from "./search/options.ts";
-export type { Excerpt, Explanation, Hit, HitSection, Results, Stage } from "./search/results.ts";
-export { STAGES } from "./search/results.ts";
-export { openSite, type SiteOptions } from "./site/in-browser.ts";
-export type { Site } from "./site/site.ts";
-export type { Device } from "./store/manifest.ts";
+} from "../core/pipeline/options.ts";
+export { DEFAULTS as SEARCH_DEFAULTS } from "../core/pipeline/options.ts";
+export type { Fusion } from "../core/ranking/methods.ts";
+export { type RrfOptions, reciprocalRankFusion } from "../core/ranking/rrf.ts";
+export type { Site } from "../core/site/site.ts";
+export type { Config } from "../node/config/config.ts";
+export { type Collection, type CollectionOptions, openCollection } from "./collection/collection.ts";
+export type { CollectionDocument, ListedDocument, StoredDocument } from "./collection/document.ts";
+export type { CollectionEvents } from "./collection/events.ts";
+export type { ListOptions } from "./collection/storage/reader.ts";
+export { forgetBundle, isBundleSaved, type SaveBundleOptions, saveBundle } from "./offline/save-bundle.ts";
+export { type FileToSave, type SaveOptions, saveFiles } from "./offline/save-files.ts";
+export { openSite, type SiteOptions } from "./site/open-site.ts";

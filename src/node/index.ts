@@ -1,8 +1,9 @@
 /** `inkling-search/node`: what the command does, as functions. */
-export type { Config } from "../config/config.ts";
-export { type ErrorCode, InklingError } from "../errors.ts";
-export type { Reporter } from "../indexer/reporter.ts";
-export { openSiteFolder as openSite } from "../site/in-node.ts";
-export { indexSite } from "./index-site.ts";
-export type { IndexOptions, IndexResult, ModelOptions, SitePage, SiteRecord } from "./options.ts";
-export { writeModels } from "./write-models.ts";
+
+export { type ErrorCode, InklingError } from "../core/errors.ts";
+export type { Config } from "./config/config.ts";
+export { indexSite } from "./indexer/index-site.ts";
+export type { IndexOptions, IndexResult, ModelOptions, SitePage, SiteRecord } from "./indexer/options.ts";
+export { writeModels } from "./indexer/write-models.ts";
+export type { Reporter } from "./io/reporter.ts";
+export { openSiteFolder as openSite } from "./open-site.ts";

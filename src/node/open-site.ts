@@ -2,15 +2,14 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { InklingError } from "../errors.ts";
-import { startModelThread } from "../models/node-thread.ts";
-
-import { folderReader } from "../store/folder.ts";
-import { addressOf, BUNDLE_FOLDER, MANIFEST_FILE, parseManifest } from "../store/manifest.ts";
-import { grammarIn } from "../words/analysers.ts";
-import type { OpenBundle } from "./build.ts";
-import { Site, type SitePipeline } from "./site.ts";
-import { SiteEngines } from "./site-engines.ts";
+import { grammarIn } from "../core/analysis/analysers.ts";
+import { InklingError } from "../core/errors.ts";
+import { addressOf, BUNDLE_FOLDER, MANIFEST_FILE, parseManifest } from "../core/format/manifest.ts";
+import type { OpenBundle } from "../core/site/build.ts";
+import { Site, type SitePipeline } from "../core/site/site.ts";
+import { SiteEngines } from "../core/site/site-engines.ts";
+import { folderReader } from "./io/folder-reader.ts";
+import { startModelThread } from "./models/runtime.ts";
 
 const MAX_RERANK_THREADS = 4;
 

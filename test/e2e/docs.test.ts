@@ -7,14 +7,14 @@ import { Marked } from "marked";
 import { transform } from "sucrase";
 import { build } from "vite";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { program } from "../src/cli/program.ts";
-import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
-import { visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { CACHE, CLI, folderOf, idsOf, search } from "./support/cli.ts";
-import { documentOf } from "./support/marked-sites.ts";
-import { installPackage } from "./support/package.ts";
-import { NPM_SITE, page } from "./support/sites.ts";
+import { program } from "../../src/node/cli/program.ts";
+import { DEFAULT_MODELS } from "../../src/node/models/model-source.ts";
+import { visit } from "../support/browser.ts";
+import { launchChromium } from "../support/chromium.ts";
+import { CACHE, CLI, folderOf, idsOf, search } from "../support/cli.ts";
+import { documentOf } from "../support/marked-sites.ts";
+import { installPackage } from "../support/package.ts";
+import { NPM_SITE, page } from "../support/sites.ts";
 
 const PAGES = [
   "README.md",

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { listen, staticHost } from "../../src/node/static-host.ts";
+import { listen, staticHost } from "../../src/node/io/static-host.ts";
 
 const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 

@@ -1,4 +1,4 @@
-import { readPages } from "../../src/indexer/pages.ts";
+import { readPages } from "../../src/node/indexer/pages/pages.ts";
 import { folderOf } from "./cli.ts";
 
 /** Reads these files as a site. `pages` has each document by its path. */

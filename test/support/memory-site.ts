@@ -1,8 +1,8 @@
-import { buildIndex } from "../../src/indexer/build-index.ts";
-import { byLanguage } from "../../src/indexer/page-languages.ts";
-import { Site } from "../../src/site/site.ts";
-import { SiteEngines } from "../../src/site/site-engines.ts";
-import { grammarIn } from "../../src/words/analysers.ts";
+import { grammarIn } from "../../src/core/analysis/analysers.ts";
+import { Site } from "../../src/core/site/site.ts";
+import { SiteEngines } from "../../src/core/site/site-engines.ts";
+import { buildIndex } from "../../src/node/indexer/bundle/build-index.ts";
+import { byLanguage } from "../../src/node/indexer/bundle/page-languages.ts";
 
 /** A page for each text, `[title, text]` or part of a document, named A, B, C and so on. */
 export function documentsOf(pages, language) {

@@ -1,7 +1,7 @@
 /** Runs in a browser: drives the real storage on real IndexedDB, and compares it with a Map after every step. */
 import fc from "fast-check";
-import { Reader } from "../../src/collection/storage/reader.ts";
-import { Writer } from "../../src/collection/storage/writer.ts";
+import { Reader } from "../../src/browser/collection/storage/reader.ts";
+import { Writer } from "../../src/browser/collection/storage/writer.ts";
 
 const IDS = ["a", "b", "c", "d", "e", "__proto__", "é/😀"];
 const WORDS = ["oak", "elm", "fir", "yew", "ash"];

@@ -8,7 +8,7 @@ import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { listen } from "../../src/node/static-host.ts";
+import { listen } from "../../src/node/io/static-host.ts";
 import { folderOf } from "./cli.ts";
 import { onPath } from "./programs.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js";
 import { chromium } from "playwright-core";
 import { onTestFinished } from "vitest";
-import { listen, staticHost } from "../../src/node/static-host.ts";
+import { listen, staticHost } from "../../src/node/io/static-host.ts";
 import { NO_OTHER_HOSTS } from "./browser.ts";
 import { findOrInstallChromium } from "./chromium.ts";
 import { folderOf, inkling } from "./cli.ts";

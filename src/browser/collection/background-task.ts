@@ -1,4 +1,4 @@
-import { abortable } from "./abortable.ts";
+import { abortable } from "../../core/util/abortable.ts";
 
 /**
  * Background work of which one run at a time is enough, in all tabs. A call resolves once a run that began after it

@@ -2,8 +2,8 @@
  * A collection as one file of JSON Lines: a header, a line for each document, and a count that shows that the file
  * is whole.
  */
-import { metadataFromJson, metadataToJson } from "../documents/metadata.ts";
-import { InklingError, messageOf } from "../errors.ts";
+import { metadataFromJson, metadataToJson } from "../../core/documents/metadata.ts";
+import { InklingError, messageOf } from "../../core/errors.ts";
 import { type CollectionDocument, checkedDocument } from "./document.ts";
 import type { CarriedVectors, Writer } from "./storage/writer.ts";
 

@@ -1,12 +1,12 @@
-import { lazy } from "../async/memoize.ts";
-import type { RevivedWorker } from "../async/revived.ts";
-import type { RightOfWay } from "../async/right-of-way.ts";
-import { codeOf, InklingError } from "../errors.ts";
-import type { Vector } from "../meaning/vectors.ts";
-import { embedWith, type Machine, Models } from "../models/models.ts";
-import type { ModelPool } from "../models/pool.ts";
-import type { Embedder } from "../search/options.ts";
+import { codeOf, InklingError } from "../../core/errors.ts";
+import { embedWith, type Machine, Models } from "../../core/inference/models.ts";
+import type { ModelPool } from "../../core/inference/pool.ts";
+import type { Embedder } from "../../core/pipeline/options.ts";
+import type { RevivedWorker } from "../../core/rpc/supervisor.ts";
+import { lazy } from "../../core/util/memoize.ts";
+import type { Vector } from "../../core/vectors/vectors.ts";
 import type { Events } from "./events.ts";
+import type { RightOfWay } from "./priority-gate.ts";
 import type { ModelsPlace, ReaderWorker } from "./reader-worker.ts";
 
 /** Below this many chunks, starting more workers costs more than they save. */

@@ -1,18 +1,22 @@
-import { startWorker } from "../async/browser-workers.ts";
-import { chore } from "../async/chore.ts";
-import { RevivedWorker } from "../async/revived.ts";
-import { RightOfWay } from "../async/right-of-way.ts";
-import type { Metadata, MetadataShape } from "../documents/metadata.ts";
-import { check, codeOf, type ErrorCode, InklingError, messageOf } from "../errors.ts";
-import { browserMachine } from "../models/browser-machine.ts";
-import { Models } from "../models/models.ts";
-import type { DeviceOption, LoadOptions } from "../models/options.ts";
-import { checkedSelection, type Filter } from "../search/filter.ts";
-import { type Embedder, type PipelineOptions, type Settings, usesMeaning } from "../search/options.ts";
-import type { Sources } from "../search/pipeline.ts";
-import type { Outcome, Stage } from "../search/results.ts";
-import { Searcher } from "../search/searcher.ts";
-import { folderUrl } from "../store/http.ts";
+import type { Metadata, MetadataShape } from "../../core/documents/metadata.ts";
+import { checkedSelection, type Filter } from "../../core/engine/filter.ts";
+import type { Outcome, Stage } from "../../core/engine/results.ts";
+import { check, codeOf, type ErrorCode, InklingError, messageOf } from "../../core/errors.ts";
+import { Models } from "../../core/inference/models.ts";
+import type { DeviceOption, LoadOptions } from "../../core/inference/options.ts";
+import {
+  type Embedder,
+  type PipelineOptions,
+  type Settings,
+  usesMeaning,
+} from "../../core/pipeline/options.ts";
+import type { Sources } from "../../core/pipeline/pipeline.ts";
+import { Searcher } from "../../core/pipeline/searcher.ts";
+import { RevivedWorker } from "../../core/rpc/supervisor.ts";
+import { browserMachine } from "../models/platform.ts";
+import { folderUrl } from "../storage/http.ts";
+import { startWorker } from "../workers/start-worker.ts";
+import { chore } from "./background-task.ts";
 import { type Batch, exportStream, readBackup } from "./backup.ts";
 import { CollectionModels } from "./collection-models.ts";
 import {
@@ -25,6 +29,7 @@ import {
 } from "./document.ts";
 import { Embedding } from "./embedding.ts";
 import { type CollectionEvents, Events } from "./events.ts";
+import { RightOfWay } from "./priority-gate.ts";
 import type { ReaderWorker } from "./reader-worker.ts";
 import { sourcesOf } from "./sources.ts";
 import { databaseName } from "./storage/name.ts";

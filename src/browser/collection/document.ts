@@ -1,7 +1,7 @@
-import type { Format } from "../documents/formats.ts";
-import { checkMetadata, isPlainObject, type Metadata, plainCopy } from "../documents/metadata.ts";
-import { check, InklingError } from "../errors.ts";
-import { languageKey } from "../words/language-tags.ts";
+import { languageKey } from "../../core/analysis/language-tags.ts";
+import type { Format } from "../../core/documents/formats.ts";
+import { checkMetadata, isPlainObject, type Metadata, plainCopy } from "../../core/documents/metadata.ts";
+import { check, InklingError } from "../../core/errors.ts";
 
 const MAX_TEXT_LENGTH = 10_000_000;
 /** These are repeated in the index for every chunk. */

@@ -1,9 +1,9 @@
-import type { RevivedWorker } from "../async/revived.ts";
-import type { RightOfWay } from "../async/right-of-way.ts";
-import { codeOf, InklingError } from "../errors.ts";
-import { toInt8 } from "../meaning/vectors.ts";
+import { codeOf, InklingError } from "../../core/errors.ts";
+import type { RevivedWorker } from "../../core/rpc/supervisor.ts";
+import { toInt8 } from "../../core/vectors/vectors.ts";
 import type { CollectionModels } from "./collection-models.ts";
 import type { Events } from "./events.ts";
+import type { RightOfWay } from "./priority-gate.ts";
 import type { Snapshot } from "./storage/reader.ts";
 import type { Writer } from "./storage/writer.ts";
 

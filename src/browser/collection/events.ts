@@ -1,5 +1,5 @@
-import type { InklingError } from "../errors.ts";
-import type { Download } from "../models/options.ts";
+import type { InklingError } from "../../core/errors.ts";
+import type { Download } from "../../core/inference/options.ts";
 
 export interface CollectionEvents {
   /** After a write, in this tab or another. */

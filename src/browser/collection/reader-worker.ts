@@ -1,5 +1,5 @@
-import { type BundleStore, openBundleStore } from "../store/bundle-store.ts";
-import type { Manifest } from "../store/manifest.ts";
+import type { Manifest } from "../../core/format/manifest.ts";
+import { type BundleStore, openBundleStore } from "../storage/bundle-store.ts";
 import { Reader } from "./storage/reader.ts";
 
 /** Where a collection's models are, and whether to keep them in IndexedDB. */

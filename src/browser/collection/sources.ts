@@ -1,9 +1,9 @@
-import type { RevivedWorker } from "../async/revived.ts";
-import type { RightOfWay } from "../async/right-of-way.ts";
-import { InklingError } from "../errors.ts";
-import type { Sources } from "../search/pipeline.ts";
-import { remoteEngine } from "../search/remote-engine.ts";
+import { remoteEngine } from "../../core/engine/remote-engine.ts";
+import { InklingError } from "../../core/errors.ts";
+import type { Sources } from "../../core/pipeline/pipeline.ts";
+import type { RevivedWorker } from "../../core/rpc/supervisor.ts";
 import type { CollectionModels } from "./collection-models.ts";
+import type { RightOfWay } from "./priority-gate.ts";
 import type { ReaderWorker } from "./reader-worker.ts";
 import type { Snapshot } from "./storage/reader.ts";
 

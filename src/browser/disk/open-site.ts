@@ -1,15 +1,22 @@
 /** Stands in for site/in-browser.ts in the script for `file:`. The engine runs in the page, since no worker may start. */
-import { memoize } from "../../async/memoize.ts";
-import { InklingError, messageOf } from "../../errors.ts";
-import type { Machine } from "../../models/models.ts";
-import type { OpenBundle } from "../../site/build.ts";
-import type { openSite as openOverHttp } from "../../site/in-browser.ts";
-import { whereaboutsIn } from "../../site/reading.ts";
-import { Site } from "../../site/site.ts";
-import { type BundleSource, SiteEngines } from "../../site/site-engines.ts";
-import { unpack } from "../../store/blobs.ts";
-import { grammarIn } from "../../words/analysers.ts";
-import { BLOBS_PER_SCRIPT, DISK_FOLDER, type DiskIndex, INDEX_SCRIPT, scriptOf } from "./format.ts";
+
+import { grammarIn } from "../../core/analysis/analysers.ts";
+import { InklingError, messageOf } from "../../core/errors.ts";
+import { unpack } from "../../core/format/blobs.ts";
+import {
+  BLOBS_PER_SCRIPT,
+  DISK_FOLDER,
+  type DiskIndex,
+  INDEX_SCRIPT,
+  scriptOf,
+} from "../../core/format/disk.ts";
+import type { Machine } from "../../core/inference/models.ts";
+import type { OpenBundle } from "../../core/site/build.ts";
+import { whereaboutsIn } from "../../core/site/current-page.ts";
+import { Site } from "../../core/site/site.ts";
+import { type BundleSource, SiteEngines } from "../../core/site/site-engines.ts";
+import { memoize } from "../../core/util/memoize.ts";
+import type { openSite as openOverHttp } from "../site/open-site.ts";
 import { loadScript } from "./load-script.ts";
 
 const SCRIPTS_IN_MEMORY = 64;

@@ -1,4 +1,4 @@
-import { isHidden } from "./kinds.ts";
+import { isHidden } from "../../core/files/kinds.ts";
 
 export interface NamedFile {
   /** With forward slashes, from the folder or archive that was given. */

@@ -2,8 +2,8 @@
 import type { NamedFile } from "./gather.ts";
 import type { Pdf } from "./pdf.ts";
 
+export { type FileKind, imageTypeOf, kindOf, nameOf } from "../../core/files/kinds.ts";
 export { gatherFiles, type NamedFile } from "./gather.ts";
-export { type FileKind, imageTypeOf, kindOf, nameOf } from "./kinds.ts";
 export type { DrawnPage, Pdf } from "./pdf.ts";
 export { type ReadFile, readFiles } from "./read-files.ts";
 

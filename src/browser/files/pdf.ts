@@ -4,7 +4,7 @@ import {
   type PDFDocumentProxy,
   TextLayer,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { bookmarksOf, pageOf, readPdf } from "./pdf-text.ts";
+import { bookmarksOf, pageOf, readPdf } from "../../core/files/pdf-text.ts";
 
 /** The build puts pdf.js's worker and data in the folder of this script. */
 const beside = (path: string) => new URL(path, import.meta.url).href;

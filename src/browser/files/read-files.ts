@@ -1,6 +1,6 @@
-import { messageOf } from "../errors.ts";
+import { messageOf } from "../../core/errors.ts";
+import { isHidden, kindOf } from "../../core/files/kinds.ts";
 import type { NamedFile } from "./gather.ts";
-import { isHidden, kindOf } from "./kinds.ts";
 
 /** Also bounds what a small archive can unpack to. */
 const MAX_FILE_BYTES = 200_000_000;
@@ -45,7 +45,10 @@ async function readFile({ path, bytes, read }: NamedFile): Promise<ReadFile> {
   const { title, html } =
     kind === "pdf"
       ? await (await import("./pdf.ts")).pdfText(path, file)
-      : (await import("./markup.ts")).readMarkup(path, new Uint8Array(await file.arrayBuffer()));
+      : (await import("../../core/files/markup.ts")).readMarkup(
+          path,
+          new Uint8Array(await file.arrayBuffer()),
+        );
   if (!/<img|(^|>)\s*[^<\s]/.test(html)) throw new Error("It has no text.");
   return { kind: "document", path, file, title, html };
 }

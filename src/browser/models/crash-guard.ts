@@ -2,8 +2,8 @@
  * A phone that runs out of memory ends the tab, and may load the page again at once. So the start of a model is noted
  * in `localStorage` until it is over, and a note that outlives its page means that the page died of it.
  */
-import { InklingError } from "../errors.ts";
-import { stored } from "../store/local-value.ts";
+import { InklingError } from "../../core/errors.ts";
+import { stored } from "../storage/local-value.ts";
 
 const PAUSE_MS = 24 * 60 * 60 * 1000;
 

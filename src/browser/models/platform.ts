@@ -1,10 +1,10 @@
-import { startWorker } from "../async/browser-workers.ts";
-import { lazy } from "../async/memoize.ts";
-import { check } from "../errors.ts";
-import type { Device } from "../store/manifest.ts";
+import { check } from "../../core/errors.ts";
+import type { Device } from "../../core/format/manifest.ts";
+import type { Machine } from "../../core/inference/models.ts";
+import type { DeviceOption } from "../../core/inference/options.ts";
+import { lazy } from "../../core/util/memoize.ts";
+import { startWorker } from "../workers/start-worker.ts";
 import { crashGuard } from "./crash-guard.ts";
-import type { Machine } from "./models.ts";
-import type { DeviceOption } from "./options.ts";
 
 /** Each worker holds its own copy of the model and the runtime. */
 const MAX_WORKERS = 4;

@@ -1,6 +1,6 @@
 /** Which of a bundle's files the stages need. */
-import type { Stage } from "../search/results.ts";
-import { unpack } from "../store/blobs.ts";
+import type { Stage } from "../../core/engine/results.ts";
+import { unpack } from "../../core/format/blobs.ts";
 import {
   type Asset,
   addressOf,
@@ -9,7 +9,7 @@ import {
   filesOf,
   type Manifest,
   partsOf,
-} from "../store/manifest.ts";
+} from "../../core/format/manifest.ts";
 import type { FileToSave } from "./save-files.ts";
 
 /** The largest scripts, which only the models run. */

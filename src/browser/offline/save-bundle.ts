@@ -2,10 +2,11 @@
  * Each folder of blobs is saved in a cache of its own, since Chromium cannot list a very large one to prune it. So are
  * each build's manifest and scripts. `caches.match` asks the oldest first, so deleting that is what changes the build.
  */
-import { codeOf, InklingError } from "../errors.ts";
-import { checkStage, type Stage } from "../search/results.ts";
-import { fetchBytes, folderUrl } from "../store/http.ts";
-import { MANIFEST_FILE, type Manifest, parseManifest } from "../store/manifest.ts";
+
+import { checkStage, type Stage } from "../../core/engine/results.ts";
+import { codeOf, InklingError } from "../../core/errors.ts";
+import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
+import { fetchBytes, folderUrl } from "../storage/http.ts";
 import { blobsTo, scriptsTo } from "./bundle-files.ts";
 import { type FileToSave, type SaveOptions, saveFiles } from "./save-files.ts";
 

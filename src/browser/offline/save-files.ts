@@ -1,7 +1,7 @@
-import { distribute } from "../async/distribute.ts";
-import { InklingError, messageOf } from "../errors.ts";
-import type { LoadOptions } from "../models/options.ts";
-import { fetchFile } from "../store/http.ts";
+import { InklingError, messageOf } from "../../core/errors.ts";
+import type { LoadOptions } from "../../core/inference/options.ts";
+import { distribute } from "../../core/util/distribute.ts";
+import { fetchFile } from "../storage/http.ts";
 
 const LANES = Array.from({ length: 12 });
 

@@ -1,4 +1,4 @@
-import { type Download, FOLDERS, PAGE_COPY, RECORD_PATH, storageName } from "./catalog.ts";
+import { type Download, FOLDERS, PAGE_COPY, RECORD_PATH, storageName } from "../../core/format/catalog.ts";
 
 /** On a line that neither answers nor fails, the saved page is shown after this long. */
 const PATIENCE_MS = 2500;

@@ -1,15 +1,15 @@
-import { startWorker } from "../async/browser-workers.ts";
-import { refreshScripts, SCRIPTS } from "../async/refresh-scripts.ts";
-import { connect, type Thread } from "../async/remote.ts";
-import { check, codeOf } from "../errors.ts";
-import { browserMachine } from "../models/browser-machine.ts";
-import type { DeviceOption } from "../models/options.ts";
-import { fetchManifest, folderUrl } from "../store/http.ts";
-import type { Manifest } from "../store/manifest.ts";
-import type { OpenBundle } from "./build.ts";
-import { whereaboutsIn } from "./reading.ts";
+import { check, codeOf } from "../../core/errors.ts";
+import type { Manifest } from "../../core/format/manifest.ts";
+import type { DeviceOption } from "../../core/inference/options.ts";
+import { connect, type Thread } from "../../core/rpc/connection.ts";
+import type { OpenBundle } from "../../core/site/build.ts";
+import { whereaboutsIn } from "../../core/site/current-page.ts";
+import { isRunning, Site, type SitePipeline } from "../../core/site/site.ts";
+import { browserMachine } from "../models/platform.ts";
+import { fetchManifest, folderUrl } from "../storage/http.ts";
+import { refreshScripts, SCRIPTS } from "../workers/refresh-scripts.ts";
+import { startWorker } from "../workers/start-worker.ts";
 import type { SearchWorker } from "./search-worker.ts";
-import { isRunning, Site, type SitePipeline } from "./site.ts";
 
 /** Far longer than any query keeps the worker busy, or than its script takes on a slow line. */
 const PULSE_MS = 15_000;

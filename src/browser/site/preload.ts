@@ -1,8 +1,8 @@
-import { startWorker } from "../async/browser-workers.ts";
-import type { Thread } from "../async/remote.ts";
-import { fetchManifest, folderUrl } from "../store/http.ts";
-import type { Manifest } from "../store/manifest.ts";
-import { listIn } from "./dom.ts";
+import type { Manifest } from "../../core/format/manifest.ts";
+import type { Thread } from "../../core/rpc/connection.ts";
+import { listIn } from "../../ui/widget/dom.ts";
+import { fetchManifest, folderUrl } from "../storage/http.ts";
+import { startWorker } from "../workers/start-worker.ts";
 
 export interface HeadStart {
   worker: Thread;

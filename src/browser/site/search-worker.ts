@@ -1,6 +1,6 @@
-import { type BundleStore, openBundleStore } from "../store/bundle-store.ts";
-import { allAssets, type Manifest } from "../store/manifest.ts";
-import { SiteEngines } from "./site-engines.ts";
+import { allAssets, type Manifest } from "../../core/format/manifest.ts";
+import { SiteEngines } from "../../core/site/site-engines.ts";
+import { type BundleStore, openBundleStore } from "../storage/bundle-store.ts";
 
 /** What the search worker offers the main thread. The stores open while the manifests are still on their way. */
 export class SearchWorker {

@@ -1,6 +1,6 @@
-import type { ReadBlob } from "./blobs.ts";
+import type { ReadBlob } from "../../core/format/blobs.ts";
+import { allAssets, foldersOf, type Manifest } from "../../core/format/manifest.ts";
 import { type CachedStore, openCachedStore } from "./cached-http.ts";
-import { allAssets, foldersOf, type Manifest } from "./manifest.ts";
 
 const MODELS = "models/";
 

@@ -1,9 +1,9 @@
 import { type IDBPDatabase, openDB } from "idb";
-import { codeOf } from "../errors.ts";
-import { type ReadBlob, unpack } from "./blobs.ts";
-import type { Bytes } from "./bytes.ts";
+import { codeOf } from "../../core/errors.ts";
+import { type ReadBlob, unpack } from "../../core/format/blobs.ts";
+import { MANIFEST_FILE, type Manifest } from "../../core/format/manifest.ts";
+import type { Bytes } from "../../core/util/bytes.ts";
 import { fetchBytes, fetchManifest } from "./http.ts";
-import { MANIFEST_FILE, type Manifest } from "./manifest.ts";
 
 const STORE = "blobs";
 /** Where a folder that bundles share notes what each of them needs of it. */

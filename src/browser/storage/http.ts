@@ -1,7 +1,7 @@
-import { InklingError, messageOf } from "../errors.ts";
-import { missingBlob } from "./blobs.ts";
-import { type Bytes, concat } from "./bytes.ts";
-import { MANIFEST_FILE, type Manifest, parseManifest } from "./manifest.ts";
+import { InklingError, messageOf } from "../../core/errors.ts";
+import { missingBlob } from "../../core/format/blobs.ts";
+import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
+import { type Bytes, concat } from "../../core/util/bytes.ts";
 
 /** A download may take as long as it needs, but is given up after this long without a byte. */
 const SILENCE_MS = 20_000;

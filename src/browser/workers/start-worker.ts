@@ -1,5 +1,5 @@
+import type { Thread } from "../../core/rpc/connection.ts";
 import { refreshScripts } from "./refresh-scripts.ts";
-import type { Thread } from "./remote.ts";
 
 /** They are built beside this script. An app's bundler finds them only if they are named in just this form. */
 const WORKERS = {

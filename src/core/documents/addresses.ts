@@ -1,6 +1,6 @@
 /** Between the paths of a site's files and the addresses that lead to them. */
 import { unescape as unescapePath } from "node:querystring";
-import type { LinkStyle } from "../config/config.ts";
+import type { LinkStyle } from "../../node/config/config.ts";
 
 /** Stands for the site's root while an address is resolved. */
 const SITE = "https://site.invalid/";

@@ -1,4 +1,4 @@
-import { hashOf } from "../words/hash.ts";
+import { hashOf } from "../util/hash.ts";
 import type { Document, Section } from "./document.ts";
 import type { Origin } from "./origin.ts";
 

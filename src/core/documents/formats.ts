@@ -3,10 +3,10 @@ import type { AnyNode, Element } from "domhandler";
 import { textContent } from "domutils";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Document } from "./document.ts";
-import { parseHtml, titleElementOf } from "./html.ts";
-import { UNSEEN } from "./layouts.ts";
-import { parseMarkdown } from "./markdown.ts";
-import { MAX_HEADING_LENGTH, outline, squeeze } from "./outline.ts";
+import { parseHtml, titleElementOf } from "./html/html.ts";
+import { UNSEEN } from "./html/layouts.ts";
+import { MAX_HEADING_LENGTH, outline, squeeze } from "./html/outline.ts";
+import { parseMarkdown } from "./markdown/markdown.ts";
 import { type SourceText, withOrigins } from "./trace.ts";
 
 export type Format = "text" | "markdown" | "html";

@@ -1,5 +1,5 @@
 import type { Clause } from "../keyword/clauses.ts";
-import { addNearness } from "../keyword/places.ts";
+import { addNearness } from "../keyword/positions.ts";
 import { addScores, idf, type Postings } from "../keyword/postings.ts";
 import type { Query } from "../keyword/query.ts";
 import { byScore, type RankedPage, type Ranking, rankPages } from "../ranking/pages.ts";

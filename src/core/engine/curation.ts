@@ -1,5 +1,5 @@
+import type { Analyser } from "../analysis/analyser.ts";
 import type { Ranking } from "../ranking/pages.ts";
-import type { Analyser } from "../words/analyser.ts";
 import { blankScores, type Scope } from "./scope.ts";
 import type { Segments } from "./segments.ts";
 

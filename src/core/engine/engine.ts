@@ -1,10 +1,10 @@
+import { Analyser, wordsOf } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
 import { InklingError } from "../errors.ts";
 import type { Clause } from "../keyword/clauses.ts";
 import type { Lexicon } from "../keyword/lexicon.ts";
 import { type Query, readQuery } from "../keyword/query.ts";
 import { nearnessScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
-import { Analyser, wordsOf } from "../words/analyser.ts";
 import { byKeyword } from "./by-keyword.ts";
 import { deepened, withPins, withTraits } from "./curation.ts";
 import { MatchedText, type WordWeights } from "./excerpt.ts";

@@ -1,4 +1,4 @@
-import type { Analyser, TokenColumns } from "../words/analyser.ts";
+import type { Analyser, TokenColumns } from "../analysis/analyser.ts";
 import type { Excerpt, Span } from "./results.ts";
 
 /** Each word of a query with its weight, idf included. */

@@ -1,6 +1,6 @@
+import type { Analyser } from "../analysis/analyser.ts";
 import type { Lexicon } from "../keyword/lexicon.ts";
 import { spellingHash } from "../keyword/term.ts";
-import type { Analyser } from "../words/analyser.ts";
 import { pagesWith } from "./scope.ts";
 import type { Segments } from "./segments.ts";
 

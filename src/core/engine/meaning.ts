@@ -1,5 +1,5 @@
 import type { Chunk } from "../documents/chunks.ts";
-import type { Vector } from "../meaning/vectors.ts";
+import type { Vector } from "../vectors/vectors.ts";
 import type { Part } from "./segments.ts";
 
 export interface MeaningQuery {

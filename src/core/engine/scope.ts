@@ -1,5 +1,5 @@
 import type { Phrase } from "../keyword/lexicon.ts";
-import { chunksWithPhrase } from "../keyword/places.ts";
+import { chunksWithPhrase } from "../keyword/positions.ts";
 import { type Filter, matcher } from "./filter.ts";
 import { pagesOf, type Segments } from "./segments.ts";
 

@@ -1,17 +1,17 @@
-import { lazy, memoize } from "../async/memoize.ts";
+import type { Analyser } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import type { Placed } from "../keyword/places.ts";
+import type { ReadBlob } from "../format/blobs.ts";
+import { Dictionary } from "../format/dictionary.ts";
+import { blobName, type Curated, type SegmentInfo } from "../format/manifest.ts";
+import { decodeRecord, type PageRecord } from "../format/records.ts";
+import { parseText } from "../format/text.ts";
+import type { Placed } from "../keyword/positions.ts";
 import { type Postings, unionOf } from "../keyword/postings.ts";
 import { ENDING_MARK, type Spelling } from "../keyword/spelling.ts";
 import { decodeTerm, type Term, WHOLE_MARK } from "../keyword/term.ts";
-import { decodeCentres, decodeCluster } from "../meaning/clusters.ts";
-import type { ReadBlob } from "../store/blobs.ts";
-import { type Bytes, decodeJson, decodeVarints } from "../store/bytes.ts";
-import { Dictionary } from "../store/dictionary.ts";
-import { blobName, type Curated, type SegmentInfo } from "../store/manifest.ts";
-import { decodeRecord, type PageRecord } from "../store/records.ts";
-import { parseText } from "../store/text.ts";
-import type { Analyser } from "../words/analyser.ts";
+import { type Bytes, decodeJson, decodeVarints } from "../util/bytes.ts";
+import { lazy, memoize } from "../util/memoize.ts";
+import { decodeCentres, decodeCluster } from "../vectors/clusters.ts";
 
 const TERMS_IN_MEMORY = 512;
 /** About 10 MB. */

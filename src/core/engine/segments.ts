@@ -1,6 +1,6 @@
-import { lazy } from "../async/memoize.ts";
+import type { PageRecord } from "../format/records.ts";
 import type { Postings } from "../keyword/postings.ts";
-import type { PageRecord } from "../store/records.ts";
+import { lazy } from "../util/memoize.ts";
 import type { Segment } from "./segment.ts";
 
 /** A segment's place in an index. */

@@ -2,9 +2,9 @@ import { selectAll, selectOne } from "css-select";
 import render from "dom-serializer";
 import { type AnyNode, Element, isComment, type Document as Tree } from "domhandler";
 import { filter, removeElement, removeSubsets, replaceElement, textContent } from "domutils";
-import { parseHtml, titleElementOf } from "../documents/html.ts";
-import { CONTENT, FRAME } from "../documents/layouts.ts";
-import { squeeze } from "../documents/outline.ts";
+import { parseHtml, titleElementOf } from "../documents/html/html.ts";
+import { CONTENT, FRAME } from "../documents/html/layouts.ts";
+import { squeeze } from "../documents/html/outline.ts";
 
 /** Unlike the indexer, a reader keeps tables of contents and links to the next page. */
 const CLUTTER = [

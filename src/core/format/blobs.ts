@@ -1,5 +1,5 @@
 import { InklingError } from "../errors.ts";
-import type { Bytes } from "./bytes.ts";
+import type { Bytes } from "../util/bytes.ts";
 
 /** All that the engine needs of a store: a blob's content, unpacked, by name. */
 export type ReadBlob = (name: string) => Promise<Bytes>;

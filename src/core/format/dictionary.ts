@@ -2,9 +2,10 @@
  * A map from strings to bytes, cut into shards by key range so that a look-up downloads one of them.
  * A shard is a line of JSON, `[keys, byte lengths]`, and then the values end to end.
  */
-import { memoize } from "../async/memoize.ts";
+
+import { type Bytes, concat, decodeJson, encodeJson } from "../util/bytes.ts";
+import { memoize } from "../util/memoize.ts";
 import type { BlobList } from "./blobs.ts";
-import { type Bytes, concat, decodeJson, encodeJson } from "./bytes.ts";
 import type { DictionaryInfo } from "./manifest.ts";
 
 const NEWLINE = 10;

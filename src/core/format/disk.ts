@@ -1,5 +1,5 @@
 /** A page opened from disk may load classic scripts and nothing else, so each of these files is one that holds data. */
-import type { Manifest } from "../../store/manifest.ts";
+import type { Manifest } from "./manifest.ts";
 
 export const DISK_FOLDER = "disk/";
 export const INDEX_SCRIPT = "index.js";

@@ -1,5 +1,5 @@
 import { type Metadata, metadataFromJson, metadataToJson } from "../documents/metadata.ts";
-import { type Bytes, decodeJson, encodeJson } from "./bytes.ts";
+import { type Bytes, decodeJson, encodeJson } from "../util/bytes.ts";
 
 /** What a segment knows of a page without reading its text. */
 export interface PageRecord {

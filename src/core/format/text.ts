@@ -2,8 +2,8 @@
 import type { Chunk } from "../documents/chunks.ts";
 import { metadataFromJson, metadataToJson } from "../documents/metadata.ts";
 import type { Origin } from "../documents/origin.ts";
+import { type Bytes, decodeJson, encodeJson } from "../util/bytes.ts";
 import type { BlobList } from "./blobs.ts";
-import { type Bytes, decodeJson, encodeJson } from "./bytes.ts";
 import type { SegmentInfo } from "./manifest.ts";
 
 const CHUNKS_PER_BLOB = 8;

@@ -1,11 +1,11 @@
 import type { Chunk } from "../documents/chunks.ts";
 import type { Metadata } from "../documents/metadata.ts";
+import type { Weighing } from "../keyword/inverted-index.ts";
 import { heaviest } from "../keyword/postings.ts";
 import { ENDING_MARK, MIN_LOOSE_LENGTH } from "../keyword/spelling.ts";
 import { encodeTerm, WHOLE_MARK } from "../keyword/term.ts";
-import type { Weighing } from "../keyword/weigh.ts";
+import { encodeJson, encodeVarints } from "../util/bytes.ts";
 import type { BlobList } from "./blobs.ts";
-import { encodeJson, encodeVarints } from "./bytes.ts";
 import { type Entries, writeDictionary } from "./dictionary.ts";
 import type { SegmentInfo } from "./manifest.ts";
 import { encodeRecord } from "./records.ts";

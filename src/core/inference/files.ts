@@ -1,5 +1,5 @@
-import { distribute } from "../async/distribute.ts";
-import { type Asset, type Device, type ModelInfo, partsOf } from "../store/manifest.ts";
+import { type Asset, type Device, type ModelInfo, partsOf } from "../format/manifest.ts";
+import { distribute } from "../util/distribute.ts";
 import type { ModelFiles } from "./card.ts";
 
 /** Few enough to leave connections free for the queries typed meanwhile. */

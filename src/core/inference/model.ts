@@ -1,6 +1,6 @@
 import type { PreTrainedModel, PretrainedConfig, Tensor } from "@huggingface/transformers";
 import { InklingError, messageOf } from "../errors.ts";
-import { addTo, dot, lengthOf, rowOf, unit, type Vector } from "../meaning/vectors.ts";
+import { addTo, dot, lengthOf, rowOf, unit, type Vector } from "../vectors/vectors.ts";
 import type { ModelCard, ModelFiles, Role } from "./card.ts";
 import { TokenRows } from "./token-rows.ts";
 import { type ModelInput, ModelTokens } from "./tokens.ts";

@@ -1,5 +1,5 @@
 /** The public types, kept apart so that their declarations need no other package's. */
-import type { Device } from "../store/manifest.ts";
+import type { Device } from "../format/manifest.ts";
 
 export type ModelStage = "model" | "rerank";
 

@@ -1,10 +1,10 @@
 import type { Remote } from "comlink";
-import { distribute } from "../async/distribute.ts";
-import { type Connection, connect, type Thread } from "../async/remote.ts";
+import type { CrashGuard } from "../../browser/models/crash-guard.ts";
 import { codeOf, InklingError } from "../errors.ts";
-import type { Device } from "../store/manifest.ts";
+import type { Device } from "../format/manifest.ts";
+import { type Connection, connect, type Thread } from "../rpc/connection.ts";
+import { distribute } from "../util/distribute.ts";
 import type { ModelFiles } from "./card.ts";
-import type { CrashGuard } from "./crash-guard.ts";
 import type { Model } from "./model.ts";
 
 /** A runtime that cannot start may hang rather than fail. */

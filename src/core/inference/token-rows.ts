@@ -3,8 +3,8 @@
  * the graph, in parts. A row is a little-endian float32 scale and then an int8 for each component.
  */
 import { InklingError } from "../errors.ts";
-import { addTo, type Vector } from "../meaning/vectors.ts";
-import { type Bytes, concat } from "../store/bytes.ts";
+import { type Bytes, concat } from "../util/bytes.ts";
+import { addTo, type Vector } from "../vectors/vectors.ts";
 
 const ROWS_A_PART = 128;
 

@@ -1,5 +1,5 @@
-import type { Analyser, Piece, Token } from "../words/analyser.ts";
-import type { Reading } from "./mend.ts";
+import type { Analyser, Piece, Token } from "../analysis/analyser.ts";
+import type { Reading } from "./correction.ts";
 import { titleWord } from "./title.ts";
 
 /** Up to this many words, a query is keywords rather than a sentence. */

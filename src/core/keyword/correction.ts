@@ -1,4 +1,4 @@
-import type { Analyser, Piece, Token } from "../words/analyser.ts";
+import type { Analyser, Piece, Token } from "../analysis/analyser.ts";
 import type { Lexicon } from "./lexicon.ts";
 import { MIN_LOOSE_LENGTH, nearestSpelling, type Spelling } from "./spelling.ts";
 

@@ -1,9 +1,9 @@
+import type { Analyser } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import type { FieldLengths, SegmentInfo } from "../store/manifest.ts";
-import type { Analyser } from "../words/analyser.ts";
+import type { FieldLengths, SegmentInfo } from "../format/manifest.ts";
 import { bm25For, FIELDS } from "./bm25.ts";
-import { Inversion } from "./inversion.ts";
 import { unionOf } from "./postings.ts";
+import { Inversion } from "./postings-builder.ts";
 import { STANDING, spellingHash, type Term } from "./term.ts";
 import { type ReadChunk, standingOf, type Usage, Vocabulary, withKin } from "./vocabulary.ts";
 

@@ -1,4 +1,4 @@
-import { placeNumber } from "./places.ts";
+import { placeNumber } from "./positions.ts";
 import { type Postings, WEIGHT_UNIT } from "./postings.ts";
 import type { Occurrence, ReadChunk } from "./vocabulary.ts";
 

@@ -1,7 +1,7 @@
-import { type Analyser, type Piece, type Token, wordsOf } from "../words/analyser.ts";
+import { type Analyser, type Piece, type Token, wordsOf } from "../analysis/analyser.ts";
 import { type Clause, clausesOf, FEW_WORDS, isIdentifier } from "./clauses.ts";
+import { asTyped, mend, type Reading } from "./correction.ts";
 import type { Lexicon, Phrase } from "./lexicon.ts";
-import { asTyped, mend, type Reading } from "./mend.ts";
 import { synonymsIn } from "./synonyms.ts";
 import { type Demand, demandsIn } from "./syntax.ts";
 import { STANDING } from "./term.ts";

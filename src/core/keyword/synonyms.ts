@@ -1,4 +1,4 @@
-import type { Analyser, Token } from "../words/analyser.ts";
+import type { Analyser, Token } from "../analysis/analyser.ts";
 
 /** A run of a query's tokens that the owner has given other words for. */
 export interface Synonymy {

@@ -8,8 +8,8 @@
  *
  * A common term has a short entry without places, and beside it a whole one that few queries need.
  */
-import { type Bytes, decodeVarints, encodeVarints, gapsOf, withoutGaps } from "../store/bytes.ts";
-import { hashOf } from "../words/hash.ts";
+import { type Bytes, decodeVarints, encodeVarints, gapsOf, withoutGaps } from "../util/bytes.ts";
+import { hashOf } from "../util/hash.ts";
 import type { Postings } from "./postings.ts";
 
 /** How much a term looks like a name: never written in lower case, or capitalised even within sentences. */

@@ -1,4 +1,4 @@
-import type { Token } from "../words/analyser.ts";
+import type { Token } from "../analysis/analyser.ts";
 
 /** What generators add to a title: "Chapter 11. ", "F.2.1. " or a manual section such as "(1)". */
 const NUMBERING = /^(?:\p{L}+\s)?(?:\d+|[A-Z]|[IVX]+)(?:\.\d+)*\.\s|\(\d\w?\)$/gu;

@@ -1,7 +1,7 @@
+import type { Analyser, Piece } from "../analysis/analyser.ts";
+import { ENGLISH } from "../analysis/english.ts";
+import { eachToken, type TokenKind } from "../analysis/tokens.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import type { Analyser, Piece } from "../words/analyser.ts";
-import { ENGLISH } from "../words/english.ts";
-import { eachToken, type TokenKind } from "../words/tokens.ts";
 import { STANDING } from "./term.ts";
 import { titleWord, withoutNumbering } from "./title.ts";
 

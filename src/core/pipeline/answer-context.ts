@@ -1,8 +1,8 @@
 import type { Chunk } from "../documents/chunks.ts";
+import { linkTo } from "../engine/links.ts";
+import type { Outcome } from "../engine/results.ts";
 import { leadingChunks } from "../ranking/fusion.ts";
-import { linkTo } from "./links.ts";
 import type { Run } from "./pipeline.ts";
-import type { Outcome } from "./results.ts";
 
 const DEFAULT_MAX_TOKENS = 2000;
 /** Under a tight budget, passages are shortened so that there is room for this many. */

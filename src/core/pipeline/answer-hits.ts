@@ -1,6 +1,6 @@
+import type { Explanation, Results } from "../engine/results.ts";
 import type { Ranking } from "../ranking/pages.ts";
 import type { Run, Step } from "./pipeline.ts";
-import type { Explanation, Results } from "./results.ts";
 
 /** The answer of `search` and `stream`. */
 export async function answerHits({

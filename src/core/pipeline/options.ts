@@ -1,9 +1,9 @@
 import type { Metadata } from "../documents/metadata.ts";
+import { checkedSelection, type Filter, type Sort } from "../engine/filter.ts";
+import { STAGES, type Stage } from "../engine/results.ts";
 import { check } from "../errors.ts";
 import { DEFAULT_K } from "../ranking/fusion.ts";
 import { FUSION_METHODS, type Fusion, type FusionMethod, fusionBy } from "../ranking/methods.ts";
-import { checkedSelection, type Filter, type Sort } from "./filter.ts";
-import { STAGES, type Stage } from "./results.ts";
 
 /** A caller's own embedding model. */
 export interface Embedder {

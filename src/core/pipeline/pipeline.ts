@@ -1,5 +1,8 @@
+import type { EngineCalls } from "../engine/engine.ts";
+import type { WordWeights } from "../engine/excerpt.ts";
+import { type Outcome, problemOf, STAGES, type Stage } from "../engine/results.ts";
+import type { Scope } from "../engine/scope.ts";
 import type { Query } from "../keyword/query.ts";
-import { unit, type Vector } from "../meaning/vectors.ts";
 import {
   isClose,
   type Nearness,
@@ -10,12 +13,9 @@ import {
 import { fusePages, type List, replaceOrder, withUnjudged } from "../ranking/fusion.ts";
 import type { Ranking } from "../ranking/pages.ts";
 import { meaningShare } from "../ranking/shares.ts";
-import type { EngineCalls } from "./engine.ts";
-import type { WordWeights } from "./excerpt.ts";
+import { unit, type Vector } from "../vectors/vectors.ts";
 import { type Settings, usesMeaning } from "./options.ts";
 import { rerankedList } from "./rerank.ts";
-import { type Outcome, problemOf, STAGES, type Stage } from "./results.ts";
-import type { Scope } from "./scope.ts";
 
 /** No query needs more, and a pasted document should not stall the workers. */
 const MAX_QUERY_LENGTH = 1000;

@@ -1,7 +1,8 @@
-import { abortable } from "../async/abortable.ts";
 import type { Metadata } from "../documents/metadata.ts";
+import { type Hit, type Outcome, problemOf, type Results, STAGES, type Stage } from "../engine/results.ts";
 import { check, codeOf, type ErrorCode, InklingError } from "../errors.ts";
 import { fusePages } from "../ranking/fusion.ts";
+import { abortable } from "../util/abortable.ts";
 import { answerContext, type Context } from "./answer-context.ts";
 import { answerHits } from "./answer-hits.ts";
 import {
@@ -12,7 +13,6 @@ import {
   settle,
 } from "./options.ts";
 import { type Run, runStages, type Sources } from "./pipeline.ts";
-import { type Hit, type Outcome, problemOf, type Results, STAGES, type Stage } from "./results.ts";
 
 /** A page's vector says more of it than a dozen of its words do. */
 const SIMILAR_ALPHA = 0.7;

@@ -1,6 +1,6 @@
 import { type Endpoint, expose, type Remote, transferHandlers, wrap } from "comlink";
 import { codeOf, type ErrorCode, InklingError, messageOf } from "../errors.ts";
-import { abortable } from "./abortable.ts";
+import { abortable } from "../util/abortable.ts";
 
 /** A browser worker or a Node thread, as far as we need one. */
 export interface Thread {

@@ -1,6 +1,6 @@
 import type { Remote } from "comlink";
 import { InklingError } from "../errors.ts";
-import { type Connection, connect, type Thread } from "./remote.ts";
+import { type Connection, connect, type Thread } from "./connection.ts";
 
 /** A worker that starts when it is first called, and again after it has died. Calls in flight at its death reject. */
 export class RevivedWorker<Api> {

@@ -1,9 +1,9 @@
+import { languageKey } from "../analysis/language-tags.ts";
 import { check } from "../errors.ts";
-import { type Machine, Models } from "../models/models.ts";
-import type { Embedder, Settings } from "../search/options.ts";
-import type { IndexInfo, Manifest } from "../store/manifest.ts";
-import { languageKey } from "../words/language-tags.ts";
-import { type Reading, readingOf, type Whereabouts } from "./reading.ts";
+import type { IndexInfo, Manifest } from "../format/manifest.ts";
+import { type Machine, Models } from "../inference/models.ts";
+import type { Embedder, Settings } from "../pipeline/options.ts";
+import { type Reading, readingOf, type Whereabouts } from "./current-page.ts";
 import { Selection } from "./selection.ts";
 import type { SiteEngines } from "./site-engines.ts";
 

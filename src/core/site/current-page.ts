@@ -1,5 +1,5 @@
-import type { Manifest } from "../store/manifest.ts";
-import { languageKey } from "../words/language-tags.ts";
+import { languageKey } from "../analysis/language-tags.ts";
+import type { Manifest } from "../format/manifest.ts";
 
 /** A page's `lang`, and for each bundle its path within that site, if it is there. */
 export interface Whereabouts {

@@ -1,16 +1,16 @@
-import { lazy } from "../async/memoize.ts";
 import type { Chunk } from "../documents/chunks.ts";
+import { type Part, stretchOf } from "../engine/segments.ts";
 import { check } from "../errors.ts";
-import { nearestClusters } from "../meaning/clusters.ts";
-import { addCodeScores, addCosines, codeTable, signsOf } from "../meaning/codes.ts";
-import { decodeProjection, headWidth, project } from "../meaning/projection.ts";
-import { closestSentence } from "../meaning/sentences.ts";
-import { addDirection, addTo, dot, lengthOf, type Vector } from "../meaning/vectors.ts";
-import { addWordVector, wordVectorLength } from "../meaning/word-vector.ts";
-import { type Part, stretchOf } from "../search/segments.ts";
-import type { ReadBlob } from "../store/blobs.ts";
-import { Dictionary } from "../store/dictionary.ts";
-import { blobName, type MeaningInfo } from "../store/manifest.ts";
+import type { ReadBlob } from "../format/blobs.ts";
+import { Dictionary } from "../format/dictionary.ts";
+import { blobName, type MeaningInfo } from "../format/manifest.ts";
+import { lazy } from "../util/memoize.ts";
+import { nearestClusters } from "../vectors/clusters.ts";
+import { addCodeScores, addCosines, codeTable, signsOf } from "../vectors/codes.ts";
+import { decodeProjection, headWidth, project } from "../vectors/projection.ts";
+import { closestSentence } from "../vectors/sentences.ts";
+import { addDirection, addTo, dot, lengthOf, type Vector } from "../vectors/vectors.ts";
+import { addWordVector, wordVectorLength } from "../vectors/word-vector.ts";
 
 /** Beside the model's vector, the word table's still adds what the words mean on this site, as far as it has them. */
 const WORD_TABLE_SHARE = 0.7;

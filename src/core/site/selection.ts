@@ -1,12 +1,12 @@
+import type { EngineCalls } from "../engine/engine.ts";
+import { remoteEngine } from "../engine/remote-engine.ts";
+import { STAGES, type Stage } from "../engine/results.ts";
 import { InklingError } from "../errors.ts";
-import type { Vector } from "../meaning/vectors.ts";
-import { embedWith, type Models } from "../models/models.ts";
-import type { ModelStage } from "../models/options.ts";
-import type { EngineCalls } from "../search/engine.ts";
-import type { Sources } from "../search/pipeline.ts";
-import { remoteEngine } from "../search/remote-engine.ts";
-import { STAGES, type Stage } from "../search/results.ts";
-import type { Device, IndexInfo } from "../store/manifest.ts";
+import type { Device, IndexInfo } from "../format/manifest.ts";
+import { embedWith, type Models } from "../inference/models.ts";
+import type { ModelStage } from "../inference/options.ts";
+import type { Sources } from "../pipeline/pipeline.ts";
+import type { Vector } from "../vectors/vectors.ts";
 import type { Build } from "./build.ts";
 import type { Chosen } from "./site-engines.ts";
 

@@ -1,13 +1,13 @@
-import { memoize } from "../async/memoize.ts";
+import { Analyser, type Grammar } from "../analysis/analyser.ts";
+import { Engine } from "../engine/engine.ts";
+import type { Meaning } from "../engine/meaning.ts";
+import { Segment } from "../engine/segment.ts";
+import { type Part, Segments } from "../engine/segments.ts";
 import { InklingError, messageOf } from "../errors.ts";
-import { Engine } from "../search/engine.ts";
-import type { Meaning } from "../search/meaning.ts";
-import { Segment } from "../search/segment.ts";
-import { type Part, Segments } from "../search/segments.ts";
-import type { ReadBlob } from "../store/blobs.ts";
-import { Dictionary } from "../store/dictionary.ts";
-import { blobName, type IndexInfo, type Manifest } from "../store/manifest.ts";
-import { Analyser, type Grammar } from "../words/analyser.ts";
+import type { ReadBlob } from "../format/blobs.ts";
+import { Dictionary } from "../format/dictionary.ts";
+import { blobName, type IndexInfo, type Manifest } from "../format/manifest.ts";
+import { memoize } from "../util/memoize.ts";
 import { IndexMeaning } from "./index-meaning.ts";
 
 /** A bundle, and the way to its contents. */

@@ -1,13 +1,13 @@
+import type { Stage } from "../engine/results.ts";
 import { type ErrorCode, InklingError } from "../errors.ts";
-import { type Machine, Models } from "../models/models.ts";
-import type { LoadOptions, ModelStage } from "../models/options.ts";
-import type { Embedder, PipelineOptions, Settings } from "../search/options.ts";
-import type { Sources } from "../search/pipeline.ts";
-import type { Stage } from "../search/results.ts";
-import { Searcher } from "../search/searcher.ts";
-import type { Device, Manifest } from "../store/manifest.ts";
+import type { Device, Manifest } from "../format/manifest.ts";
+import { type Machine, Models } from "../inference/models.ts";
+import type { LoadOptions, ModelStage } from "../inference/options.ts";
+import type { Embedder, PipelineOptions, Settings } from "../pipeline/options.ts";
+import type { Sources } from "../pipeline/pipeline.ts";
+import { Searcher } from "../pipeline/searcher.ts";
 import { Build, type OpenBundle } from "./build.ts";
-import type { Reading } from "./reading.ts";
+import type { Reading } from "./current-page.ts";
 import type { Selection } from "./selection.ts";
 
 /** What a redeploy under an open page looks like; some hosts answer a missing blob with their home page. */

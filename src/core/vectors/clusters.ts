@@ -3,7 +3,7 @@
  * The centres are word vectors, end to end. A cluster is its size as a little-endian uint32, its chunks' codes, and
  * the gaps between their numbers as varints.
  */
-import { type Bytes, concat, decodeVarints, encodeVarints, gapsOf, withoutGaps } from "../store/bytes.ts";
+import { type Bytes, concat, decodeVarints, encodeVarints, gapsOf, withoutGaps } from "../util/bytes.ts";
 import { HEAD_COMPONENTS } from "./projection.ts";
 import { dot, type Vector } from "./vectors.ts";
 import { addWordVector, encodeWordVector, wordVectorBytes } from "./word-vector.ts";

@@ -1,5 +1,5 @@
 /** A chunk's code is the sign of each component of its projected vector: one bit each, lowest first. */
-import type { Bytes } from "../store/bytes.ts";
+import type { Bytes } from "../util/bytes.ts";
 import { dot, lengthOf, type Vector } from "./vectors.ts";
 
 export function signBits(values: ArrayLike<number>): Bytes {

@@ -1,4 +1,4 @@
-import type { Bytes } from "../store/bytes.ts";
+import type { Bytes } from "../util/bytes.ts";
 import { CLUSTER_CHUNKS, encodeCentres, encodeCluster, HEAD_BYTES } from "./clusters.ts";
 import { signsOf } from "./codes.ts";
 import type { Multiply } from "./fit-projection.ts";

@@ -1,4 +1,4 @@
-import { type Bytes, concat } from "../store/bytes.ts";
+import { type Bytes, concat } from "../util/bytes.ts";
 import { signBits } from "./codes.ts";
 import { fitClusters } from "./fit-clusters.ts";
 import { fitProjection, type Multiply } from "./fit-projection.ts";

@@ -4,7 +4,7 @@ import {
   QrDecomposition,
   SingularValueDecomposition,
 } from "ml-matrix";
-import { seededRandom } from "../seeded-random.ts";
+import { seededRandom } from "../util/seeded-random.ts";
 import { HEAD_COMPONENTS, type Projection } from "./projection.ts";
 import { centred, type Matrix, rowCount, rowNumbers, transpose, type Vector } from "./vectors.ts";
 

@@ -1,4 +1,4 @@
-import { type Bytes, concat } from "../store/bytes.ts";
+import { type Bytes, concat } from "../util/bytes.ts";
 import { addTo, largestMagnitude, type Matrix, toInt8, type Vector } from "./vectors.ts";
 
 /** The components that `instant` reads. The rest, the tail, comes with the model. */

@@ -1,5 +1,5 @@
 /** A chunk carries a short code for each of its sentences, so that a match by meaning can show the closest one. */
-import { concat } from "../store/bytes.ts";
+import { concat } from "../util/bytes.ts";
 import { addCodeScores, codeTable, signBits } from "./codes.ts";
 import type { Vector } from "./vectors.ts";
 

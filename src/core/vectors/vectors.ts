@@ -1,4 +1,4 @@
-import { slicesOf } from "../slices.ts";
+import { slicesOf } from "../util/slices.ts";
 
 export type Vector = Float32Array<ArrayBuffer>;
 

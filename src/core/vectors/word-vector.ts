@@ -2,7 +2,7 @@
  * A word table entry: a little-endian float32 step, the vector's length before projection in hundredths, and then
  * a component in each half byte, low half first.
  */
-import type { Bytes } from "../store/bytes.ts";
+import type { Bytes } from "../util/bytes.ts";
 import { dot, type Vector } from "./vectors.ts";
 
 /** The step, in standard deviations, at which sixteen even levels fit a normal distribution best (Max 1960). */

@@ -3,14 +3,14 @@ import { mkdir } from "node:fs/promises";
 import { join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import type { ViteDevServer } from "vite";
-import { messageOf } from "../errors.ts";
-import { DEFAULT_GLOB } from "../indexer/pages.ts";
-import { listSite, pathInside, siteRoot, targetOf } from "../indexer/site-files.ts";
-import { readHtml } from "../indexer/text-file.ts";
-import type { SitePage } from "../node/options.ts";
-import { staticHost } from "../node/static-host.ts";
-import { packageFile } from "../package-files.ts";
-import { BUNDLE_FOLDER, MANIFEST_FILE } from "../store/manifest.ts";
+import { messageOf } from "../../core/errors.ts";
+import { BUNDLE_FOLDER, MANIFEST_FILE } from "../../core/format/manifest.ts";
+import type { SitePage } from "../../node/indexer/options.ts";
+import { DEFAULT_GLOB } from "../../node/indexer/pages/pages.ts";
+import { packageFile } from "../../node/io/package-files.ts";
+import { listSite, pathInside, siteRoot, targetOf } from "../../node/io/site-files.ts";
+import { staticHost } from "../../node/io/static-host.ts";
+import { readHtml } from "../../node/io/text-file.ts";
 
 const isPage = picomatch(DEFAULT_GLOB, { nocase: true });
 

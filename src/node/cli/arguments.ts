@@ -1,6 +1,6 @@
 /** Options and parsers that several commands share. */
 import { type Command, InvalidArgumentError } from "commander";
-import { languageKey } from "../words/language-tags.ts";
+import { languageKey } from "../../core/analysis/language-tags.ts";
 
 export function withBundleOptions(command: Command): Command {
   return withModelOptions(command).option("--keyword-only", "skip meaning and the models");

@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
+import { InklingError } from "../../core/errors.ts";
 import { type Config, LINK_STYLES, MAX_TIME_BUDGET } from "../config/config.ts";
 import { findConfig, loadConfig } from "../config/load-config.ts";
-import { DROPPED_KINDS } from "../documents/html.ts";
-import { InklingError } from "../errors.ts";
-import { DEFAULT_GLOB } from "../indexer/pages.ts";
-import { indexSite } from "../node/index-site.ts";
-import { printable, terminal } from "../node/terminal.ts";
+import { indexSite } from "../indexer/index-site.ts";
+import { DEFAULT_GLOB } from "../indexer/pages/pages.ts";
+import { printable, terminal } from "../io/terminal.ts";
 import { wholeNumber, withBundleOptions } from "./arguments.ts";
 
 export function addIndex(program: Command): void {

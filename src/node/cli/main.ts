@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { messageOf } from "../errors.ts";
-import { terminal } from "../node/terminal.ts";
+import { messageOf } from "../../core/errors.ts";
+import { terminal } from "../io/terminal.ts";
 import { program } from "./program.ts";
 
 program()

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { version } from "../../package.json";
+import { version } from "../../../package.json";
 import { addEval } from "./evaluate-site.ts";
 import { addIndex } from "./index-site.ts";
 import { addSearch } from "./search-site.ts";

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { printable, terminal } from "../node/terminal.ts";
-import type { SearchOptions } from "../search/options.ts";
-import { STAGES } from "../search/results.ts";
-import { openSiteFolder } from "../site/in-node.ts";
+import { STAGES } from "../../core/engine/results.ts";
+import type { SearchOptions } from "../../core/pipeline/options.ts";
+import { printable, terminal } from "../io/terminal.ts";
+import { openSiteFolder } from "../open-site.ts";
 import { wholeNumber } from "./arguments.ts";
 
 export function addSearch(program: Command): void {

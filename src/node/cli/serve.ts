@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULT_PORT, listen, staticHost } from "../node/static-host.ts";
+import { DEFAULT_PORT, listen, staticHost } from "../io/static-host.ts";
 import { wholeNumber } from "./arguments.ts";
 
 export function addServe(program: Command): void {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { ModelOptions } from "../node/options.ts";
-import { printable } from "../node/terminal.ts";
-import { writeModels } from "../node/write-models.ts";
+import type { ModelOptions } from "../indexer/options.ts";
+import { writeModels } from "../indexer/write-models.ts";
+import { printable } from "../io/terminal.ts";
 import { withModelOptions } from "./arguments.ts";
 
 export function addModels(program: Command): void {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import prettyBytes from "pretty-bytes";
-import { plural } from "../indexer/reporter.ts";
-import { printable, terminal } from "../node/terminal.ts";
-import { type ViewerOptions, writeViewer } from "../viewer/build/write-viewer.ts";
+import { plural } from "../io/reporter.ts";
+import { printable, terminal } from "../io/terminal.ts";
+import { type ViewerOptions, writeViewer } from "../viewer/write-viewer.ts";
 import { wholeNumber, withBundleOptions } from "./arguments.ts";
 
 /** The most that common static hosts take. */

@@ -1,7 +1,7 @@
-import { DROPPED_KINDS } from "../documents/html.ts";
-import { isPlainObject } from "../documents/metadata.ts";
-import { check, InklingError } from "../errors.ts";
-import { languageKey } from "../words/language-tags.ts";
+import { languageKey } from "../../core/analysis/language-tags.ts";
+import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
+import { isPlainObject } from "../../core/documents/metadata.ts";
+import { check, InklingError } from "../../core/errors.ts";
 import { type Config, LINK_STYLES, MAX_TIME_BUDGET } from "./config.ts";
 
 /** Throws unless the value, which is known by this name, is right. */

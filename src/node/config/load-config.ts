@@ -3,8 +3,8 @@ import { rm, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { transform } from "sucrase";
-import { InklingError, messageOf } from "../errors.ts";
-import { readText } from "../indexer/text-file.ts";
+import { InklingError, messageOf } from "../../core/errors.ts";
+import { readText } from "../io/text-file.ts";
 import { checkConfig } from "./check-config.ts";
 import type { Config } from "./config.ts";
 

@@ -1,9 +1,9 @@
 /** A collection in BEIR's layout: `corpus.jsonl`, `queries.jsonl` and `qrels/<split>.tsv`. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Document } from "../documents/document.ts";
-import { InklingError } from "../errors.ts";
-import { readText } from "../indexer/text-file.ts";
+import type { Document } from "../../core/documents/document.ts";
+import { InklingError } from "../../core/errors.ts";
+import { readText } from "../io/text-file.ts";
 import { type BeirRecord, beirDocument } from "./corpus.ts";
 import type { JudgedQuery } from "./judgements.ts";
 import { parseLines } from "./lines.ts";

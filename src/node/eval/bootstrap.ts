@@ -1,4 +1,4 @@
-import { seededRandom } from "../seeded-random.ts";
+import { seededRandom } from "../../core/util/seeded-random.ts";
 
 const RESAMPLES = 2000;
 const CONFIDENCE = 0.95;

@@ -1,4 +1,4 @@
-import type { Document } from "../documents/document.ts";
+import type { Document } from "../../core/documents/document.ts";
 
 /** A line of a BEIR folder's `corpus.jsonl`. */
 export interface BeirRecord {

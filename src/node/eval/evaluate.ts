@@ -1,4 +1,4 @@
-import type { Stage } from "../search/results.ts";
+import type { Stage } from "../../core/engine/results.ts";
 import { type Estimate, estimate } from "./bootstrap.ts";
 import { METRICS, type Metric, type Metrics, measure } from "./metrics.ts";
 import type { Answered, Order, Trial } from "./trial.ts";

@@ -1,5 +1,5 @@
 import { unescape as unescapePath } from "node:querystring";
-import { Addresses } from "../indexer/addresses.ts";
+import { Addresses } from "../../core/documents/addresses.ts";
 import type { JudgedQuery } from "./judgements.ts";
 
 /** Starts at a host's or a disk's root, and so perhaps above the site's. */

@@ -1,6 +1,6 @@
-import { isPlainObject } from "../documents/metadata.ts";
-import { InklingError } from "../errors.ts";
-import { readText } from "../indexer/text-file.ts";
+import { isPlainObject } from "../../core/documents/metadata.ts";
+import { InklingError } from "../../core/errors.ts";
+import { readText } from "../io/text-file.ts";
 import { parseLines } from "./lines.ts";
 import { type Grades, hasRelevant } from "./metrics.ts";
 import { parseTable } from "./table.ts";

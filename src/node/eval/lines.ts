@@ -1,4 +1,4 @@
-import { InklingError, messageOf } from "../errors.ts";
+import { InklingError, messageOf } from "../../core/errors.ts";
 
 /** Parses each line that is not blank. */
 export function parseLines<Value>(

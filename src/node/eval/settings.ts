@@ -1,5 +1,5 @@
-import { InklingError } from "../errors.ts";
-import { type SearchOptions, settle } from "../search/options.ts";
+import { InklingError } from "../../core/errors.ts";
+import { type SearchOptions, settle } from "../../core/pipeline/options.ts";
 
 const asText = (text: string) => text;
 const asList = (text: string) => text.split("+");

@@ -1,6 +1,6 @@
 /** Judged queries as a spreadsheet saves them: a row for each query and page. */
 import { type Info, parse } from "csv-parse/sync";
-import { InklingError, messageOf } from "../errors.ts";
+import { InklingError, messageOf } from "../../core/errors.ts";
 import type { JudgedQuery } from "./judgements.ts";
 import { atLine } from "./lines.ts";
 import { hasRelevant } from "./metrics.ts";

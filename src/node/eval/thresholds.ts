@@ -1,4 +1,4 @@
-import { InklingError } from "../errors.ts";
+import { InklingError } from "../../core/errors.ts";
 import type { Group } from "./evaluate.ts";
 import { METRICS, type Metric } from "./metrics.ts";
 import type { Order, Trial } from "./trial.ts";

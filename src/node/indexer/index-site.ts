@@ -1,18 +1,18 @@
 import { basename, join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
+import { InklingError } from "../../core/errors.ts";
+import { BUNDLE_FOLDER } from "../../core/format/manifest.ts";
 import { checkConfig } from "../config/check-config.ts";
 import type { Config } from "../config/config.ts";
-import { InklingError } from "../errors.ts";
-import { DEFAULT_GLOB, readPagesOnThreads } from "../indexer/pages.ts";
-import type { Reporter } from "../indexer/reporter.ts";
-import { pathInside, realPath } from "../indexer/site-files.ts";
-import { cacheFolder, writeBundle } from "../indexer/write-bundle.ts";
-import { removeDiskFiles, writeDiskFiles } from "../offline/write-disk-files.ts";
-import { BUNDLE_FOLDER } from "../store/manifest.ts";
+import type { Reporter } from "../io/reporter.ts";
+import { pathInside, realPath } from "../io/site-files.ts";
+import { terminal } from "../io/terminal.ts";
+import { removeDiskFiles, writeDiskFiles } from "./bundle/disk-files.ts";
+import { cacheFolder, writeBundle } from "./bundle/write-bundle.ts";
 import { listOf } from "./list-of.ts";
 import type { IndexOptions, IndexResult } from "./options.ts";
+import { DEFAULT_GLOB, readPagesOnThreads } from "./pages/pages.ts";
 import { describeBundle, describeDropped } from "./summary.ts";
-import { terminal } from "./terminal.ts";
 
 /** Indexes a folder of built HTML, pages and records that are not on disk, or both. It reads no config file. */
 export async function indexSite({

@@ -1,4 +1,4 @@
-import { check } from "../errors.ts";
+import { check } from "../../core/errors.ts";
 
 export async function listOf<Item>(
   name: string,

@@ -1,5 +1,5 @@
 import type { Config, ModelConfig } from "../config/config.ts";
-import type { Reporter } from "../indexer/reporter.ts";
+import type { Reporter } from "../io/reporter.ts";
 
 /** A page that is not on disk. It is read as a file at that path would be. */
 export interface SitePage {

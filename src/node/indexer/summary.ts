@@ -1,19 +1,19 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import prettyBytes from "pretty-bytes";
-import { pack } from "../indexer/files.ts";
-import type { SitePages } from "../indexer/pages.ts";
-import { plural } from "../indexer/reporter.ts";
-import type { Bundle } from "../indexer/write-bundle.ts";
-import { CLUSTER_CHUNKS, probesAmong } from "../meaning/clusters.ts";
-import { assetsOf, downloadBytes } from "../models/files.ts";
 import {
   blobName,
   type DictionaryInfo,
   MANIFEST_FILE,
   type Manifest,
   type ModelInfo,
-} from "../store/manifest.ts";
+} from "../../core/format/manifest.ts";
+import { assetsOf, downloadBytes } from "../../core/inference/files.ts";
+import { CLUSTER_CHUNKS, probesAmong } from "../../core/vectors/clusters.ts";
+import { pack } from "../io/files.ts";
+import { plural } from "../io/reporter.ts";
+import type { Bundle } from "./bundle/write-bundle.ts";
+import type { SitePages } from "./pages/pages.ts";
 
 /** The query that the estimates are for. */
 const TYPICAL = { words: 3, hits: 10 };

@@ -1,8 +1,8 @@
 import { checkConfig } from "../config/check-config.ts";
-import { writeModels as write } from "../indexer/write-bundle.ts";
+import { terminal } from "../io/terminal.ts";
+import { writeModels as write } from "./bundle/write-bundle.ts";
 import type { ModelOptions } from "./options.ts";
 import { describeModels } from "./summary.ts";
-import { terminal } from "./terminal.ts";
 
 /** Writes the library, the models and their runtime to a folder, for collections. */
 export async function writeModels(

@@ -3,8 +3,8 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { InklingError } from "../errors.ts";
-import type { Bytes } from "../store/bytes.ts";
+import { InklingError } from "../../core/errors.ts";
+import type { Bytes } from "../../core/util/bytes.ts";
 
 /** Sixteen hex digits that stand for these parts, in this order. */
 export function fingerprint(parts: Iterable<string | Uint8Array>): string {

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { missingBlob, type ReadBlob, unpack } from "./blobs.ts";
+import { missingBlob, type ReadBlob, unpack } from "../../core/format/blobs.ts";
 
 export function folderReader(folder: string): ReadBlob {
   return async (name) => {

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { packageFile } from "../package-files.ts";
+import { packageFile } from "./package-files.ts";
 
 /** The files that every bundle takes from the package's `browser` folder. */
 export function scripts(): string[] {

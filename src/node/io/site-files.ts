@@ -1,7 +1,7 @@
 /** The files of a site's folder, and where its symbolic links may lead. */
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { InklingError } from "../errors.ts";
+import { InklingError } from "../../core/errors.ts";
 
 export interface SiteFiles {
   /** Sorted paths from the root, with forward slashes. */

@@ -5,8 +5,8 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import compression from "compression";
 import serveStatic from "serve-static";
-import { InklingError } from "../errors.ts";
-import { isHidden, pathInside, siteRoot } from "../indexer/site-files.ts";
+import { InklingError } from "../../core/errors.ts";
+import { isHidden, pathInside, siteRoot } from "./site-files.ts";
 
 export const DEFAULT_PORT = 4600;
 

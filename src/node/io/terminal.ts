@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import type { Reporter } from "../indexer/reporter.ts";
+import type { Reporter } from "./reporter.ts";
 
 /** Progress goes to standard error, so that standard output holds only the result. */
 export const terminal: Reporter = {

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import sniffEncoding from "html-encoding-sniffer";
-import { InklingError } from "../errors.ts";
+import { InklingError } from "../../core/errors.ts";
 
 /** For text that does not declare its own. */
 function likelyEncoding(bytes: Uint8Array): string {

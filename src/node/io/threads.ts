@@ -1,8 +1,8 @@
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
-import { packageFile } from "../package-files.ts";
-import { serve, type Thread } from "./remote.ts";
+import { serve, type Thread } from "../../core/rpc/connection.ts";
+import { packageFile } from "./package-files.ts";
 
 const STOP = "stop";
 

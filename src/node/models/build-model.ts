@@ -1,7 +1,7 @@
-import { type Codes, fitCodes } from "../meaning/fit-codes.ts";
-import { dot, type Matrix, rowCount, type Vector } from "../meaning/vectors.ts";
-import { KNOWN_PASSAGES, KNOWN_TEXT, Model } from "../models/model.ts";
-import { partsFor } from "../models/token-rows.ts";
+import { KNOWN_PASSAGES, KNOWN_TEXT, Model } from "../../core/inference/model.ts";
+import { partsFor } from "../../core/inference/token-rows.ts";
+import { type Codes, fitCodes } from "../../core/vectors/fit-codes.ts";
+import { dot, type Matrix, rowCount, type Vector } from "../../core/vectors/vectors.ts";
 
 const UNRELATED_QUERIES = [
   "tax return deadline",

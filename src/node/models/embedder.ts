@@ -1,14 +1,14 @@
 import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
 import type { Remote } from "comlink";
-import { type Chunk, passageOf } from "../documents/chunks.ts";
-import { type Matrix, toInt8, type Vector } from "../meaning/vectors.ts";
-import type { ModelPool } from "../models/pool.ts";
-import type { ModelInfo } from "../store/manifest.ts";
+import { type Chunk, passageOf } from "../../core/documents/chunks.ts";
+import type { ModelInfo } from "../../core/format/manifest.ts";
+import type { ModelPool } from "../../core/inference/pool.ts";
+import { type Matrix, toInt8, type Vector } from "../../core/vectors/vectors.ts";
+import { fingerprint } from "../io/files.ts";
+import { plural, type Reporter } from "../io/reporter.ts";
 import type { BuildModel } from "./build-model.ts";
-import { fingerprint } from "./files.ts";
 import type { ModelCache } from "./model-cache.ts";
-import { plural, type Reporter } from "./reporter.ts";
 import { VectorCache } from "./vector-cache.ts";
 
 /** A thread's memory as a multiple of the model's download, with room to spare for the index. */

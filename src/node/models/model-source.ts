@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InklingError } from "../errors.ts";
-import type { ReadModelFile } from "../models/convert/convert.ts";
-import { fingerprint, readIfThere } from "./files.ts";
+import { InklingError } from "../../core/errors.ts";
+import { fingerprint, readIfThere } from "../io/files.ts";
+import type { Reporter } from "../io/reporter.ts";
+import type { ReadModelFile } from "./convert/convert.ts";
 import { hubSettings } from "./hub/environment.ts";
 import { hubFiles } from "./hub/hub-files.ts";
-import type { Reporter } from "./reporter.ts";
 
 export const DEFAULT_MODELS = {
   english: "sentence-transformers/all-MiniLM-L6-v2",

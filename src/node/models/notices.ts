@@ -1,11 +1,11 @@
 /** The licences that travel with a bundle: those of its scripts, and beside each model and runtime, its own. */
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ReadModelFile } from "../models/convert/convert.ts";
-import { packageFile } from "../package-files.ts";
-import { allModels, type Manifest, type ModelInfo } from "../store/manifest.ts";
-import { fingerprint, readIfThere } from "./files.ts";
-import { NOTICES_FILE } from "./scripts.ts";
+import { allModels, type Manifest, type ModelInfo } from "../../core/format/manifest.ts";
+import { fingerprint, readIfThere } from "../io/files.ts";
+import { packageFile } from "../io/package-files.ts";
+import { NOTICES_FILE } from "../io/scripts.ts";
+import type { ReadModelFile } from "./convert/convert.ts";
 
 const LICENCE_FILES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "NOTICE"];
 

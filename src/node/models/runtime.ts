@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
-import { startThread } from "../async/node-threads.ts";
-import type { Thread } from "../async/remote.ts";
-import type { Runtime } from "./model.ts";
+import type { Runtime } from "../../core/inference/model.ts";
+import type { Thread } from "../../core/rpc/connection.ts";
+import { startThread } from "../io/threads.ts";
 
 export function startModelThread(): Thread {
   return startThread("model");

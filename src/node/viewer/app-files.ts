@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { escapeUTF8 } from "entities/escape";
-import { fingerprint } from "../../indexer/files.ts";
-import { packageFile } from "../../package-files.ts";
-import { encodeJson } from "../../store/bytes.ts";
-import { type Download, FOLDERS, PAGE_COPY } from "../catalog.ts";
-import { type Draft, filesIn } from "./draft.ts";
+import { type Download, FOLDERS, PAGE_COPY } from "../../core/format/catalog.ts";
+import { encodeJson } from "../../core/util/bytes.ts";
+import { fingerprint } from "../io/files.ts";
+import { packageFile } from "../io/package-files.ts";
+import { type Draft, filesIn } from "./staging.ts";
 
 export const PAGE_FILE = "index.html";
 export const SERVICE_WORKER_FILE = "service-worker.js";

@@ -1,10 +1,10 @@
 import { readFile, rm, rmdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { InklingError } from "../../errors.ts";
-import { readIfThere, replaceFile } from "../../indexer/files.ts";
-import { pathInside } from "../../indexer/site-files.ts";
-import { encodeJson } from "../../store/bytes.ts";
-import { type Draft, hashOf } from "./draft.ts";
+import { InklingError } from "../../core/errors.ts";
+import { encodeJson } from "../../core/util/bytes.ts";
+import { readIfThere, replaceFile } from "../io/files.ts";
+import { pathInside } from "../io/site-files.ts";
+import { type Draft, hashOf } from "./staging.ts";
 
 /** Lists each file that a run wrote, with its hash. No other file is ever replaced or removed. */
 const LEDGER_FILE = "viewer-files.json";

@@ -1,17 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { PDFDocumentProxy } from "pdfjs-dist";
-import type { Document } from "../../documents/document.ts";
-import { htmlReader, parseHtml } from "../../documents/html.ts";
-import { messageOf } from "../../errors.ts";
-import { type FileKind, kindOf } from "../../files/kinds.ts";
-import { readPdf } from "../../files/pdf-text.ts";
-import { readPages } from "../../indexer/pages.ts";
-import { packageFile } from "../../package-files.ts";
-import type { Contents, StoredFile } from "../catalog.ts";
-import { resolveLink } from "../links.ts";
-import type { Draft } from "./draft.ts";
+import type { Document } from "../../core/documents/document.ts";
+import { htmlReader, parseHtml } from "../../core/documents/html/html.ts";
+import { messageOf } from "../../core/errors.ts";
+import { type FileKind, kindOf } from "../../core/files/kinds.ts";
+import { resolveLink } from "../../core/files/links.ts";
+import { readPdf } from "../../core/files/pdf-text.ts";
+import type { Contents, StoredFile } from "../../core/format/catalog.ts";
+import { readPages } from "../indexer/pages/pages.ts";
+import { packageFile } from "../io/package-files.ts";
 import type { Source } from "./source.ts";
+import type { Draft } from "./staging.ts";
 
 const OTHER_PAGE_KINDS: FileKind[] = ["markdown", "pdf"];
 
@@ -26,7 +26,7 @@ export interface SetFiles {
 
 /** Adds a folder's pages to the draft, with the files that they show or link to, and no others. */
 export async function readSet({ root, paths, exclude }: Source, draft: Draft): Promise<SetFiles> {
-  const { readMarkup } = await import("../../files/markup.ts");
+  const { readMarkup } = await import("../../core/files/markup.ts");
   const documents = new Map(readPages(root, { exclude }).documents.map((page) => [page.id, page]));
   const set: Omit<SetFiles, "documents"> = { contents: [], files: [], failures: [] };
   // Grows while it is walked. An HTML page that is not searched, such as one marked noindex, comes only by a link.

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
-import { InklingError } from "../../errors.ts";
-import { isHidden } from "../../files/kinds.ts";
-import { pathInside, siteRoot } from "../../indexer/site-files.ts";
+import { InklingError } from "../../core/errors.ts";
+import { isHidden } from "../../core/files/kinds.ts";
+import { pathInside, siteRoot } from "../io/site-files.ts";
 
 /** Folders that say nothing of what they hold, so that their parent names the set. */
 const GENERIC_NAME = /^_?(html|docs?|documentation|output|out|site|build|dist|public|content)$/i;

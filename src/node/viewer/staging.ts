@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pack, replaceFile } from "../../indexer/files.ts";
-import { pathInside } from "../../indexer/site-files.ts";
-import { encodeJson } from "../../store/bytes.ts";
-import { type Download, documentPath, HASH_LENGTH, type StoredFile } from "../catalog.ts";
+import { type Download, documentPath, HASH_LENGTH, type StoredFile } from "../../core/format/catalog.ts";
+import { encodeJson } from "../../core/util/bytes.ts";
+import { pack, replaceFile } from "../io/files.ts";
+import { pathInside } from "../io/site-files.ts";
 
 /** Far below the 25 MiB that hosts allow, so that a cut download loses little. */
 const PART_BYTES = 4 * 2 ** 20;

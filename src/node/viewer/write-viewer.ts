@@ -1,12 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { InklingError } from "../../errors.ts";
-import { fingerprint } from "../../indexer/files.ts";
-import type { Reporter } from "../../indexer/reporter.ts";
-import { type BundleOptions, cacheFolder, writeBundle, writeModels } from "../../indexer/write-bundle.ts";
-import { encodeJson } from "../../store/bytes.ts";
-import { allAssets, filesOf, MANIFEST_FILE, type Manifest } from "../../store/manifest.ts";
+import { InklingError } from "../../core/errors.ts";
+import { resolveLink } from "../../core/files/links.ts";
 import {
   CATALOG_FILE,
   CATALOG_FORMAT,
@@ -14,13 +10,17 @@ import {
   type DocSet,
   type Download,
   FOLDERS,
-} from "../catalog.ts";
-import { resolveLink } from "../links.ts";
+} from "../../core/format/catalog.ts";
+import { allAssets, filesOf, MANIFEST_FILE, type Manifest } from "../../core/format/manifest.ts";
+import { encodeJson } from "../../core/util/bytes.ts";
+import { type BundleOptions, cacheFolder, writeBundle, writeModels } from "../indexer/bundle/write-bundle.ts";
+import { fingerprint } from "../io/files.ts";
+import type { Reporter } from "../io/reporter.ts";
 import { addApp, PAGE_FILE, SERVICE_WORKER_FILE } from "./app-files.ts";
-import { Draft, filesIn } from "./draft.ts";
-import { checkOutput, publishDraft } from "./publish-draft.ts";
+import { checkOutput, publishDraft } from "./ledger.ts";
 import { readSet } from "./read-set.ts";
 import { type Source, sourcesOf } from "./source.ts";
+import { Draft, filesIn } from "./staging.ts";
 
 /** From a bundle to the viewer's folder. */
 const ROOT = "../../";

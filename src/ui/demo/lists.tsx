@@ -1,7 +1,7 @@
 import type { Hit } from "inkling-search";
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
-import { Marked } from "../../ui/marked.tsx";
+import { Marked } from "../shared/marked.tsx";
 import { type ListName, SHOWN_HITS, type Trace } from "./trace.ts";
 
 const COLUMNS: { name: ListName; title: string; about: string }[] = [

@@ -1,8 +1,8 @@
-import "../../ui/base.css";
+import "../shared/base.css";
 import "./demo.css";
 import { openSite } from "inkling-search";
 import { render } from "preact";
-import { messageOf } from "../../ui/text.ts";
+import { messageOf } from "../shared/text.ts";
 import { Workbench } from "./workbench.tsx";
 
 const root = document.getElementById("workbench")!;

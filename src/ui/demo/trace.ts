@@ -1,5 +1,5 @@
 import type { Collection, Context, Hit, PipelineOptions, Results, Site, Stage } from "inkling-search";
-import { pause, RERANK_PAUSE_MS } from "../../ui/pause.ts";
+import { pause, RERANK_PAUSE_MS } from "../shared/pause.ts";
 
 export const SHOWN_HITS = 7;
 /** The comparison and the context each rerank again, so they wait for the typing to end. */

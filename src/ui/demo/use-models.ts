@@ -1,6 +1,6 @@
 import type { Site, Stage } from "inkling-search";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../ui/text.ts";
+import { messageOf } from "../shared/text.ts";
 
 export interface ModelsState {
   /** The last stage that can answer without waiting. */

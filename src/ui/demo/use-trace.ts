@@ -1,6 +1,6 @@
 import { STAGES } from "inkling-search";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { messageOf } from "../../ui/text.ts";
+import { messageOf } from "../shared/text.ts";
 import { type Question, type Trace, trace } from "./trace.ts";
 
 /** The trace of the latest question. `version` asks again when the documents have changed. */

@@ -1,9 +1,9 @@
 import type { PipelineOptions, Site, Stage } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { DropTarget, Failures, FilePicker } from "../../ui/file-intake.tsx";
-import { Icon } from "../../ui/icon.tsx";
-import { counted } from "../../ui/text.ts";
+import { DropTarget, Failures, FilePicker } from "../shared/file-intake.tsx";
+import { Icon } from "../shared/icon.tsx";
+import { counted } from "../shared/text.ts";
 import { Comparison, Prompt } from "./afterwards.tsx";
 import { Controls } from "./controls.tsx";
 import { EXAMPLES } from "./examples.ts";

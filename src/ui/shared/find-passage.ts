@@ -1,5 +1,5 @@
-import { attempt } from "../../store/local-value.ts";
-import type { Passage } from "./hand-over.ts";
+import { attempt } from "../../browser/storage/local-value.ts";
+import type { Passage } from "../widget/passage/hand-over.ts";
 
 export interface Found {
   /** The stretches of the excerpt that the page has. */

@@ -1,4 +1,4 @@
-import "../../ui/base.css";
+import "../shared/base.css";
 import "./viewer.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";

@@ -1,10 +1,10 @@
-import { lazy } from "../async/memoize.ts";
-import { refreshScripts, SCRIPTS } from "../async/refresh-scripts.ts";
-import type { SearchOptions } from "../search/options.ts";
+import { startOpening } from "../../browser/site/preload.ts";
+import { refreshScripts, SCRIPTS } from "../../browser/workers/refresh-scripts.ts";
+import type { SearchOptions } from "../../core/pipeline/options.ts";
+import { lazy } from "../../core/util/memoize.ts";
 import { Box } from "./box/box.ts";
 import { listenForShortcuts } from "./box/shortcuts.ts";
 import { emit } from "./events.ts";
-import { startOpening } from "./head-start.ts";
 import { loadTranslation } from "./labels/language.ts";
 import { queryParameter } from "./query-parameter.ts";
 

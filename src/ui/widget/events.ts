@@ -1,4 +1,4 @@
-import type { Hit, HitSection, Results } from "../search/results.ts";
+import type { Hit, HitSection, Results } from "../../core/engine/results.ts";
 
 /** The `detail` of each event that the element fires, by its name after `inkling-`. */
 export interface WidgetEvents {

@@ -1,6 +1,6 @@
-import { InklingSearch } from "../element.ts";
-import type { WidgetEvents } from "../events.ts";
-import { markIfFollowed } from "../passage/hand-over.ts";
+import { InklingSearch } from "./element.ts";
+import type { WidgetEvents } from "./events.ts";
+import { markIfFollowed } from "./passage/hand-over.ts";
 
 export type { InklingSearch };
 

@@ -3,9 +3,9 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 import { expect, onTestFinished, test } from "vitest";
-import { visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf, inkling } from "./support/cli.ts";
+import { visit } from "../../support/browser.ts";
+import { launchChromium } from "../../support/chromium.ts";
+import { folderOf, inkling } from "../../support/cli.ts";
 
 const HOOK = /## React\n.*?```js\n(.*?)```/s.exec(readFileSync("docs/collections.md", "utf8"))[1];
 

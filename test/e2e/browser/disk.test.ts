@@ -2,10 +2,10 @@ import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { NO_OTHER_HOSTS, visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf, idsOf, inkling, run, search } from "./support/cli.ts";
-import { HELP_PAGES, page } from "./support/sites.ts";
+import { NO_OTHER_HOSTS, visit } from "../../support/browser.ts";
+import { launchChromium } from "../../support/chromium.ts";
+import { folderOf, idsOf, inkling, run, search } from "../../support/cli.ts";
+import { HELP_PAGES, page } from "../../support/sites.ts";
 
 /** It names no encoding, so a script from disk would be read as Windows-1252. */
 const HOME = `<!doctype html><html lang="en"><meta name="robots" content="noindex"><title>Search</title>

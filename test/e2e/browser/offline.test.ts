@@ -1,11 +1,11 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { NO_OTHER_HOSTS, openSiteIn, searchIn } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf, idsOf, inkling } from "./support/cli.ts";
-import { HELP_SITE, page, searchPage } from "./support/sites.ts";
-import { hostOf, startBrowser, tabOf } from "./support/viewer.ts";
+import { NO_OTHER_HOSTS, openSiteIn, searchIn } from "../../support/browser.ts";
+import { launchChromium } from "../../support/chromium.ts";
+import { folderOf, idsOf, inkling } from "../../support/cli.ts";
+import { HELP_SITE, page, searchPage } from "../../support/sites.ts";
+import { hostOf, startBrowser, tabOf } from "../../support/viewer.ts";
 
 const [, ANSWERING] = /```js\n(addEventListener\("fetch".*?)```/s.exec(
   readFileSync("docs/offline.md", "utf8"),

@@ -1,11 +1,11 @@
 /** The main paths in Firefox and WebKit. Each test has a server, and so an origin and storage, of its own. */
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { openSiteIn, searchIn, serveSite } from "./support/browser.ts";
-import { idsOf, manifestOf, search } from "./support/cli.ts";
-import { outcomeIn, prefixing, storedBlobs } from "./support/faults.ts";
-import { launch, OTHER_BROWSERS } from "./support/other-browsers.ts";
-import { HELP_SITE, NPM_SITE, page } from "./support/sites.ts";
-import { eventually, hostPage, keywordSite } from "./support/widget.ts";
+import { openSiteIn, searchIn, serveSite } from "../../support/browser.ts";
+import { idsOf, manifestOf, search } from "../../support/cli.ts";
+import { outcomeIn, prefixing, storedBlobs } from "../../support/faults.ts";
+import { launch, OTHER_BROWSERS } from "../../support/other-browsers.ts";
+import { HELP_SITE, NPM_SITE, page } from "../../support/sites.ts";
+import { eventually, hostPage, keywordSite } from "../../support/widget.ts";
 
 const CHINESE = {
   "loop.html": "使用迴圈讀取檔案並呼叫函式",

@@ -1,11 +1,11 @@
 import { afterAll, expect, test } from "vitest";
-import { buildIndex } from "../src/indexer/build-index.ts";
-import { Embedder } from "../src/indexer/embedder.ts";
-import { ModelCache } from "../src/indexer/model-cache.ts";
-import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
-import { seededRandom } from "../src/seeded-random.ts";
-import { CACHE } from "./support/cli.ts";
-import { documentsOf, siteOn, sourceOf } from "./support/memory-site.ts";
+import { seededRandom } from "../../../src/core/util/seeded-random.ts";
+import { buildIndex } from "../../../src/node/indexer/bundle/build-index.ts";
+import { Embedder } from "../../../src/node/models/embedder.ts";
+import { ModelCache } from "../../../src/node/models/model-cache.ts";
+import { DEFAULT_MODELS } from "../../../src/node/models/model-source.ts";
+import { CACHE } from "../../support/cli.ts";
+import { documentsOf, siteOn, sourceOf } from "../../support/memory-site.ts";
 
 const SUBJECTS =
   "bread volcano guitar mortgage football elephant printer winter election surgery sailing chess".split(" ");

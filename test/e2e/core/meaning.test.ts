@@ -1,17 +1,17 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { decodeCentres, decodeCluster, nearestClusters } from "../src/meaning/clusters.ts";
-import { addCodeScores, codeTable, signBits } from "../src/meaning/codes.ts";
-import { fitClusters } from "../src/meaning/fit-clusters.ts";
-import { dot, rowNumbers, rowOf, transpose, unit } from "../src/meaning/vectors.ts";
-import { addWordVector, encodeWordVector } from "../src/meaning/word-vector.ts";
-import { STAGES } from "../src/search/results.ts";
-import { seededRandom } from "../src/seeded-random.ts";
-import { openSiteFolder } from "../src/site/in-node.ts";
-import { concat } from "../src/store/bytes.ts";
-import { folderOf, idsOf, inkling, manifestOf, search } from "./support/cli.ts";
-import { holds } from "./support/property.ts";
-import { HELP_PAGES, HELP_SITE, NPM_SITE, page } from "./support/sites.ts";
+import { STAGES } from "../../../src/core/engine/results.ts";
+import { concat } from "../../../src/core/util/bytes.ts";
+import { seededRandom } from "../../../src/core/util/seeded-random.ts";
+import { decodeCentres, decodeCluster, nearestClusters } from "../../../src/core/vectors/clusters.ts";
+import { addCodeScores, codeTable, signBits } from "../../../src/core/vectors/codes.ts";
+import { fitClusters } from "../../../src/core/vectors/fit-clusters.ts";
+import { dot, rowNumbers, rowOf, transpose, unit } from "../../../src/core/vectors/vectors.ts";
+import { addWordVector, encodeWordVector } from "../../../src/core/vectors/word-vector.ts";
+import { openSiteFolder } from "../../../src/node/open-site.ts";
+import { folderOf, idsOf, inkling, manifestOf, search } from "../../support/cli.ts";
+import { holds } from "../../support/property.ts";
+import { HELP_PAGES, HELP_SITE, NPM_SITE, page } from "../../support/sites.ts";
 
 const vectorOf = (length) =>
   fc.noBias(

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { addNearest, ScanBlock } from "../src/meaning/scan.ts";
-import { dot, toInt8, unit } from "../src/meaning/vectors.ts";
-import { fusionBy } from "../src/ranking/methods.ts";
-import { matcher } from "../src/search/filter.ts";
-import { openSiteFolder } from "../src/site/in-node.ts";
-import { idsOf } from "./support/cli.ts";
-import { HELP_SITE, NPM_SITE } from "./support/sites.ts";
+import { matcher } from "../../../src/core/engine/filter.ts";
+import { fusionBy } from "../../../src/core/ranking/methods.ts";
+import { addNearest, ScanBlock } from "../../../src/core/vectors/scan.ts";
+import { dot, toInt8, unit } from "../../../src/core/vectors/vectors.ts";
+import { openSiteFolder } from "../../../src/node/open-site.ts";
+import { idsOf } from "../../support/cli.ts";
+import { HELP_SITE, NPM_SITE } from "../../support/sites.ts";
 
 const [npm, help] = await Promise.all([openSiteFolder(NPM_SITE), openSiteFolder(HELP_SITE)]);
 afterAll(() => Promise.all([npm.close(), help.close()]));

@@ -4,8 +4,8 @@ import { symlinkSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { CLI, folderOf, inkling, run, search } from "./support/cli.ts";
-import { HELP_SITE, NPM_SITE } from "./support/sites.ts";
+import { CLI, folderOf, inkling, run, search } from "../../support/cli.ts";
+import { HELP_SITE, NPM_SITE } from "../../support/sites.ts";
 
 describe("search", () => {
   test("prints each hit's title, link and excerpt", async () => {

@@ -3,11 +3,11 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkConfig } from "../src/config/check-config.ts";
-import { loadConfig } from "../src/config/load-config.ts";
-import { CACHE, CLI, folderOf, idsOf, manifestOf, search } from "./support/cli.ts";
-import { holds } from "./support/property.ts";
-import { page } from "./support/sites.ts";
+import { checkConfig } from "../../../src/node/config/check-config.ts";
+import { loadConfig } from "../../../src/node/config/load-config.ts";
+import { CACHE, CLI, folderOf, idsOf, manifestOf, search } from "../../support/cli.ts";
+import { holds } from "../../support/property.ts";
+import { page } from "../../support/sites.ts";
 
 const PAGES = {
   "dist/guide/index.html": page("Guide", "<p>Light the lantern.</p>"),

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { getDocumentProxy } from "unpdf";
 import { expect, test } from "vitest";
-import { readMarkup } from "../src/files/markup.ts";
-import { readPdf } from "../src/files/pdf-text.ts";
-import { resolveLink } from "../src/viewer/links.ts";
-import { contentsOf, folderOf, inkling, run } from "./support/cli.ts";
-import { page } from "./support/sites.ts";
+import { resolveLink } from "../../../src/core/files/links.ts";
+import { readMarkup } from "../../../src/core/files/markup.ts";
+import { readPdf } from "../../../src/core/files/pdf-text.ts";
+import { contentsOf, folderOf, inkling, run } from "../../support/cli.ts";
+import { page } from "../../support/sites.ts";
 
 const viewer = (out, ...args) => run(["viewer", ...args, "--out", out, "--keyword-only"]);
 const unpacked = (out, path) => gunzipSync(readFileSync(join(out, path)));

@@ -1,13 +1,13 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { EXAMPLES } from "../src/demo/page/examples.ts";
-import { listen, staticHost } from "../src/node/static-host.ts";
-import { NO_OTHER_HOSTS, openSiteIn, searchIn } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf, idsOf } from "./support/cli.ts";
-import { NPM_SITE } from "./support/sites.ts";
-import { accessibilityFaults, drop, pdfOf } from "./support/viewer.ts";
+import { listen, staticHost } from "../../../src/node/io/static-host.ts";
+import { EXAMPLES } from "../../../src/ui/demo/examples.ts";
+import { NO_OTHER_HOSTS, openSiteIn, searchIn } from "../../support/browser.ts";
+import { launchChromium } from "../../support/chromium.ts";
+import { folderOf, idsOf } from "../../support/cli.ts";
+import { NPM_SITE } from "../../support/sites.ts";
+import { accessibilityFaults, drop, pdfOf } from "../../support/viewer.ts";
 
 const site = folderOf();
 for (const [from, to] of [

@@ -1,12 +1,12 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeTerm, encodeTerm } from "../src/keyword/term.ts";
-import { openSiteFolder } from "../src/site/in-node.ts";
-import { BlobList, unpack } from "../src/store/blobs.ts";
-import { Dictionary, writeDictionary } from "../src/store/dictionary.ts";
-import { parseManifest } from "../src/store/manifest.ts";
-import { anyText, holds } from "./support/property.ts";
+import { BlobList, unpack } from "../../../src/core/format/blobs.ts";
+import { Dictionary, writeDictionary } from "../../../src/core/format/dictionary.ts";
+import { parseManifest } from "../../../src/core/format/manifest.ts";
+import { decodeTerm, encodeTerm } from "../../../src/core/keyword/term.ts";
+import { openSiteFolder } from "../../../src/node/open-site.ts";
+import { anyText, holds } from "../../support/property.ts";
 
 test("a sharded dictionary answers as a Map does, from one shard a key", async () => {
   const key = fc.oneof(

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { measure } from "../src/evaluation/metrics.ts";
-import { reciprocalRankFusion } from "../src/index.ts";
-import { fusePages, rankByLogits } from "../src/ranking/fusion.ts";
-import { fusionBy } from "../src/ranking/methods.ts";
-import { pageScore, rankPages } from "../src/ranking/pages.ts";
-import { holds } from "./support/property.ts";
+import { reciprocalRankFusion } from "../../../src/browser/index.ts";
+import { fusePages, rankByLogits } from "../../../src/core/ranking/fusion.ts";
+import { fusionBy } from "../../../src/core/ranking/methods.ts";
+import { pageScore, rankPages } from "../../../src/core/ranking/pages.ts";
+import { measure } from "../../../src/node/eval/metrics.ts";
+import { holds } from "../../support/property.ts";
 
 test("RRF with k = 60 over [A, B, C] and [A, C, D] gives A, C, B, D, with A at 2/61", () => {
   const fused = reciprocalRankFusion([[..."ABC"], [..."ACD"]], { k: 60 });

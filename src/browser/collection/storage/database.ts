@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
-import { InklingError, messageOf } from "../../errors.ts";
-import type { Bytes } from "../../store/bytes.ts";
+import { InklingError, messageOf } from "../../../core/errors.ts";
+import type { Bytes } from "../../../core/util/bytes.ts";
 import type { ListedDocument } from "../document.ts";
 import { databaseName } from "./name.ts";
 import type { State } from "./state.ts";

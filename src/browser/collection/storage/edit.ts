@@ -1,11 +1,11 @@
-import { codeOf, InklingError } from "../../errors.ts";
-import { blobName } from "../../store/manifest.ts";
-import { englishWords } from "../../words/english-words.ts";
-import { hashOf } from "../../words/hash.ts";
+import { englishWords } from "../../../core/analysis/english-words.ts";
+import { codeOf, InklingError } from "../../../core/errors.ts";
+import { blobName } from "../../../core/format/manifest.ts";
+import { hashOf } from "../../../core/util/hash.ts";
 import type { CollectionDocument } from "../document.ts";
 import { BLOCK_ROWS, blockCount, blockOf, emptyBlock, rowsIn, vectorIn } from "./blocks.ts";
 import { type Database, type Transaction, transact } from "./database.ts";
-import type { Draft } from "./draft.ts";
+import type { Draft } from "./new-segments.ts";
 import type { State, StoredSegment } from "./state.ts";
 import { type Place, readState, View } from "./view.ts";
 

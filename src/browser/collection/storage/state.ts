@@ -1,6 +1,7 @@
 /** What a collection's index consists of. Every write replaces this record, in the same transaction as its data. */
-import type { SegmentInfo } from "../../store/manifest.ts";
-import { ANALYSER_VERSION } from "../../words/version.ts";
+
+import { ANALYSER_VERSION } from "../../../core/analysis/version.ts";
+import type { SegmentInfo } from "../../../core/format/manifest.ts";
 
 export interface State {
   /** Rises whenever a search could find other documents or read other segments. */

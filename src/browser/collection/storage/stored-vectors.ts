@@ -1,9 +1,9 @@
-import { lazy } from "../../async/memoize.ts";
-import { check } from "../../errors.ts";
-import { addNearest, ScanBlock } from "../../meaning/scan.ts";
-import { addDirection, unit } from "../../meaning/vectors.ts";
-import type { Meaning, MeaningQuery } from "../../search/meaning.ts";
-import type { Part, Segments } from "../../search/segments.ts";
+import type { Meaning, MeaningQuery } from "../../../core/engine/meaning.ts";
+import type { Part, Segments } from "../../../core/engine/segments.ts";
+import { check } from "../../../core/errors.ts";
+import { lazy } from "../../../core/util/memoize.ts";
+import { addNearest, ScanBlock } from "../../../core/vectors/scan.ts";
+import { addDirection, unit } from "../../../core/vectors/vectors.ts";
 
 import { BLOCK_ROWS, blockCount, blockOf, rowsIn, vectorIn } from "./blocks.ts";
 import { attempt, type Database } from "./database.ts";

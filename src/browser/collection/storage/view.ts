@@ -1,9 +1,9 @@
-import { memoize } from "../../async/memoize.ts";
-import { passageOf } from "../../documents/chunks.ts";
-import { InklingError } from "../../errors.ts";
-import { Segment } from "../../search/segment.ts";
-import type { Bytes } from "../../store/bytes.ts";
-import { analyserFor } from "../../words/analysers.ts";
+import { analyserFor } from "../../../core/analysis/analysers.ts";
+import { passageOf } from "../../../core/documents/chunks.ts";
+import { Segment } from "../../../core/engine/segment.ts";
+import { InklingError } from "../../../core/errors.ts";
+import type { Bytes } from "../../../core/util/bytes.ts";
+import { memoize } from "../../../core/util/memoize.ts";
 import type { StoredDocument } from "../document.ts";
 import { blockOf, vectorIn } from "./blocks.ts";
 import type { Transaction } from "./database.ts";

@@ -1,10 +1,10 @@
-import { ANALYSER_VERSION } from "../../words/version.ts";
+import { ANALYSER_VERSION } from "../../../core/analysis/version.ts";
 import type { CollectionDocument, StoredDocument } from "../document.ts";
 import { blockOf, rowsIn } from "./blocks.ts";
 import { type Database, openDatabase, type Transaction, transact } from "./database.ts";
-import { draftsOf } from "./draft.ts";
 import { edit, type KnownVectors, remove } from "./edit.ts";
 import { nextMerge } from "./merge-policy.ts";
+import { draftsOf } from "./new-segments.ts";
 import { type Counts, countsOf, type StoredSegment } from "./state.ts";
 import { readDocument, readState, required, View } from "./view.ts";
 

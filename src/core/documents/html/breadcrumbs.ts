@@ -1,7 +1,7 @@
 import type { Element } from "domhandler";
 import { textContent } from "domutils";
+import { isPlainObject } from "../metadata.ts";
 import { NOT_A_CRUMB } from "./layouts.ts";
-import { isPlainObject } from "./metadata.ts";
 import { squeeze, textOf } from "./outline.ts";
 import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
 

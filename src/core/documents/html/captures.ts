@@ -1,5 +1,5 @@
 import type { Element } from "domhandler";
-import { type Mark, markValues } from "./marks.ts";
+import { type Mark, markValues } from "./attributes.ts";
 import { squeeze, textOf } from "./outline.ts";
 import type { Matcher } from "./selectors.ts";
 

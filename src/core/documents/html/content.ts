@@ -1,7 +1,7 @@
 import type { AnyNode, Element, Document as Tree } from "domhandler";
 import { removeSubsets } from "domutils";
+import { hasMark, isWhollyIgnored, outermost } from "./attributes.ts";
 import { CONTENT, FRAME, FURNITURE, OUTSIDE_MARKED_BODY } from "./layouts.ts";
-import { hasMark, isWhollyIgnored, outermost } from "./marks.ts";
 import { closest, type Matcher, selector } from "./selectors.ts";
 
 export interface ContentOptions {

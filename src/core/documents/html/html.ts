@@ -1,18 +1,18 @@
 import { DomHandler, type Element, type Document as Tree } from "domhandler";
 import { textContent } from "domutils";
 import { Parser } from "htmlparser2";
-import { InklingError } from "../errors.ts";
+import { InklingError } from "../../errors.ts";
+import type { Document, Section } from "../document.ts";
+import { hasMark, isWhollyIgnored, spellOut, weighing } from "./attributes.ts";
+import { type Crumb, trailIn } from "./breadcrumbs.ts";
 import { captures } from "./captures.ts";
 import { type ContentOptions, contentFinder } from "./content.ts";
 import { detailsOf, leadingImage } from "./details.ts";
-import type { Document, Section } from "./document.ts";
 import { type Landmarks, landmarksOf } from "./landmarks.ts";
 import { GENERATED_INDEX, GENERATED_PATH, UNSEEN } from "./layouts.ts";
 import { linksIn } from "./links.ts";
-import { hasMark, isWhollyIgnored, spellOut, weighing } from "./marks.ts";
 import { MAX_HEADING_LENGTH, outline, squeeze, textOf } from "./outline.ts";
 import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
-import { type Crumb, trailIn } from "./trail.ts";
 
 export const MAX_NESTING = 1000;
 

@@ -1,5 +1,5 @@
 import { type AnyNode, type Element, isTag } from "domhandler";
-import type { Document } from "./document.ts";
+import type { Document } from "../document.ts";
 import { outline } from "./outline.ts";
 
 /** A longer link is a card or a paragraph, and no name for its target. */

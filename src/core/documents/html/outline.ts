@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag, isText, type Text } from "domhandler";
 import { findOne, prevElementSibling, textContent } from "domutils";
-import type { Section } from "./document.ts";
+import type { Section } from "../document.ts";
 import { SHOWN_AS_BLOCK } from "./layouts.ts";
 import { selector } from "./selectors.ts";
 

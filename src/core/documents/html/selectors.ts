@@ -1,7 +1,7 @@
 import { compile } from "css-select";
 import { type AnyNode, type Element, isTag } from "domhandler";
-import { InklingError, messageOf } from "../errors.ts";
-import { sieveFor } from "./sieve.ts";
+import { InklingError, messageOf } from "../../errors.ts";
+import { sieveFor } from "./prefilter.ts";
 
 export type Matcher = (element: Element) => boolean;
 

@@ -3,9 +3,9 @@ import { type ChildNode, Element, isText, Text, Document as Tree } from "domhand
 import { appendChild, filter, textContent } from "domutils";
 import { decodeHTML } from "entities/decode";
 import Slugger from "github-slugger";
-import { InklingError } from "../errors.ts";
-import { MAX_NESTING, parseHtml } from "./html.ts";
-import { markdownParser } from "./markdown-parser.ts";
+import { InklingError } from "../../errors.ts";
+import { MAX_NESTING, parseHtml } from "../html/html.ts";
+import { markdownParser } from "./parser.ts";
 
 const FRONT_MATTER = /^\ufeff?(?:--- *\n(?:[\w"'][^\n:]*:[\s\S]*?\n)?--- *(?=\n|$))?/;
 const MARKUP =

@@ -1,6 +1,6 @@
 import { unescape as decode } from "node:querystring";
-import type { Chunk } from "../documents/chunks.ts";
-import type { Document } from "../documents/document.ts";
+import type { Chunk } from "../../../core/documents/chunks.ts";
+import type { Document } from "../../../core/documents/document.ts";
 
 /** More links than this say nothing new about a chunk. */
 const MAX_LINKS = 40;

@@ -1,20 +1,20 @@
-import { chunksOf } from "../documents/chunks.ts";
-import type { Document } from "../documents/document.ts";
-import { InklingError } from "../errors.ts";
-import { weigh } from "../keyword/weigh.ts";
-import { encodeProjection } from "../meaning/projection.ts";
-import { BlobList } from "../store/blobs.ts";
-import { type Bytes, encodeJson } from "../store/bytes.ts";
-import { writeDictionary } from "../store/dictionary.ts";
-import type { DictionaryInfo, IndexInfo, SegmentInfo } from "../store/manifest.ts";
-import { writeSegment } from "../store/write-segment.ts";
-import { analyserFor, grammarName } from "../words/analysers.ts";
-import { englishWords } from "../words/english-words.ts";
-import { addAsides } from "./asides.ts";
+import { analyserFor, grammarName } from "../../../core/analysis/analysers.ts";
+import { englishWords } from "../../../core/analysis/english-words.ts";
+import { chunksOf } from "../../../core/documents/chunks.ts";
+import type { Document } from "../../../core/documents/document.ts";
+import { InklingError } from "../../../core/errors.ts";
+import { BlobList } from "../../../core/format/blobs.ts";
+import { writeDictionary } from "../../../core/format/dictionary.ts";
+import type { DictionaryInfo, IndexInfo, SegmentInfo } from "../../../core/format/manifest.ts";
+import { writeSegment } from "../../../core/format/write-segment.ts";
+import { weigh } from "../../../core/keyword/inverted-index.ts";
+import { type Bytes, encodeJson } from "../../../core/util/bytes.ts";
+import { encodeProjection } from "../../../core/vectors/projection.ts";
+import { fingerprint } from "../../io/files.ts";
+import type { Embedder } from "../../models/embedder.ts";
+import { addAsides } from "./anchor-text.ts";
 import { buildWordTable, embedChunks } from "./build-meaning.ts";
 import { type Curation, curatedOf } from "./curation.ts";
-import type { Embedder } from "./embedder.ts";
-import { fingerprint } from "./files.ts";
 
 /** Keeps the largest blob, the codes' tail, under the 25 MiB that hosts allow. */
 const MAX_CHUNKS = 750_000;

@@ -1,16 +1,16 @@
 import { setImmediate } from "node:timers/promises";
-import type { Chunk } from "../documents/chunks.ts";
-import type { Weighing } from "../keyword/weigh.ts";
-import type { Codes } from "../meaning/fit-codes.ts";
-import { headWidth } from "../meaning/projection.ts";
-import { SENTENCE_BITS, sentenceCodes } from "../meaning/sentences.ts";
-import { blocksOf, lengthOf, type Matrix, rowOf } from "../meaning/vectors.ts";
-import { type WordForm, wordVectorMaker } from "../meaning/word-table.ts";
-import { addWordVector, encodeWordVector, wordVectorBytes } from "../meaning/word-vector.ts";
-import type { Entries } from "../store/dictionary.ts";
-import { type Analyser, MAX_REMEMBERED_TOKENS } from "../words/analyser.ts";
-import { eachToken } from "../words/tokens.ts";
-import type { Embedder } from "./embedder.ts";
+import { type Analyser, MAX_REMEMBERED_TOKENS } from "../../../core/analysis/analyser.ts";
+import { eachToken } from "../../../core/analysis/tokens.ts";
+import type { Chunk } from "../../../core/documents/chunks.ts";
+import type { Entries } from "../../../core/format/dictionary.ts";
+import type { Weighing } from "../../../core/keyword/inverted-index.ts";
+import type { Codes } from "../../../core/vectors/fit-codes.ts";
+import { headWidth } from "../../../core/vectors/projection.ts";
+import { SENTENCE_BITS, sentenceCodes } from "../../../core/vectors/sentences.ts";
+import { blocksOf, lengthOf, type Matrix, rowOf } from "../../../core/vectors/vectors.ts";
+import { type WordForm, wordVectorMaker } from "../../../core/vectors/word-table.ts";
+import { addWordVector, encodeWordVector, wordVectorBytes } from "../../../core/vectors/word-vector.ts";
+import type { Embedder } from "../../models/embedder.ts";
 
 /** A rarer word gets no vector. On a large site most words are such names, which keywords find anyway. */
 const RAREST_SHARE = 1 / 30_000;

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
-import type { Document } from "../documents/document.ts";
-import { InklingError } from "../errors.ts";
-import type { Curated } from "../store/manifest.ts";
+import type { Document } from "../../../core/documents/document.ts";
+import { InklingError } from "../../../core/errors.ts";
+import type { Curated } from "../../../core/format/manifest.ts";
 
 /** What an owner says about ranking. Pages are named by their paths in the site. */
 export interface Curation {

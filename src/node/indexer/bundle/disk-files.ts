@@ -1,13 +1,19 @@
 import { readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Document } from "../documents/document.ts";
-import { urlOf } from "../indexer/addresses.ts";
-import { readIfThere, replaceFile, someoneElses } from "../indexer/files.ts";
-import { SCRIPT_BANNER } from "../indexer/scripts.ts";
-import { packageFile } from "../package-files.ts";
-import { slicesOf } from "../slices.ts";
-import { blobName, type Manifest, partsOf } from "../store/manifest.ts";
-import { BLOBS_PER_SCRIPT, DISK_FOLDER, type DiskIndex, INDEX_SCRIPT, scriptOf } from "./disk/format.ts";
+import { urlOf } from "../../../core/documents/addresses.ts";
+import type { Document } from "../../../core/documents/document.ts";
+import {
+  BLOBS_PER_SCRIPT,
+  DISK_FOLDER,
+  type DiskIndex,
+  INDEX_SCRIPT,
+  scriptOf,
+} from "../../../core/format/disk.ts";
+import { blobName, type Manifest, partsOf } from "../../../core/format/manifest.ts";
+import { slicesOf } from "../../../core/util/slices.ts";
+import { readIfThere, replaceFile, someoneElses } from "../../io/files.ts";
+import { packageFile } from "../../io/package-files.ts";
+import { SCRIPT_BANNER } from "../../io/scripts.ts";
 
 /** What a page names in its `<script>`. */
 const ANYWHERE_SCRIPT = "anywhere.js";

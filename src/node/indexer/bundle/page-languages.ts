@@ -1,7 +1,7 @@
 import { franc } from "franc-min";
-import type { Document } from "../documents/document.ts";
-import { analyserFor } from "../words/analysers.ts";
-import { languageKey } from "../words/language-tags.ts";
+import { analyserFor } from "../../../core/analysis/analysers.ts";
+import { languageKey } from "../../../core/analysis/language-tags.ts";
+import type { Document } from "../../../core/documents/document.ts";
 
 /** A folder with another name, such as `io`, `os` or `ts`, is seldom a translation. */
 const FOLDER_LANGUAGES = new Set(

@@ -1,10 +1,7 @@
 import { mkdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { lstat, readdir, readFile, rm, rmdir } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
-import { distribute } from "../async/distribute.ts";
-import { InklingError } from "../errors.ts";
-import { packageFile } from "../package-files.ts";
-import { type Bytes, encodeJson } from "../store/bytes.ts";
+import { InklingError } from "../../../core/errors.ts";
 import {
   addressOf,
   allAssets,
@@ -15,10 +12,13 @@ import {
   type Manifest,
   parseManifest,
   partsOf,
-} from "../store/manifest.ts";
-import { pack, readIfThere, replaceFile, someoneElses } from "./files.ts";
-import { noticesOf } from "./notices.ts";
-import { NOTICES_FILE, NOTICES_HEADING, SCRIPT_BANNER, scripts } from "./scripts.ts";
+} from "../../../core/format/manifest.ts";
+import { type Bytes, encodeJson } from "../../../core/util/bytes.ts";
+import { distribute } from "../../../core/util/distribute.ts";
+import { pack, readIfThere, replaceFile, someoneElses } from "../../io/files.ts";
+import { packageFile } from "../../io/package-files.ts";
+import { NOTICES_FILE, NOTICES_HEADING, SCRIPT_BANNER, scripts } from "../../io/scripts.ts";
+import { noticesOf } from "../../models/notices.ts";
 
 const LANES = Array.from({ length: 8 });
 const MAX_PARTS = 10_000;

@@ -1,18 +1,24 @@
 import envPaths from "env-paths";
-import type { Config, ModelConfig } from "../config/config.ts";
-import type { Document } from "../documents/document.ts";
-import type { Bytes } from "../store/bytes.ts";
-import { assetsIn, type IndexInfo, type Manifest, type ModelInfo, partsOf } from "../store/manifest.ts";
-import { isEnglish } from "../words/english.ts";
-import { languageKey } from "../words/language-tags.ts";
+import { isEnglish } from "../../../core/analysis/english.ts";
+import { languageKey } from "../../../core/analysis/language-tags.ts";
+import type { Document } from "../../../core/documents/document.ts";
+import {
+  assetsIn,
+  type IndexInfo,
+  type Manifest,
+  type ModelInfo,
+  partsOf,
+} from "../../../core/format/manifest.ts";
+import type { Bytes } from "../../../core/util/bytes.ts";
+import type { Config, ModelConfig } from "../../config/config.ts";
+import type { Reporter } from "../../io/reporter.ts";
+import { Embedder } from "../../models/embedder.ts";
+import { ModelCache } from "../../models/model-cache.ts";
+import { DEFAULT_MODELS } from "../../models/model-source.ts";
 import { type BuiltIndex, buildIndex } from "./build-index.ts";
 import { type Curation, checkPins } from "./curation.ts";
-import { Embedder } from "./embedder.ts";
-import { ModelCache } from "./model-cache.ts";
-import { DEFAULT_MODELS } from "./model-source.ts";
 import { byLanguage } from "./page-languages.ts";
-import { type Contents, publish, readOutput } from "./publish.ts";
-import type { Reporter } from "./reporter.ts";
+import { type Contents, publish, readOutput } from "./publish-bundle.ts";
 
 /** Common hosts refuse 20,000 files, and runtimes and scripts are fewer than a hundred. */
 const MAX_FILES = 19_500;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Addresses } from "./addresses.ts";
+import type { Addresses } from "../../../core/documents/addresses.ts";
 import type { Page } from "./pages.ts";
 
 /** The innermost say most about a page. */

@@ -1,4 +1,4 @@
-import type { Metadata, MetadataValue } from "../documents/metadata.ts";
+import type { Metadata, MetadataValue } from "../../../core/documents/metadata.ts";
 import type { Page } from "./pages.ts";
 
 /** Not `Number()`, which also reads "0x10" and "Infinity". */

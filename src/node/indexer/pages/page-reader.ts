@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { type HtmlOptions, htmlReader, parseHtml, type Reading } from "../documents/html.ts";
-import { InklingError, messageOf } from "../errors.ts";
-import { readHtml } from "./text-file.ts";
+import { type HtmlOptions, htmlReader, parseHtml, type Reading } from "../../../core/documents/html/html.ts";
+import { InklingError, messageOf } from "../../../core/errors.ts";
+import { readHtml } from "../../io/text-file.ts";
 
 const MAX_PAGE_BYTES = 50_000_000;
 

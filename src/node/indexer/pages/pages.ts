@@ -1,17 +1,17 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
-import { distribute } from "../async/distribute.ts";
-import { startThread } from "../async/node-threads.ts";
-import { connect } from "../async/remote.ts";
-import type { HtmlOptions, PageReading } from "../documents/html.ts";
-import { check, InklingError } from "../errors.ts";
-import type { SitePage, SiteRecord } from "../node/options.ts";
-import { slicesOf } from "../slices.ts";
+import type { HtmlOptions, PageReading } from "../../../core/documents/html/html.ts";
+import { check, InklingError } from "../../../core/errors.ts";
+import { connect } from "../../../core/rpc/connection.ts";
+import { distribute } from "../../../core/util/distribute.ts";
+import { slicesOf } from "../../../core/util/slices.ts";
+import { listSite, siteRoot, targetOf } from "../../io/site-files.ts";
+import { startThread } from "../../io/threads.ts";
+import type { SitePage, SiteRecord } from "../options.ts";
 import { type PageSource, type ReadPage, readEach } from "./page-reader.ts";
 import { pageOfRecord } from "./records.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
-import { listSite, siteRoot, targetOf } from "./site-files.ts";
 
 export const DEFAULT_GLOB = "**/*.{html,htm,xhtml}";
 /** Fewer do not pay for starting one. */

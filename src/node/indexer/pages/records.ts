@@ -1,8 +1,8 @@
-import { documentOf, type Format } from "../documents/formats.ts";
-import { isPlainObject } from "../documents/metadata.ts";
-import { check, InklingError, messageOf } from "../errors.ts";
-import type { SiteRecord } from "../node/options.ts";
-import { languageKey } from "../words/language-tags.ts";
+import { languageKey } from "../../../core/analysis/language-tags.ts";
+import { documentOf, type Format } from "../../../core/documents/formats.ts";
+import { isPlainObject } from "../../../core/documents/metadata.ts";
+import { check, InklingError, messageOf } from "../../../core/errors.ts";
+import type { SiteRecord } from "../options.ts";
 import type { Page } from "./pages.ts";
 
 const MAX_TEXT_LENGTH = 10_000_000;

@@ -1,8 +1,8 @@
-import type { Config } from "../config/config.ts";
-import type { Document } from "../documents/document.ts";
-import { Addresses, urlOf } from "./addresses.ts";
+import { Addresses, urlOf } from "../../../core/documents/addresses.ts";
+import type { Document } from "../../../core/documents/document.ts";
+import type { Config } from "../../config/config.ts";
 import { breadcrumbFinder } from "./breadcrumbs.ts";
-import { findFamilies } from "./families.ts";
+import { findFamilies } from "./duplicates.ts";
 import { settleKeys } from "./keys.ts";
 import type { Page } from "./pages.ts";
 import { namesLanguage } from "./translations.ts";

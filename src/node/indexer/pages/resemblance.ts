@@ -1,5 +1,5 @@
-import type { Document } from "../documents/document.ts";
-import { hashOf } from "../words/hash.ts";
+import type { Document } from "../../../core/documents/document.ts";
+import { hashOf } from "../../../core/util/hash.ts";
 
 /** Gives a resemblance to within about 0.03, and exactly for a page with few words. */
 const BINS = 256;

@@ -1,4 +1,4 @@
-import { InklingError } from "../errors.ts";
+import { InklingError } from "../../../core/errors.ts";
 import type { Page } from "./pages.ts";
 import { resemblance } from "./resemblance.ts";
 

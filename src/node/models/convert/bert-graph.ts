@@ -1,6 +1,6 @@
-import type { Bytes } from "../../store/bytes.ts";
-import type { Device } from "../../store/manifest.ts";
-import type { ModelKind } from "../card.ts";
+import type { Device } from "../../../core/format/manifest.ts";
+import type { ModelKind } from "../../../core/inference/card.ts";
+import type { Bytes } from "../../../core/util/bytes.ts";
 import { FLOAT_TYPE, Graph } from "./graph.ts";
 
 /** From a checkpoint's `config.json`. */

@@ -1,7 +1,7 @@
-import { largestMagnitude, type Matrix, rowCount, rowOf, transpose } from "../../meaning/vectors.ts";
-import type { Bytes } from "../../store/bytes.ts";
-import type { ModelKind } from "../card.ts";
-import { encodeRows } from "../token-rows.ts";
+import type { ModelKind } from "../../../core/inference/card.ts";
+import { encodeRows } from "../../../core/inference/token-rows.ts";
+import type { Bytes } from "../../../core/util/bytes.ts";
+import { largestMagnitude, type Matrix, rowCount, rowOf, transpose } from "../../../core/vectors/vectors.ts";
 import { Graph } from "./graph.ts";
 import type { Checkpoint } from "./safetensors.ts";
 

@@ -1,6 +1,6 @@
-import { InklingError } from "../../errors.ts";
-import { type Bytes, decodeJson } from "../../store/bytes.ts";
-import type { ModelCard, ModelKind } from "../card.ts";
+import { InklingError } from "../../../core/errors.ts";
+import type { ModelCard, ModelKind } from "../../../core/inference/card.ts";
+import { type Bytes, decodeJson } from "../../../core/util/bytes.ts";
 import { type BertConfig, bertGraph } from "./bert-graph.ts";
 import { bertWeights } from "./bert-weights.ts";
 import { readSafetensors } from "./safetensors.ts";

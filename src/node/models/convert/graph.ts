@@ -1,5 +1,5 @@
 import proto from "onnx-proto";
-import type { Bytes } from "../../store/bytes.ts";
+import type { Bytes } from "../../../core/util/bytes.ts";
 
 const { ModelProto, TensorProto, AttributeProto } = proto.onnx;
 const { FLOAT, INT8, INT64 } = TensorProto.DataType;

@@ -1,6 +1,6 @@
-import { InklingError } from "../../errors.ts";
-import type { Matrix } from "../../meaning/vectors.ts";
-import { decodeJson } from "../../store/bytes.ts";
+import { InklingError } from "../../../core/errors.ts";
+import { decodeJson } from "../../../core/util/bytes.ts";
+import type { Matrix } from "../../../core/vectors/vectors.ts";
 
 interface Entry {
   dtype: string;

@@ -4,8 +4,8 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry, { AbortError as FinalError } from "p-retry";
 import { EnvHttpProxyAgent, fetch, type Response } from "undici";
-import { readIfThere, replaceFile } from "../files.ts";
-import type { Reporter } from "../reporter.ts";
+import { readIfThere, replaceFile } from "../../io/files.ts";
+import type { Reporter } from "../../io/reporter.ts";
 import type { Hub } from "./environment.ts";
 
 /** Smaller files come too quickly to need a progress bar. */

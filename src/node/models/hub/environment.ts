@@ -1,8 +1,8 @@
 /** The variables that Hugging Face's own clients read. */
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { InklingError } from "../../errors.ts";
-import { readIfThere } from "../files.ts";
+import { InklingError } from "../../../core/errors.ts";
+import { readIfThere } from "../../io/files.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InklingError, messageOf } from "../../errors.ts";
-import type { ReadModelFile } from "../../models/convert/convert.ts";
-import { readIfThere, replaceFile } from "../files.ts";
-import type { Reporter } from "../reporter.ts";
+import { InklingError, messageOf } from "../../../core/errors.ts";
+import { readIfThere, replaceFile } from "../../io/files.ts";
+import type { Reporter } from "../../io/reporter.ts";
+import type { ReadModelFile } from "../convert/convert.ts";
 import type { Hub } from "./environment.ts";
 
 /** Every model has one, so its absence means that there is no such model. */

@@ -2,7 +2,7 @@ import { showImage } from "./images.ts";
 import { pointLink } from "./link.ts";
 import { markHit } from "./mark.ts";
 import { sanitise } from "./sanitise.ts";
-import type { Sheet, SheetSource } from "./sheet.ts";
+import type { Sheet, SheetSource } from "./view.ts";
 
 const ASIDES = ".note, .tip, .warning, .caution, .important, .admonition, .toc";
 

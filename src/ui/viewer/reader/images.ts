@@ -1,6 +1,6 @@
 import { imageTypeOf } from "inkling-search/files";
-import { resolveLink } from "../../links.ts";
-import type { Volume } from "./volume.ts";
+import { resolveLink } from "../../../core/files/links.ts";
+import type { Volume } from "./open-set.ts";
 
 const SVG = "image/svg+xml";
 

@@ -1,6 +1,6 @@
-import { resolveLink } from "../../links.ts";
+import { resolveLink } from "../../../core/files/links.ts";
 import { hrefOf, route } from "../route.ts";
-import type { Volume } from "./volume.ts";
+import type { Volume } from "./open-set.ts";
 
 /** Points a document's link at the viewer's own address for its target, or at the web in a new tab, or nowhere. */
 export function pointLink(link: Element, href: string, volume: Volume, from: string): void {

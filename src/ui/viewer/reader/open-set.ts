@@ -1,4 +1,4 @@
-import { type Contents, type DocSet, documentPath } from "../../catalog.ts";
+import { type Contents, type DocSet, documentPath } from "../../../core/format/catalog.ts";
 import { own, shelf } from "../state.ts";
 import { OWN } from "../storage/own-files.ts";
 import { fetchFile, unpack, unpackJson } from "../storage/stored-files.ts";

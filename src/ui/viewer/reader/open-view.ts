@@ -1,9 +1,9 @@
 import { kindOf, nameOf } from "inkling-search/files";
-import { articleSheet } from "./article-sheet.ts";
+import { articleSheet } from "./article-view.ts";
 import css from "./document.css?inline";
 import { offerDownload } from "./download.ts";
-import { pdfSheet } from "./pdf-sheet.ts";
-import type { Sheet, SheetSource } from "./sheet.ts";
+import { pdfSheet } from "./pdf-view.ts";
+import type { Sheet, SheetSource } from "./view.ts";
 
 const styles = new CSSStyleSheet();
 styles.replaceSync(css);

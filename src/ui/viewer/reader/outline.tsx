@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { hrefOf } from "../route.ts";
 import { TOP_MARGIN } from "./scroll.ts";
-import type { Sheet } from "./sheet.ts";
+import type { Sheet } from "./view.ts";
 
 /** From this width on, the outline has a column of its own. The same as in viewer.css. */
 const ROOMY = matchMedia("(width >= 75rem)");

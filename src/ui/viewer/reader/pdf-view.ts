@@ -1,8 +1,8 @@
 import { openPdf } from "inkling-search/files";
-import { messageOf } from "../../../ui/text.ts";
+import { messageOf } from "../../shared/text.ts";
 import { pointLink } from "./link.ts";
 import { clearMarks, markHit } from "./mark.ts";
-import type { Sheet, SheetSource } from "./sheet.ts";
+import type { Sheet, SheetSource } from "./view.ts";
 
 /** Pages are painted this far ahead of the screen, and their pixels are freed beyond it. */
 const PAINTED_MARGIN = "150% 0px";

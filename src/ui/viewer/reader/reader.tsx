@@ -1,15 +1,15 @@
 import type { Hit } from "inkling-search";
 import { nameOf } from "inkling-search/files";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Icon } from "../../../ui/icon.tsx";
-import { messageOf } from "../../../ui/text.ts";
+import { Icon } from "../../shared/icon.tsx";
+import { messageOf } from "../../shared/text.ts";
 import { hrefOf, route, splitPage, visit } from "../route.ts";
 import { finder, recent, shelf, titleOf, VIEWER_TITLE } from "../state.ts";
 import { OWN } from "../storage/own-files.ts";
+import { openVolume, versionOf } from "./open-set.ts";
 import { Outline } from "./outline.tsx";
 import { rememberScroll, scrollTo } from "./scroll.ts";
-import type { Sheet } from "./sheet.ts";
-import { openVolume, versionOf } from "./volume.ts";
+import type { Sheet } from "./view.ts";
 
 const MAX_RECENT = 12;
 
@@ -29,7 +29,7 @@ export function Reader({ page }: { page: string }) {
     const leaving = new AbortController();
     const { signal } = leaving;
     const open = async () => {
-      const [volume, { openSheet }] = await Promise.all([openVolume(set), import("./open-sheet.ts")]);
+      const [volume, { openSheet }] = await Promise.all([openVolume(set), import("./open-view.ts")]);
       const sheet = await openSheet(host.current!, { volume, path, signal });
       signal.throwIfAborted();
       const title = volume.pages.find((other) => other.path === path)?.title ?? sheet.title ?? nameOf(path);

@@ -1,5 +1,5 @@
 import type { Route } from "../route.ts";
-import type { Volume } from "./volume.ts";
+import type { Volume } from "./open-set.ts";
 
 /** A document, laid out for reading. */
 export interface Sheet {

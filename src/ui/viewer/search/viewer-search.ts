@@ -1,10 +1,10 @@
 import { computed } from "@preact/signals";
 import { type Hit, openSite, type Results, type SearchOptions, type Site } from "inkling-search";
-import { pause, RERANK_PAUSE_MS } from "../../../ui/pause.ts";
-import { messageOf } from "../../../ui/text.ts";
+import { pause, RERANK_PAUSE_MS } from "../../shared/pause.ts";
+import { messageOf } from "../../shared/text.ts";
 import { splitPage } from "../route.ts";
+import { MODELS, type Shelf } from "../storage/downloads.ts";
 import { OWN, type OwnFiles } from "../storage/own-files.ts";
-import { MODELS, type Shelf } from "../storage/shelf.ts";
 import { VIEWER_URL } from "../storage/stored-files.ts";
 import { type Merged, merge } from "./merge.ts";
 

@@ -1,5 +1,5 @@
 import { InklingError, type SaveOptions, saveFiles } from "inkling-search";
-import { type Download, RECORD_PATH, type StoredFile, storageName } from "../../catalog.ts";
+import { type Download, RECORD_PATH, type StoredFile, storageName } from "../../../core/format/catalog.ts";
 import { hashOf, unpackJson, VIEWER_URL } from "./stored-files.ts";
 
 const PREFIX = storageName(VIEWER_URL, "");

@@ -1,6 +1,5 @@
 import { computed, signal } from "@preact/signals";
 import { InklingError, type SaveOptions } from "inkling-search";
-import { messageOf } from "../../../ui/text.ts";
 import {
   CATALOG_FILE,
   CATALOG_FORMAT,
@@ -8,11 +7,12 @@ import {
   type DocSet,
   type Download,
   storageName,
-} from "../../catalog.ts";
+} from "../../../core/format/catalog.ts";
+import { messageOf } from "../../shared/text.ts";
 import { Copy } from "./copy.ts";
-import { note } from "./notes.ts";
 import { startServiceWorker } from "./service-worker.ts";
 import { fetchFile, RUNNING_APP, VIEWER_URL } from "./stored-files.ts";
+import { note } from "./stored-signal.ts";
 
 export const APP = "app";
 export const MODELS = "models";

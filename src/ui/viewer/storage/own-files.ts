@@ -2,12 +2,12 @@ import { effect, signal } from "@preact/signals";
 import { type IDBPDatabase, openDB } from "idb";
 import { type Collection, openCollection } from "inkling-search";
 import { kindOf, type NamedFile } from "inkling-search/files";
-import { addFiles, type Intake } from "../../../ui/add-files.ts";
-import { messageOf } from "../../../ui/text.ts";
-import { storageName } from "../../catalog.ts";
-import { note } from "./notes.ts";
-import { APP, MODELS, type Shelf } from "./shelf.ts";
+import { storageName } from "../../../core/format/catalog.ts";
+import { addFiles, type Intake } from "../../shared/add-files.ts";
+import { messageOf } from "../../shared/text.ts";
+import { APP, MODELS, type Shelf } from "./downloads.ts";
 import { VIEWER_URL } from "./stored-files.ts";
+import { note } from "./stored-signal.ts";
 
 /** In a set's place. No set's id can be this. */
 export const OWN = "~";

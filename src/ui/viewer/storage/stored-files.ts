@@ -1,4 +1,4 @@
-import { HASH_LENGTH } from "../../catalog.ts";
+import { HASH_LENGTH } from "../../../core/format/catalog.ts";
 
 export const VIEWER_URL = new URL(".", location.href).href;
 /** The folder of the version of the app that this page runs. */

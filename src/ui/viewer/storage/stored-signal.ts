@@ -1,5 +1,5 @@
 import { effect, type Signal, signal } from "@preact/signals";
-import { storageName } from "../../catalog.ts";
+import { storageName } from "../../../core/format/catalog.ts";
 import { VIEWER_URL } from "./stored-files.ts";
 
 /** A small value that is kept in `localStorage` and shared between tabs, or else lasts as long as the page. */

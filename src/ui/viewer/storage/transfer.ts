@@ -8,9 +8,9 @@ import {
   FOLDERS,
   SET_ID,
   type StoredFile,
-} from "../../catalog.ts";
+} from "../../../core/format/catalog.ts";
 import { Copy } from "./copy.ts";
-import { keyOf } from "./shelf.ts";
+import { keyOf } from "./downloads.ts";
 import { fetchFile, hashOf, RUNNING_APP, unpackJson, VIEWER_URL } from "./stored-files.ts";
 
 export const SET_EXTENSION = ".inkling";

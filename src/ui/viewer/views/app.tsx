@@ -1,14 +1,14 @@
 import { useLayoutEffect } from "preact/hooks";
-import { DropTarget } from "../../../ui/file-intake.tsx";
-import { Icon, Logo } from "../../../ui/icon.tsx";
+import { DropTarget } from "../../shared/file-intake.tsx";
+import { Icon, Logo } from "../../shared/icon.tsx";
 import { Reader } from "../reader/reader.tsx";
 import { rememberScroll, scrollTo } from "../reader/scroll.ts";
 import { hrefOf, route, splitPage, visit } from "../route.ts";
-import { SearchPanel } from "../search/search-panel.tsx";
 import { isSearching, recent, scopes, shelf, theme, titleOf, VIEWER_TITLE } from "../state.ts";
 import { Library } from "./library.tsx";
 import { PageList } from "./page-list.tsx";
 import { receive } from "./receive.ts";
+import { SearchPanel } from "./search-panel.tsx";
 
 export function App() {
   const { page } = route.value;

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import prettyBytes from "pretty-bytes";
-import { Icon } from "../../../ui/icon.tsx";
+import { Icon } from "../../shared/icon.tsx";
 import { shelf } from "../state.ts";
-import { APP } from "../storage/shelf.ts";
+import { APP } from "../storage/downloads.ts";
 
 interface Props {
   /** Its key on the shelf. */

@@ -1,17 +1,17 @@
 import { useEffect, useState } from "preact/hooks";
 import prettyBytes from "pretty-bytes";
-import { Failures, FilePicker } from "../../../ui/file-intake.tsx";
-import { Icon } from "../../../ui/icon.tsx";
-import { counted, messageOf } from "../../../ui/text.ts";
-import type { DocSet } from "../../catalog.ts";
+import type { DocSet } from "../../../core/format/catalog.ts";
+import { Failures, FilePicker } from "../../shared/file-intake.tsx";
+import { Icon } from "../../shared/icon.tsx";
+import { counted, messageOf } from "../../shared/text.ts";
 import { offerDownload } from "../reader/download.ts";
 import { hrefOf } from "../route.ts";
 import { shelf } from "../state.ts";
-import { APP, keyOf, MODELS } from "../storage/shelf.ts";
+import { APP, keyOf, MODELS } from "../storage/downloads.ts";
 import { exportSet } from "../storage/transfer.ts";
+import { ShelfRow } from "./download-row.tsx";
 import { OwnFilesSection } from "./own-files-section.tsx";
 import { importing, importSets } from "./receive.ts";
-import { ShelfRow } from "./shelf-row.tsx";
 
 /** The first view: what can be saved on this device, and what is. */
 export function Library() {

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
-import { Failures, FilePicker } from "../../../ui/file-intake.tsx";
-import { Icon } from "../../../ui/icon.tsx";
-import { counted } from "../../../ui/text.ts";
+import { Failures, FilePicker } from "../../shared/file-intake.tsx";
+import { Icon } from "../../shared/icon.tsx";
+import { counted } from "../../shared/text.ts";
 import { hrefOf } from "../route.ts";
 import { own } from "../state.ts";
 import { OWN, OWN_TITLE } from "../storage/own-files.ts";

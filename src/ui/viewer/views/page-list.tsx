@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { counted, messageOf } from "../../../ui/text.ts";
-import { openVolume, type Volume, versionOf } from "../reader/volume.ts";
+import { counted, messageOf } from "../../shared/text.ts";
+import { openVolume, type Volume, versionOf } from "../reader/open-set.ts";
 import { hrefOf } from "../route.ts";
 import { titleOf } from "../state.ts";
 

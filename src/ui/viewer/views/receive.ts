@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
 import type { NamedFile } from "inkling-search/files";
-import type { Intake } from "../../../ui/add-files.ts";
-import { messageOf } from "../../../ui/text.ts";
+import type { Intake } from "../../shared/add-files.ts";
+import { messageOf } from "../../shared/text.ts";
 import { go, route } from "../route.ts";
 import { isSearching, own, shelf } from "../state.ts";
-import { keyOf } from "../storage/shelf.ts";
+import { keyOf } from "../storage/downloads.ts";
 import { openExport, SET_EXTENSION } from "../storage/transfer.ts";
 
 /** The exported set that is being read, and those that could not be. */

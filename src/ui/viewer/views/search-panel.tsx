@@ -1,13 +1,13 @@
 import { type Hit, STAGES } from "inkling-search";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Icon } from "../../../ui/icon.tsx";
-import { Marked } from "../../../ui/marked.tsx";
-import { counted } from "../../../ui/text.ts";
+import { Icon } from "../../shared/icon.tsx";
+import { Marked } from "../../shared/marked.tsx";
+import { counted } from "../../shared/text.ts";
 import { amend, go, hrefOf, route, splitPage } from "../route.ts";
+import { type Answer, LIMIT } from "../search/viewer-search.ts";
 import { finder, isSearching, scopes, titleOf } from "../state.ts";
-import { type Answer, LIMIT } from "./finder.ts";
-import { placeOf } from "./place.ts";
+import { placeOf } from "./hit-route.ts";
 
 const STAGE_NAMES = {
   keyword: "by words",

@@ -1,6 +1,7 @@
 /** The one script of a page that may be opened from a host or from disk. Defines the widget and `Inkling.openSite`. */
-import type { openSite } from "../../site/in-browser.ts";
-import { loadScript } from "./load-script.ts";
+
+import { loadScript } from "../../../browser/disk/load-script.ts";
+import type { openSite } from "../../../browser/site/open-site.ts";
 
 type Library = { openSite: typeof openSite };
 

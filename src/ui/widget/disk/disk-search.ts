@@ -1,5 +1,5 @@
 /** The widget and the engine as one classic script. */
-import "../../widget/entries/widget.ts";
-import { openSite } from "./open-site.ts";
+import "../widget.ts";
+import { openSite } from "../../../browser/disk/open-site.ts";
 
 Object.assign(document.currentScript!, { data: { openSite } });

@@ -1,4 +1,4 @@
-import { attempt } from "../../store/local-value.ts";
+import { attempt } from "../../../browser/storage/local-value.ts";
 import { ENGLISH, type Labels } from "./english.ts";
 import { ownLabel } from "./language.ts";
 

@@ -1,7 +1,7 @@
-import { attempt } from "../../store/local-value.ts";
+import { attempt } from "../../../browser/storage/local-value.ts";
 import type { Box } from "../box/box.ts";
 import { element } from "../dom.ts";
-import type { Wording } from "../labels/wording.ts";
+import type { Wording } from "../labels/translator.ts";
 import { queryParameter } from "../query-parameter.ts";
 import { isChoice, type Refinements } from "./refinements.ts";
 import { isSafeAddress } from "./safe-address.ts";

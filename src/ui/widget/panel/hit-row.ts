@@ -1,7 +1,7 @@
-import type { Hit, HitSection, Results } from "../../search/results.ts";
+import type { Hit, HitSection, Results } from "../../../core/engine/results.ts";
 import { type Child, element, icon, listIn } from "../dom.ts";
 import { isRightToLeft } from "../labels/language.ts";
-import type { Wording } from "../labels/wording.ts";
+import type { Wording } from "../labels/translator.ts";
 import { fromFirstMark, marked, spansOf, wordsOf } from "./marks.ts";
 import { OPTION } from "./row-list.ts";
 import { isSafeAddress } from "./safe-address.ts";

@@ -1,4 +1,4 @@
-import type { Excerpt, Hit, Results, Span } from "../../search/results.ts";
+import type { Excerpt, Hit, Results, Span } from "../../../core/engine/results.ts";
 import { element } from "../dom.ts";
 
 /** A shorter word is marked in a title only if the engine has marked it in an excerpt. */

@@ -1,10 +1,10 @@
-import { messageOf } from "../../errors.ts";
-import type { Results } from "../../search/results.ts";
+import type { Results } from "../../../core/engine/results.ts";
+import { messageOf } from "../../../core/errors.ts";
 import type { Box } from "../box/box.ts";
 import { button, type Child, element, fill } from "../dom.ts";
 import type { Labels } from "../labels/english.ts";
 import { isRightToLeft } from "../labels/language.ts";
-import type { Wording } from "../labels/wording.ts";
+import type { Wording } from "../labels/translator.ts";
 import type { Answer } from "./query.ts";
 
 /** A screen reader would otherwise queue a count for every letter. */

@@ -1,10 +1,10 @@
-import { forgetCrashes } from "../../models/crash-guard.ts";
-import type { Download } from "../../models/options.ts";
-import type { SearchOptions } from "../../search/options.ts";
-import type { Site } from "../../site/site.ts";
-import { stored } from "../../store/local-value.ts";
+import { forgetCrashes } from "../../../browser/models/crash-guard.ts";
+import { stored } from "../../../browser/storage/local-value.ts";
+import type { Download } from "../../../core/inference/options.ts";
+import type { SearchOptions } from "../../../core/pipeline/options.ts";
+import type { Site } from "../../../core/site/site.ts";
 import { button, element, fill } from "../dom.ts";
-import type { Wording } from "../labels/wording.ts";
+import type { Wording } from "../labels/translator.ts";
 
 /** The size of the download that the visitor has agreed to. Another language's model may be much larger. */
 const consent = stored("models");

@@ -1,4 +1,4 @@
-import type { Results } from "../../search/results.ts";
+import type { Results } from "../../../core/engine/results.ts";
 import { emit } from "../events.ts";
 
 const PAUSE_MS = 1000;

@@ -1,6 +1,6 @@
-import type { SearchOptions } from "../../search/options.ts";
-import type { Hit, Results } from "../../search/results.ts";
-import type { Site } from "../../site/site.ts";
+import type { Hit, Results } from "../../../core/engine/results.ts";
+import type { SearchOptions } from "../../../core/pipeline/options.ts";
+import type { Site } from "../../../core/site/site.ts";
 import type { ModelSwitch } from "./model-switch.ts";
 import { isSafeAddress } from "./safe-address.ts";
 import type { SiteHolder } from "./site-holder.ts";

@@ -1,6 +1,6 @@
-import { stored } from "../../store/local-value.ts";
+import { bundlesOf } from "../../../browser/site/preload.ts";
+import { stored } from "../../../browser/storage/local-value.ts";
 import { element, icon } from "../dom.ts";
-import { bundlesOf } from "../head-start.ts";
 import { OPTION, type Row } from "./row-list.ts";
 
 const MAX_RECENT = 5;

@@ -1,10 +1,10 @@
-import { type Scalar, valuesOf } from "../../documents/metadata.ts";
-import type { Facets, Filter, Sort } from "../../search/filter.ts";
-import type { SearchOptions } from "../../search/options.ts";
-import type { Hit, Results } from "../../search/results.ts";
-import type { Site } from "../../site/site.ts";
+import { type Scalar, valuesOf } from "../../../core/documents/metadata.ts";
+import type { Facets, Filter, Sort } from "../../../core/engine/filter.ts";
+import type { Hit, Results } from "../../../core/engine/results.ts";
+import type { SearchOptions } from "../../../core/pipeline/options.ts";
+import type { Site } from "../../../core/site/site.ts";
 import { element, fill, listIn } from "../dom.ts";
-import type { Wording } from "../labels/wording.ts";
+import type { Wording } from "../labels/translator.ts";
 import { type Choice, Menu } from "./menu.ts";
 
 const ALL = "all";

@@ -1,7 +1,7 @@
-import { openSite, type SiteOptions } from "../../site/in-browser.ts";
-import type { Site } from "../../site/site.ts";
+import { openSite, type SiteOptions } from "../../../browser/site/open-site.ts";
+import type { HeadStart } from "../../../browser/site/preload.ts";
+import type { Site } from "../../../core/site/site.ts";
 import { listIn } from "../dom.ts";
-import type { HeadStart } from "../head-start.ts";
 
 /** An element's site, opened again when it is needed after a failure or a `close`. */
 export class SiteHolder {

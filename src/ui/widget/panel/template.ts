@@ -1,7 +1,7 @@
-import { valuesOf } from "../../documents/metadata.ts";
-import type { Hit } from "../../search/results.ts";
+import { valuesOf } from "../../../core/documents/metadata.ts";
+import type { Hit } from "../../../core/engine/results.ts";
 import { fill } from "../dom.ts";
-import type { Wording } from "../labels/wording.ts";
+import type { Wording } from "../labels/translator.ts";
 
 /**
  * A copy of the owner's template for one hit. A page's words only ever become text, and its image the `src` of

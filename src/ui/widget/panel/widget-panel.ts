@@ -1,11 +1,11 @@
-import type { HitSection } from "../../search/results.ts";
+import type { HeadStart } from "../../../browser/site/preload.ts";
+import type { HitSection } from "../../../core/engine/results.ts";
 import { type Box, isComposing } from "../box/box.ts";
 import { adoptStyles, button, element, fill, icon } from "../dom.ts";
 import type { InklingSearch } from "../element.ts";
 import { emit } from "../events.ts";
-import type { HeadStart } from "../head-start.ts";
 import type { Labels } from "../labels/english.ts";
-import { Wording } from "../labels/wording.ts";
+import { Wording } from "../labels/translator.ts";
 import { Address } from "./address.ts";
 import { DropDown } from "./drop-down.ts";
 import { follow } from "./follow.ts";

@@ -1,6 +1,7 @@
 /** Carries a followed hit's passage to its page. It goes through storage, so that the address stays clean. */
-import type { Excerpt } from "../../search/results.ts";
-import { attempt, stored } from "../../store/local-value.ts";
+
+import { attempt, stored } from "../../../browser/storage/local-value.ts";
+import type { Excerpt } from "../../../core/engine/results.ts";
 
 export interface Passage extends Excerpt {
   url: string;

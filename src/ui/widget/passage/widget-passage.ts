@@ -1,5 +1,5 @@
+import { type Found, findPassage } from "../../shared/find-passage.ts";
 import { adoptStyles } from "../dom.ts";
-import { type Found, findPassage } from "./find.ts";
 import { isHere, type Passage } from "./hand-over.ts";
 import css from "./passage.css?inline";
 import { isShown, reveal } from "./reveal.ts";

@@ -1,10 +1,10 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { NO_OTHER_HOSTS, visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { contentsOf, folderOf, idsOf, inkling, manifestOf, search } from "./support/cli.ts";
-import { HELP_SITE, page } from "./support/sites.ts";
+import { NO_OTHER_HOSTS, visit } from "../../../support/browser.ts";
+import { launchChromium } from "../../../support/chromium.ts";
+import { contentsOf, folderOf, idsOf, inkling, manifestOf, search } from "../../../support/cli.ts";
+import { HELP_SITE, page } from "../../../support/sites.ts";
 
 const browser = await launchChromium(NO_OTHER_HOSTS, "--enable-unsafe-webgpu");
 afterAll(() => browser.close());

@@ -1,10 +1,10 @@
 import { build, defaultClientConditions } from "vite";
 import { expect, onTestFinished, test } from "vitest";
-import { MAX_SEGMENT_CHUNKS, nextMerge } from "../src/collection/storage/merge-policy.ts";
-import { analyserOf, EMPTY_STATE } from "../src/collection/storage/state.ts";
-import { visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf } from "./support/cli.ts";
+import { MAX_SEGMENT_CHUNKS, nextMerge } from "../../../../src/browser/collection/storage/merge-policy.ts";
+import { analyserOf, EMPTY_STATE } from "../../../../src/browser/collection/storage/state.ts";
+import { visit } from "../../../support/browser.ts";
+import { launchChromium } from "../../../support/chromium.ts";
+import { folderOf } from "../../../support/cli.ts";
 
 test("random puts, deletes, merges and reopenings, with a failure at every write, agree with a Map", async () => {
   const outDir = folderOf();

@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
-import { NO_OTHER_HOSTS, openSiteIn, searchIn, visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { NPM_SITE } from "./support/sites.ts";
+import { NO_OTHER_HOSTS, openSiteIn, searchIn, visit } from "../../../support/browser.ts";
+import { launchChromium } from "../../../support/chromium.ts";
+import { NPM_SITE } from "../../../support/sites.ts";
 
 const browser = await launchChromium(NO_OTHER_HOSTS);
 afterAll(() => browser.close());

@@ -3,12 +3,19 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
-import { openSiteIn, searchIn, visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf, idsOf, manifestOf } from "./support/cli.ts";
-import { LONG_TIMERS, outcomeIn, prefixing, storedBlobs, WATCH_WORKERS, workerOf } from "./support/faults.ts";
-import { HELP_SITE, page } from "./support/sites.ts";
-import { eventually, hostPage, keywordSite, openWidget } from "./support/widget.ts";
+import { openSiteIn, searchIn, visit } from "../../../support/browser.ts";
+import { launchChromium } from "../../../support/chromium.ts";
+import { folderOf, idsOf, manifestOf } from "../../../support/cli.ts";
+import {
+  LONG_TIMERS,
+  outcomeIn,
+  prefixing,
+  storedBlobs,
+  WATCH_WORKERS,
+  workerOf,
+} from "../../../support/faults.ts";
+import { HELP_SITE, page } from "../../../support/sites.ts";
+import { eventually, hostPage, keywordSite, openWidget } from "../../../support/widget.ts";
 
 /** Any name but loopback's own makes a page insecure. */
 const browser = await launchChromium(

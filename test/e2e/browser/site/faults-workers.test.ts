@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { openSiteIn, visit } from "./support/browser.ts";
-import { manifestOf } from "./support/cli.ts";
-import { LONG_TIMERS, outcomeIn, prefixing, WATCH_WORKERS, workerOf } from "./support/faults.ts";
-import { HELP_SITE } from "./support/sites.ts";
-import { eventually, openWidget, sharedBrowser } from "./support/widget.ts";
+import { openSiteIn, visit } from "../../../support/browser.ts";
+import { manifestOf } from "../../../support/cli.ts";
+import { LONG_TIMERS, outcomeIn, prefixing, WATCH_WORKERS, workerOf } from "../../../support/faults.ts";
+import { HELP_SITE } from "../../../support/sites.ts";
+import { eventually, openWidget, sharedBrowser } from "../../../support/widget.ts";
 
 const browser = await sharedBrowser("--enable-unsafe-webgpu");
 

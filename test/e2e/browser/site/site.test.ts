@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, describe, expect, test } from "vitest";
-import { STAGES } from "../src/search/results.ts";
-import { NO_OTHER_HOSTS, openSiteIn, searchIn, visit } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf, idsOf, inkling, manifestOf, search } from "./support/cli.ts";
-import { HELP_SITE, NPM_SITE, page } from "./support/sites.ts";
+import { STAGES } from "../../../../src/core/engine/results.ts";
+import { NO_OTHER_HOSTS, openSiteIn, searchIn, visit } from "../../../support/browser.ts";
+import { launchChromium } from "../../../support/chromium.ts";
+import { folderOf, idsOf, inkling, manifestOf, search } from "../../../support/cli.ts";
+import { HELP_SITE, NPM_SITE, page } from "../../../support/sites.ts";
 
 const browser = await launchChromium(NO_OTHER_HOSTS, "--enable-unsafe-webgpu");
 afterAll(() => browser.close());

@@ -14,9 +14,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { fingerprint } from "../src/indexer/files.ts";
-import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
-import { listen } from "../src/node/static-host.ts";
+import { fingerprint } from "../../../../src/node/io/files.ts";
+import { listen } from "../../../../src/node/io/static-host.ts";
+import { DEFAULT_MODELS } from "../../../../src/node/models/model-source.ts";
 import {
   CLI,
   coldCache,
@@ -27,8 +27,8 @@ import {
   manifestOf,
   run,
   search,
-} from "./support/cli.ts";
-import { HELP_PAGES, NPM_SITE, page } from "./support/sites.ts";
+} from "../../../support/cli.ts";
+import { HELP_PAGES, NPM_SITE, page } from "../../../support/sites.ts";
 
 const indexWords = (site, ...options) => inkling("index", site, "--keyword-only", ...options);
 const digestOf = (folder) =>

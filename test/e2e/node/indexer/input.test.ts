@@ -4,19 +4,19 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { tracedChunks } from "../src/documents/formats.ts";
-import { InklingError } from "../src/errors.ts";
-import { readMarkup } from "../src/files/markup.ts";
-import { readPages } from "../src/indexer/pages.ts";
-import { readSafetensors } from "../src/models/convert/safetensors.ts";
-import { openSiteFolder } from "../src/site/in-node.ts";
-import { BlobList, unpack } from "../src/store/blobs.ts";
-import { Dictionary, writeDictionary } from "../src/store/dictionary.ts";
-import { parseManifest } from "../src/store/manifest.ts";
-import { contentsOf, folderOf, idsOf, inkling, manifestOf, run, search } from "./support/cli.ts";
-import { allText, documentOf, siteOf } from "./support/marked-sites.ts";
-import { holds } from "./support/property.ts";
-import { HELP_PAGES, page } from "./support/sites.ts";
+import { tracedChunks } from "../../../../src/core/documents/formats.ts";
+import { InklingError } from "../../../../src/core/errors.ts";
+import { readMarkup } from "../../../../src/core/files/markup.ts";
+import { BlobList, unpack } from "../../../../src/core/format/blobs.ts";
+import { Dictionary, writeDictionary } from "../../../../src/core/format/dictionary.ts";
+import { parseManifest } from "../../../../src/core/format/manifest.ts";
+import { readPages } from "../../../../src/node/indexer/pages/pages.ts";
+import { readSafetensors } from "../../../../src/node/models/convert/safetensors.ts";
+import { openSiteFolder } from "../../../../src/node/open-site.ts";
+import { contentsOf, folderOf, idsOf, inkling, manifestOf, run, search } from "../../../support/cli.ts";
+import { allText, documentOf, siteOf } from "../../../support/marked-sites.ts";
+import { holds } from "../../../support/property.ts";
+import { HELP_PAGES, page } from "../../../support/sites.ts";
 
 const markdownText = (text) =>
   tracedChunks({ id: "a", text, format: "markdown" })

@@ -2,10 +2,10 @@ import { createHash, randomBytes } from "node:crypto";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { modelSource } from "../src/indexer/model-source.ts";
-import { listen } from "../src/node/static-host.ts";
-import { contentsOf, folderOf, run } from "./support/cli.ts";
-import { page } from "./support/sites.ts";
+import { listen } from "../../../../src/node/io/static-host.ts";
+import { modelSource } from "../../../../src/node/models/model-source.ts";
+import { contentsOf, folderOf, run } from "../../../support/cli.ts";
+import { page } from "../../../support/sites.ts";
 
 const WEIGHTS = randomBytes(300_000);
 const CONFIG = Buffer.from("{}");

@@ -1,15 +1,15 @@
 import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { InklingError } from "../src/errors.ts";
-import { ModelCache } from "../src/indexer/model-cache.ts";
-import { DEFAULT_MODELS } from "../src/indexer/model-source.ts";
-import { dot } from "../src/meaning/vectors.ts";
-import { readSafetensors } from "../src/models/convert/safetensors.ts";
-import { Models } from "../src/models/models.ts";
-import { startModelThread } from "../src/models/node-thread.ts";
-import { folderReader } from "../src/store/folder.ts";
-import { CACHE, folderOf } from "./support/cli.ts";
+import { InklingError } from "../../../../src/core/errors.ts";
+import { Models } from "../../../../src/core/inference/models.ts";
+import { dot } from "../../../../src/core/vectors/vectors.ts";
+import { folderReader } from "../../../../src/node/io/folder-reader.ts";
+import { readSafetensors } from "../../../../src/node/models/convert/safetensors.ts";
+import { ModelCache } from "../../../../src/node/models/model-cache.ts";
+import { DEFAULT_MODELS } from "../../../../src/node/models/model-source.ts";
+import { startModelThread } from "../../../../src/node/models/runtime.ts";
+import { CACHE, folderOf } from "../../../support/cli.ts";
 
 const cache = new ModelCache(CACHE, { note() {}, progress: () => ({ advance() {}, end() {} }) });
 const embedderInfo = await cache.prepare(DEFAULT_MODELS.english, "embedder");

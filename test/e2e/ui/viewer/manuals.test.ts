@@ -1,9 +1,9 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { folderOf } from "./support/cli.ts";
-import { MANUALS } from "./support/programs.ts";
-import { find, hostOf, install, marked, startBrowser, viewerOf } from "./support/viewer.ts";
+import { folderOf } from "../../../support/cli.ts";
+import { MANUALS } from "../../../support/programs.ts";
+import { find, hostOf, install, marked, startBrowser, viewerOf } from "../../../support/viewer.ts";
 
 const [POSTGRESQL, GIT] = Object.values(MANUALS);
 

@@ -3,11 +3,11 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
-import { unzip } from "../src/files/zip.ts";
-import { NO_OTHER_HOSTS } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf } from "./support/cli.ts";
-import { page } from "./support/sites.ts";
+import { unzip } from "../../../../src/browser/files/zip.ts";
+import { NO_OTHER_HOSTS } from "../../../support/browser.ts";
+import { launchChromium } from "../../../support/chromium.ts";
+import { folderOf } from "../../../support/cli.ts";
+import { page } from "../../../support/sites.ts";
 import {
   drop,
   find,
@@ -21,7 +21,7 @@ import {
   tabOf,
   viewerOf,
   zipOf,
-} from "./support/viewer.ts";
+} from "../../../support/viewer.ts";
 
 const LAMPS = {
   "index.html": page("Lamps", '<p>Paper lanterns. <a href="oil.html">Oil</a></p>'),

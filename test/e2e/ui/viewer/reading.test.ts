@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { NO_OTHER_HOSTS } from "./support/browser.ts";
-import { launchChromium } from "./support/chromium.ts";
-import { folderOf } from "./support/cli.ts";
-import { HELP_PAGES, page } from "./support/sites.ts";
+import { NO_OTHER_HOSTS } from "../../../support/browser.ts";
+import { launchChromium } from "../../../support/chromium.ts";
+import { folderOf } from "../../../support/cli.ts";
+import { HELP_PAGES, page } from "../../../support/sites.ts";
 import {
   accessibilityFaults,
   drop,
@@ -17,7 +17,7 @@ import {
   tabOf,
   viewerOf,
   zipOf,
-} from "./support/viewer.ts";
+} from "../../../support/viewer.ts";
 
 const PICTURE = readFileSync("public/icon-512.png");
 const FILLER = "<p>Nothing of note is said here.</p>".repeat(60);

@@ -1,7 +1,14 @@
 /** Screen readers, zoom and motion. The other `widget-*` files run axe on the states that they reach. */
 import { expect, test } from "vitest";
-import { page } from "./support/sites.ts";
-import { axeFindings, eventually, keywordSite, openWidget, PHONE, sharedBrowser } from "./support/widget.ts";
+import { page } from "../../../support/sites.ts";
+import {
+  axeFindings,
+  eventually,
+  keywordSite,
+  openWidget,
+  PHONE,
+  sharedBrowser,
+} from "../../../support/widget.ts";
 
 const browser = await sharedBrowser();
 const lanterns = (kind) =>

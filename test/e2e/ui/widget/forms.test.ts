@@ -1,6 +1,6 @@
 /** The three forms, and the keyboard in each. */
 import { expect, test } from "vitest";
-import { page } from "./support/sites.ts";
+import { page } from "../../../support/sites.ts";
 import {
   eventually,
   keywordSite,
@@ -9,7 +9,7 @@ import {
   recordEvents,
   SCRIPT,
   sharedBrowser,
-} from "./support/widget.ts";
+} from "../../../support/widget.ts";
 
 const browser = await sharedBrowser();
 const site = await keywordSite({

@@ -4,13 +4,13 @@ import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 import { expect, onTestFinished, test } from "vitest";
-import { listen, staticHost } from "../src/node/static-host.ts";
-import { ENGLISH } from "../src/widget/labels/english.ts";
-import { SEARCH } from "../src/widget/labels/language.ts";
-import { translationFor } from "../src/widget/labels/widget-translations.ts";
-import { visit } from "./support/browser.ts";
-import { folderOf, inkling } from "./support/cli.ts";
-import { HELP_SITE, page } from "./support/sites.ts";
+import { listen, staticHost } from "../../../../src/node/io/static-host.ts";
+import { ENGLISH } from "../../../../src/ui/widget/labels/english.ts";
+import { SEARCH } from "../../../../src/ui/widget/labels/language.ts";
+import { translationFor } from "../../../../src/ui/widget/labels/widget-translations.ts";
+import { visit } from "../../../support/browser.ts";
+import { folderOf, inkling } from "../../../support/cli.ts";
+import { HELP_SITE, page } from "../../../support/sites.ts";
 import {
   axeFindings,
   eventually,
@@ -19,7 +19,7 @@ import {
   openWidget,
   recordEvents,
   sharedBrowser,
-} from "./support/widget.ts";
+} from "../../../support/widget.ts";
 
 const PAGES = {
   "guide/index.html": page("Guide", '<h2 id="light">Light</h2><p>Hang the lanterns.</p>'),
@@ -216,7 +216,7 @@ test("the owner's labels win over a translation", async () => {
 });
 
 test("every translation has a placeholder, and fills the same blanks as English", () => {
-  const languages = readdirSync("src/widget/labels/translations").map((name) => name.replace(".ts", ""));
+  const languages = readdirSync("src/ui/widget/labels/translations").map((name) => name.replace(".ts", ""));
   expect(Object.keys(SEARCH).toSorted()).toEqual(languages.toSorted());
   const blanks = (labels) =>
     Object.fromEntries(Object.entries(labels).map(([name, text]) => [name, text.match(/\{\w+\}/g)]));

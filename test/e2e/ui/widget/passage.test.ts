@@ -1,7 +1,7 @@
 /** Following a hit to its passage. */
 import { expect, test } from "vitest";
-import { page } from "./support/sites.ts";
-import { eventually, keywordSite, openWidget, SCRIPT, sharedBrowser } from "./support/widget.ts";
+import { page } from "../../../support/sites.ts";
+import { eventually, keywordSite, openWidget, SCRIPT, sharedBrowser } from "../../../support/widget.ts";
 
 const GAP = "<br>".repeat(90);
 const HEAD = `${SCRIPT}<link rel="stylesheet" href="/tabs.css"><script src="/tabs.js" defer></script>`;

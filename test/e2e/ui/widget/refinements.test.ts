@@ -1,9 +1,16 @@
 /** Filters, sorting, languages, versions and several bundles. */
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { folderOf, inkling } from "./support/cli.ts";
-import { page } from "./support/sites.ts";
-import { axeFindings, eventually, keywordSite, openWidget, PHONE, sharedBrowser } from "./support/widget.ts";
+import { folderOf, inkling } from "../../../support/cli.ts";
+import { page } from "../../../support/sites.ts";
+import {
+  axeFindings,
+  eventually,
+  keywordSite,
+  openWidget,
+  PHONE,
+  sharedBrowser,
+} from "../../../support/widget.ts";
 
 const lamp = (title, colour, material, price) =>
   page(

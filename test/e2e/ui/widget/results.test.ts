@@ -1,6 +1,6 @@
 /** What the rows show, and the states in which there are none. */
 import { expect, test } from "vitest";
-import { page } from "./support/sites.ts";
+import { page } from "../../../support/sites.ts";
 import {
   axeFindings,
   eventually,
@@ -8,7 +8,7 @@ import {
   openWidget,
   recordEvents,
   sharedBrowser,
-} from "./support/widget.ts";
+} from "../../../support/widget.ts";
 
 const MARKUP = '<img src=x onerror="window.hit=1">';
 const ESCAPED = MARKUP.replace("<", "&lt;").replaceAll('"', "&quot;");

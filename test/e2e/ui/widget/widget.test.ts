@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { STAGES } from "../src/search/results.ts";
-import { manifestOf } from "./support/cli.ts";
-import { HELP_SITE, NPM_SITE } from "./support/sites.ts";
-import { axeFindings, eventually, openWidget, recordEvents, sharedBrowser } from "./support/widget.ts";
+import { STAGES } from "../../../../src/core/engine/results.ts";
+import { manifestOf } from "../../../support/cli.ts";
+import { HELP_SITE, NPM_SITE } from "../../../support/sites.ts";
+import { axeFindings, eventually, openWidget, recordEvents, sharedBrowser } from "../../../support/widget.ts";
 
 /** The flag gives a software adapter, which only `device="webgpu"` accepts. */
 const browser = await sharedBrowser("--enable-unsafe-webgpu");

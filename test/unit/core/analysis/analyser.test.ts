@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Analyser, MAX_WORD_LENGTH } from "../src/words/analyser.ts";
-import { anyText, holds } from "./support/property.ts";
+import { Analyser, MAX_WORD_LENGTH } from "../../../../src/core/analysis/analyser.ts";
+import { anyText, holds } from "../../../support/property.ts";
 
 const english = new Analyser("en");
 const termsOf = (text, analyser = english) =>

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { byLanguage } from "../src/indexer/page-languages.ts";
-import { documentsOf, marksOf, siteOf, siteOn } from "./support/memory-site.ts";
-import { holds } from "./support/property.ts";
+import { byLanguage } from "../../../../src/node/indexer/bundle/page-languages.ts";
+import { documentsOf, marksOf, siteOf, siteOn } from "../../../support/memory-site.ts";
+import { holds } from "../../../support/property.ts";
 
 const GERMAN =
   "Die Pakete werden über das Netz geladen, und danach müssen sie auf dem Rechner eingerichtet werden.";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tracedChunks } from "../src/documents/formats.ts";
-import { inSource, mappedText } from "../src/documents/origin.ts";
-import { anyText, holds } from "./support/property.ts";
+import { tracedChunks } from "../../../../src/core/documents/formats.ts";
+import { inSource, mappedText } from "../../../../src/core/documents/origin.ts";
+import { anyText, holds } from "../../../support/property.ts";
 
 /** What stands in the source for each stretch of the chunks that matches a pattern. */
 function sourcesOf(format, text, pattern) {

@@ -1,10 +1,10 @@
 import { is } from "css-select";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { chunksOf } from "../src/documents/chunks.ts";
-import { htmlReader, MAX_NESTING, parseHtml } from "../src/documents/html.ts";
-import { elementsOf, selector } from "../src/documents/selectors.ts";
-import { anyText, holds } from "./support/property.ts";
+import { chunksOf } from "../../../../src/core/documents/chunks.ts";
+import { htmlReader, MAX_NESTING, parseHtml } from "../../../../src/core/documents/html/html.ts";
+import { elementsOf, selector } from "../../../../src/core/documents/html/selectors.ts";
+import { anyText, holds } from "../../../support/property.ts";
 
 const read = (html, options) => htmlReader(options)(parseHtml(html), "page.html");
 const textOf = (html, options) =>

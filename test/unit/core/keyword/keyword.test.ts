@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import lunr from "lunr";
 import { expect, test } from "vitest";
-import { InklingError } from "../src/errors.ts";
-import { editDistance } from "../src/keyword/spelling.ts";
-import { SiteEngines } from "../src/site/site-engines.ts";
-import { siteOf, siteOn } from "./support/memory-site.ts";
-import { anyText, holds } from "./support/property.ts";
+import { InklingError } from "../../../../src/core/errors.ts";
+import { editDistance } from "../../../../src/core/keyword/spelling.ts";
+import { SiteEngines } from "../../../../src/core/site/site-engines.ts";
+import { siteOf, siteOn } from "../../../support/memory-site.ts";
+import { anyText, holds } from "../../../support/property.ts";
 
 const byKeyword = (sources, query, depth) =>
   new SiteEngines(sources).ask([...sources.keys()], "byKeyword", [query, { depth }]);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { marksOf, siteOf } from "./support/memory-site.ts";
-import { holds } from "./support/property.ts";
+import { marksOf, siteOf } from "../../../support/memory-site.ts";
+import { holds } from "../../../support/property.ts";
 
 const sorted = (ids) => [...ids].sort().join("");
 

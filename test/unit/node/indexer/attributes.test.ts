@@ -4,11 +4,11 @@ import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import * as pagefind from "pagefind";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { htmlReader, parseHtml } from "../src/documents/html.ts";
-import { Addresses } from "../src/indexer/addresses.ts";
-import { folderOf, inkling } from "./support/cli.ts";
-import { allText, documentOf, siteOf } from "./support/marked-sites.ts";
-import { anyText, holds } from "./support/property.ts";
+import { Addresses } from "../../../../src/core/documents/addresses.ts";
+import { htmlReader, parseHtml } from "../../../../src/core/documents/html/html.ts";
+import { folderOf, inkling } from "../../../support/cli.ts";
+import { allText, documentOf, siteOf } from "../../../support/marked-sites.ts";
+import { anyText, holds } from "../../../support/property.ts";
 
 const read = (html) => htmlReader()(parseHtml(html), "page.html");
 

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Addresses, urlOf } from "../src/indexer/addresses.ts";
-import { relate } from "../src/indexer/relate.ts";
-import { openSiteFolder } from "../src/site/in-node.ts";
-import { folderOf, idsOf, inkling, search } from "./support/cli.ts";
-import { siteOf } from "./support/marked-sites.ts";
-import { holds } from "./support/property.ts";
-import { page } from "./support/sites.ts";
+import { Addresses, urlOf } from "../../../../src/core/documents/addresses.ts";
+import { relate } from "../../../../src/node/indexer/pages/relate.ts";
+import { openSiteFolder } from "../../../../src/node/open-site.ts";
+import { folderOf, idsOf, inkling, search } from "../../../support/cli.ts";
+import { siteOf } from "../../../support/marked-sites.ts";
+import { holds } from "../../../support/property.ts";
+import { page } from "../../../support/sites.ts";
 
 /** Sixty words that no other subject has. */
 const prose = (subject) => Array.from({ length: 60 }, (_, at) => subject + at).join(" ");
