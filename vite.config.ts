@@ -2,10 +2,21 @@ import { readdirSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { defaultClientConditions, type EnvironmentOptions, type Plugin } from "vite";
-import { defineConfig } from "vitest/config";
+import { defaultClientConditions, defineConfig, type EnvironmentOptions, type Plugin } from "vite";
 import { notices } from "./notices/collect.ts";
 import { SCRIPT_BANNER } from "./src/node/io/scripts.ts";
+import tsconfig from "./tsconfig.base.json" with { type: "json" };
+
+/** `ui` and `integrations` import the package by its own names. */
+export const ENTRIES = Object.entries(tsconfig.compilerOptions.paths).map(([name, [path]]) => ({
+  find: new RegExp(`^${name}$`),
+  replacement: resolve(path!),
+}));
+
+/** Importing the library starts nothing, so a script that takes one name from an entry gets none of its other modules. */
+const treeshake = {
+  moduleSideEffects: (id: string) => (/\/src\/(core|browser)\//.test(id) ? false : undefined),
+};
 
 const installed = (path: string) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
 
@@ -27,6 +38,7 @@ function script(entry: string, file: string): EnvironmentOptions {
       lib: { entry, formats: ["es"] },
       rolldownOptions: {
         input: entry,
+        treeshake,
         output: {
           entryFileNames: file,
           codeSplitting: false,
@@ -61,15 +73,6 @@ const bareRuntime: Plugin = {
   },
 };
 
-/** In the script for `file:`, the widget gets its sites from disk. */
-const sitesFromDisk: Plugin = {
-  name: "sites-from-disk",
-  enforce: "pre",
-  applyToEnvironment: ({ name }) => name === "diskSearch",
-  resolveId: (id) =>
-    id.endsWith("/site/open-site.ts") ? resolve("src/browser/disk/open-site.ts") : undefined,
-};
-
 /** A script for each module of a folder. */
 function scriptsOf(folder: string, output: string): EnvironmentOptions {
   return lazyScripts(
@@ -90,6 +93,7 @@ function lazyScripts(entry: string[] | Record<string, string>, output: string): 
       lib: { entry, formats: ["es"] },
       rolldownOptions: {
         input: entry,
+        treeshake,
         preserveEntrySignatures: "allow-extension",
         output: { ...shared, entryFileNames: names, chunkFileNames: names, codeSplitting: true },
       },
@@ -108,6 +112,7 @@ function classicScript(entry: string, file: string): EnvironmentOptions {
       ...options.build,
       rolldownOptions: {
         input: entry,
+        treeshake,
         output: {
           ...output,
           // Without a host's header, only a byte order mark keeps it from being read in the page's encoding.
@@ -131,6 +136,7 @@ function app(input: string, outDir: string, names: string): EnvironmentOptions {
       modulePreload: false,
       rolldownOptions: {
         input,
+        treeshake,
         external: Object.keys(paths),
         output: {
           paths,
@@ -183,7 +189,8 @@ const scripts = {
 
 export default defineConfig(({ command }) => ({
   base: "./",
-  plugins: [bareRuntime, sitesFromDisk, notices.plugin],
+  resolve: { alias: ENTRIES },
+  plugins: [bareRuntime, notices.plugin],
   environments:
     command === "build" ? { ...scripts, client: app("index.html", "dist/demo", "[name]-[hash]") } : {},
   builder: {
@@ -195,13 +202,5 @@ export default defineConfig(({ command }) => ({
         await cp(installed(source), `dist/${path}`, { recursive: true });
       await notices.write("dist");
     },
-  },
-  test: {
-    include: ["test/**/*.test.ts"],
-    globalSetup: "test/support/setup.ts",
-    // Most of a test is waiting for a browser.
-    maxWorkers: "100%",
-    testTimeout: 180_000,
-    hookTimeout: 300_000,
   },
 }));

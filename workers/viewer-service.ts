@@ -1,3 +1,4 @@
 import { answerFromStorage } from "../src/browser/offline/viewer-service.ts";
 
-answerFromStorage(self as never);
+declare const self: ServiceWorkerGlobalScope;
+answerFromStorage(self);

@@ -1,3 +1,4 @@
+export type { Config } from "../core/config.ts";
 export type { Metadata } from "../core/documents/metadata.ts";
 export type { Facets, Filter, Sort } from "../core/engine/filter.ts";
 export type { Excerpt, Explanation, Hit, HitSection, Results, Stage } from "../core/engine/results.ts";
@@ -18,7 +19,6 @@ export { DEFAULTS as SEARCH_DEFAULTS } from "../core/pipeline/options.ts";
 export type { Fusion } from "../core/ranking/methods.ts";
 export { type RrfOptions, reciprocalRankFusion } from "../core/ranking/rrf.ts";
 export type { Site } from "../core/site/site.ts";
-export type { Config } from "../node/config/config.ts";
 export { type Collection, type CollectionOptions, openCollection } from "./collection/collection.ts";
 export type { CollectionDocument, ListedDocument, StoredDocument } from "./collection/document.ts";
 export type { CollectionEvents } from "./collection/events.ts";

@@ -26,8 +26,9 @@ export class InklingError extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }
 
@@ -37,6 +38,16 @@ export function codeOf(error: unknown): ErrorCode {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** A failure as plain data, for an answer that goes on without what failed. */
+export interface Problem {
+  code: ErrorCode;
+  message: string;
+}
+
+export function problemOf(error: unknown): Problem {
+  return { code: codeOf(error), message: messageOf(error) };
 }
 
 /** Refuses what a caller without types might pass. */

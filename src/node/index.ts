@@ -1,7 +1,7 @@
 /** `inkling-search/node`: what the command does, as functions. */
 
+export type { Config } from "../core/config.ts";
 export { type ErrorCode, InklingError } from "../core/errors.ts";
-export type { Config } from "./config/config.ts";
 export { indexSite } from "./indexer/index-site.ts";
 export type { IndexOptions, IndexResult, ModelOptions, SitePage, SiteRecord } from "./indexer/options.ts";
 export { writeModels } from "./indexer/write-models.ts";

@@ -23,7 +23,7 @@ export async function openSiteFolder(folder: string, options: SitePipeline = {})
   const read = folderReader(bundle);
   const openBundle = async (): Promise<OpenBundle> => {
     const manifest = parseManifest(await readFile(path, "utf8"), path);
-    const engines = new SiteEngines([
+    const engines = new SiteEngines().open([
       {
         manifest,
         read,
@@ -33,10 +33,8 @@ export async function openSiteFolder(folder: string, options: SitePipeline = {})
     ]);
     return {
       manifests: [manifest],
-      ask: (...args) => engines.ask(...args),
+      engines: (run) => run(engines),
       blob: async (name) => new Blob([await read(addressOf({ sharedModels: manifest.sharedFolder }, name))]),
-      isAlive: () => true,
-      close() {},
     };
   };
   const cores = Math.min(availableParallelism(), MAX_RERANK_THREADS);

@@ -1,39 +1,18 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
-import { slug } from "github-slugger";
-import { Marked } from "marked";
 import { transform } from "sucrase";
 import { build } from "vite";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { program } from "../../src/node/cli/program.ts";
 import { DEFAULT_MODELS } from "../../src/node/models/model-source.ts";
 import { visit } from "../support/browser.ts";
 import { launchChromium } from "../support/chromium.ts";
 import { CACHE, CLI, folderOf, idsOf, search } from "../support/cli.ts";
-import { documentOf } from "../support/marked-sites.ts";
+import { BLOCKS, blockOf, commands } from "../support/docs.ts";
 import { installPackage } from "../support/package.ts";
 import { NPM_SITE, page } from "../support/sites.ts";
 
-const PAGES = [
-  "README.md",
-  ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
-];
-
-function tokensOf(path, type) {
-  const [marked, found] = [new Marked(), []];
-  marked.walkTokens(
-    marked.lexer(readFileSync(path, "utf8")),
-    (token) => void (token.type === type && found.push(token)),
-  );
-  return found;
-}
-
-const BLOCKS = PAGES.flatMap((path) =>
-  tokensOf(path, "code").map(({ lang, text }) => ({ path, lang, text })),
-);
-const blockOf = (path, lang) => BLOCKS.find((block) => block.path === path && block.lang === lang).text;
 const SCRIPTS = BLOCKS.filter(({ lang }) => lang === "js" || lang === "ts");
 
 /** Has the pages and queries that the examples speak of. */
@@ -54,26 +33,6 @@ const node = (...args) =>
   });
 
 describe("commands", () => {
-  const lines = BLOCKS.filter(({ lang }) => lang === "sh").flatMap(
-    ({ text }) => text.match(/^inkling .*?(?= +#|$)/gm) ?? [],
-  );
-  const commands = [...new Set(lines)].map((line) => [
-    line,
-    line
-      .match(/"[^"]*"|\S+/g)
-      .slice(1)
-      .map((word) => word.replaceAll('"', "")),
-  ]);
-
-  test.each(commands)("%s is understood", (_, args) => {
-    const inkling = program();
-    const called = [];
-    for (const command of inkling.commands)
-      command.exitOverride().action(() => void called.push(command.name()));
-    inkling.exitOverride().parse(args, { from: "user" });
-    expect(called).toEqual([args[0]]);
-  });
-
   test("those that need only a small site and the default models succeed", async () => {
     await node(CLI, "index", "dist");
     for (const copy of ["docs", "site", "old-dist"])
@@ -87,21 +46,25 @@ describe("commands", () => {
     for (const [line, args] of runnable)
       expect((await node(CLI, ...args)).stdout, line).toMatch(/Indexed|Wrote|git-reset|nDCG/i);
   });
-
-  test("every flag is in the manual", () => {
-    const manual = PAGES.map((path) => readFileSync(path, "utf8")).join();
-    const flags = program().commands.flatMap(({ options }) => options.map(({ long }) => long));
-    expect(flags.filter((flag) => !new RegExp(`${flag}(?![\\w-])`).test(manual))).toEqual([]);
-  });
 });
 
 test("the scripts for a page run, and their searches find something", async () => {
   const examples = SCRIPTS.filter(({ text }) => /\bawait /.test(text) && !/from "(?!\/inkling\/)/.test(text));
   expect(examples.length).toBeGreaterThan(6);
-  // What an example may take from those before it.
+  // What an example may take from those before it. Every answer that it then gets is counted in `found`.
   const setting = `import { openCollection, openSite } from "/inkling/inkling.js";
     const [site, notes, other] = await Promise.all([openSite(), openCollection("notes"), openCollection("other")]);
-    Object.assign(window, { site, notes, other, openSite, openCollection, render() {} });`;
+    const metadata = { folder: "inbox", tags: ["paid"], sent: new Date("2026-06-01") };
+    await notes.put({ id: "bill", text: "The invoice was late.", metadata });
+    Object.assign(window, { site, notes, other, openSite, openCollection, render() {} });
+    const searcher = Object.getPrototypeOf(Object.getPrototypeOf(site));
+    const { run } = searcher;
+    searcher.run = async function* (...args) {
+      for await (const answer of run.apply(this, args)) {
+        found.push((answer.hits ?? answer.passages).length);
+        yield answer;
+      }
+    };`;
   const modules = [
     setting,
     ...examples.map(({ text }) => transform(text, { transforms: ["typescript"] }).code),
@@ -112,15 +75,13 @@ test("the scripts for a page run, and their searches find something", async () =
   const { tab, host, problems } = await visit(browser, NPM_SITE);
   host.intercept = (url, response) =>
     url.startsWith("/example/") &&
-    response
-      .writeHead(200, { "content-type": "text/javascript" })
-      .end(
-        `${modules[url.split("/")[2]]}\nexport const found = typeof hits === "undefined" || hits.length > 0;`,
-      );
-  for (const [at, module] of modules.entries())
-    expect(await tab.evaluate(`import("/example/${at}").then(({ found }) => found, String)`), module).toBe(
-      true,
-    );
+    response.writeHead(200, { "content-type": "text/javascript" }).end(modules[url.split("/")[2]]);
+  for (const [at, module] of modules.entries()) {
+    const found = await tab.evaluate(`window.found = [], import("/example/${at}").then(() => found)`);
+    const searches = module.match(/\.(search|stream|context)\(/g) ?? [];
+    expect(found.length, module).toBeGreaterThanOrEqual(searches.length);
+    expect(found, module).not.toContain(0);
+  }
   expect(problems).toEqual([]);
 });
 
@@ -145,35 +106,4 @@ test("the Vite config builds a site with search", async () => {
   process.env.INKLING_CACHE = CACHE;
   await build({ root, logLevel: "error" });
   expect(idsOf(await search(join(root, "dist"), "wick"))).toEqual(["index.html"]);
-});
-
-test("the marked page gives what its attributes say", () => {
-  expect(documentOf(blockOf("docs/indexing.md", "html"))).toMatchObject({
-    title: "Oil lamps",
-    details: { author: "Ann", image: "img/lamp.png" },
-    metadata: { section: ["Guides"], author: ["Ann"], date: "2027-05-01" },
-  });
-});
-
-test("a recipe is shown as it is tried", () => {
-  const shown = [
-    ...readFileSync("docs/generators.md", "utf8").matchAll(/\(\.\.\/(recipes\/\S+)\):\n\n```\w+\n(.*?)```/gs),
-  ];
-  expect(shown.length).toBeGreaterThan(6);
-  for (const [, path, text] of shown) expect(text, path).toBe(readFileSync(path, "utf8"));
-});
-
-test("every link leads to a file, and to a heading of it", () => {
-  const isBroken = (from, href) => {
-    const [file, anchor] = href.split("#");
-    const path = file ? join(dirname(from), file) : from;
-    if (!existsSync(path)) return true;
-    return !!anchor && !tokensOf(path, "heading").some(({ text }) => slug(text) === anchor);
-  };
-  const broken = PAGES.flatMap((path) =>
-    [...tokensOf(path, "link"), ...tokensOf(path, "image")]
-      .filter(({ href }) => !/^\w+:/.test(href) && isBroken(path, href))
-      .map(({ href }) => `${path}: ${href}`),
-  );
-  expect(broken).toEqual([]);
 });

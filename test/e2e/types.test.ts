@@ -8,14 +8,15 @@ const tsc = (...args) =>
   spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], { encoding: "utf8" });
 
 test("the published types are sound, and need no package that a user lacks", () => {
-  const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
+  const manifest = readFileSync("package.json", "utf8");
+  const { exports } = JSON.parse(manifest);
   // The plugin's need Vite's.
   const files = Object.values(exports).flatMap(({ types }) =>
     types && !types.includes("vite") ? types : [],
   );
   const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: [] };
   const project = folderOf({
-    "package.json": '{ "type": "module" }',
+    "package.json": manifest,
     "tsconfig.json": JSON.stringify({ compilerOptions, files }),
   });
   expect(tsc("-p", "tsconfig.types.json", "--outDir", join(project, "dist/types"))).toMatchObject({

@@ -13,8 +13,8 @@ import { dirname, join, resolve } from "node:path";
 export const CLI = resolve("dist/node/cli.js");
 /** Kept between runs: it holds the models. */
 export const CACHE = resolve(".cache/test-models");
-/** Emptied before each run. */
-export const SCRATCH = resolve(".cache/test-scratch");
+/** Removed after the run. */
+export const SCRATCH = process.env.TEST_SCRATCH;
 
 export function run(args, { cli = CLI, env = {} } = {}) {
   return new Promise((done) => {

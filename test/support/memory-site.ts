@@ -40,12 +40,11 @@ export function sourceOf(indexes, folders) {
 }
 
 export async function siteOn(source, reading = "") {
-  const engines = new SiteEngines([source]);
+  const engines = new SiteEngines().open([source]);
   const bundle = {
     manifests: [source.manifest],
     whereabouts: () => ({ lang: reading, paths: [] }),
-    ask: (...args) => engines.ask(...args),
-    isAlive: () => true,
+    engines: (run) => run(engines),
   };
   const site = await Site.open(async () => bundle, {}, {});
   const search = (query, options) => site.search(query, { upTo: "keyword", limit: 100, ...options });

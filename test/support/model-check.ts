@@ -83,7 +83,7 @@ async function check(name, steps) {
   };
 
   const idsFound = async (version, ranking) =>
-    (await reader.ask(version, "hits", [ranking, { weights: new Map(), sections: 1 }])).hits
+    (await reader.ask(0, version, "hits", [ranking, { weights: new Map(), sections: 1 }])).hits
       .map(({ id }) => id)
       .sort();
   const holders = (word, even) =>
@@ -106,11 +106,11 @@ async function check(name, steps) {
     for (const [at, word] of WORDS.entries()) {
       const even = at === 0 ? true : undefined;
       const scope = { depth: 100, filter: { even } };
-      const { ranking } = await reader.ask(version, "byKeyword", [`${word} `, scope]);
+      const { ranking } = await reader.ask(0, version, "byKeyword", [`${word} `, scope]);
       same(`keyword ${word}`, await idsFound(version, ranking), holders(word, even));
       const near = await idsFound(
         version,
-        await reader.ask(version, "byMeaning", [
+        await reader.ask(0, version, "byMeaning", [
           { words: [], embeddings: [Float32Array.from(vectorOf(word))] },
           scope,
         ]),

@@ -36,6 +36,8 @@ export const OTHER_BROWSERS = {
 };
 
 export async function launch(name) {
+  const { isInstalled, packages } = OTHER_BROWSERS[name];
+  if (!isInstalled()) throw new Error(`${name} is missing. Install ${packages.join(" and ")}.`);
   const children = [];
   const home = folderOf();
   const run = (program, args, env = {}) => {

@@ -28,3 +28,8 @@ export const MANUALS = {
   "postgresql-doc-15": "/usr/share/doc/postgresql-doc-15/html",
   "git-doc": "/usr/share/doc/git-doc",
 };
+
+/** A test that needs what a contributor's machine lacks is skipped there. In CI it runs, and so fails. */
+export function shouldRun(isInstalled: boolean): boolean {
+  return isInstalled || !!process.env.CI;
+}

@@ -1,14 +1,11 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { findChromium, findOrInstallChromium } from "./chromium.ts";
-import { folderOf, inkling, SCRATCH } from "./cli.ts";
+import { folderOf, inkling } from "./cli.ts";
 import { OTHER_BROWSERS } from "./other-browsers.ts";
 import { installOnDebian, MANUALS } from "./programs.ts";
 import { HELP_PAGES, HELP_SITE, NPM_SITE } from "./sites.ts";
 
 export default async function setup() {
-  const clean = () => rmSync(SCRATCH, { recursive: true, force: true });
-  clean();
-  mkdirSync(SCRATCH, { recursive: true });
   console.log("Indexing the test sites. The first run downloads the models.");
   cpSync("node_modules/npm/docs/output", NPM_SITE, { recursive: true });
   // It goes on in its own process meanwhile.
@@ -16,16 +13,13 @@ export default async function setup() {
   installWhatIsMissing();
   await indexing;
   await inkling("index", folderOf(HELP_PAGES, HELP_SITE));
-  return clean;
 }
 
 function installWhatIsMissing() {
   const others = Object.values(OTHER_BROWSERS).flatMap(({ isInstalled, packages }) =>
     isInstalled() ? [] : packages,
   );
-  const isDebian12 =
-    existsSync("/etc/debian_version") && readFileSync("/etc/debian_version", "utf8").startsWith("12");
-  const manuals = Object.keys(MANUALS).filter((name) => isDebian12 && !existsSync(MANUALS[name]));
+  const manuals = Object.keys(MANUALS).filter((name) => !existsSync(MANUALS[name]));
   installOnDebian([...(findChromium() ? [] : ["chromium"]), ...others, ...manuals]);
   findOrInstallChromium();
 }

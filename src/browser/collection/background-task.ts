@@ -1,8 +1,9 @@
 import { abortable } from "../../core/util/abortable.ts";
+import { withLock } from "../storage/lock.ts";
 
 /**
  * Background work of which one run at a time is enough, in all tabs. A call resolves once a run that began after it
- * has ended. Where there are no locks, as on a plain-HTTP page, tabs may repeat each other's work.
+ * has ended.
  */
 export function chore(name: string, work: () => Promise<void>, signal: AbortSignal): () => Promise<void> {
   let last: Promise<unknown> = Promise.resolve();
@@ -11,8 +12,7 @@ export function chore(name: string, work: () => Promise<void>, signal: AbortSign
     next = undefined;
     signal.throwIfAborted();
     // The lock is let go at an abort even if the work hangs.
-    const run = () => abortable(work(), signal);
-    await (navigator.locks ? navigator.locks.request(name, { signal }, run) : run());
+    await withLock(name, () => abortable(work(), signal), signal);
   };
   return () => {
     next ??= last.then(begin);

@@ -2,7 +2,7 @@ import { codeOf, InklingError } from "../../core/errors.ts";
 import { embedWith, type Machine, Models } from "../../core/inference/models.ts";
 import type { ModelPool } from "../../core/inference/pool.ts";
 import type { Embedder } from "../../core/pipeline/options.ts";
-import type { RevivedWorker } from "../../core/rpc/supervisor.ts";
+import type { Supervisor } from "../../core/rpc/supervisor.ts";
 import { lazy } from "../../core/util/memoize.ts";
 import type { Vector } from "../../core/vectors/vectors.ts";
 import type { Events } from "./events.ts";
@@ -25,7 +25,7 @@ export class CollectionModels {
     private readonly place: ModelsPlace | undefined,
     private readonly own: Embedder | undefined,
     private readonly machine: Machine,
-    private readonly reader: RevivedWorker<ReaderWorker>,
+    private readonly reader: Supervisor<ReaderWorker>,
     private readonly events: Events,
   ) {}
 
@@ -76,8 +76,10 @@ export class CollectionModels {
     if (!this.own) await (await this.bundle()).pool("model").load();
   }
 
-  async embedQuery(query: string): Promise<Vector> {
-    return this.own ? (await embedWith(this.own, [query], "query"))[0]! : (await this.bundle()).embed(query);
+  async embedQuery(query: string, signal?: AbortSignal): Promise<Vector> {
+    return this.own
+      ? (await embedWith(this.own, [query], "query"))[0]!
+      : (await this.bundle()).embed(query, signal);
   }
 
   /** `backlog` is how many chunks are waiting in all. */

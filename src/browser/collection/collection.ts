@@ -1,7 +1,8 @@
+import { checkFields, languageTag, rule, wholeNumber } from "../../core/checks.ts";
 import type { Metadata, MetadataShape } from "../../core/documents/metadata.ts";
 import { checkedSelection, type Filter } from "../../core/engine/filter.ts";
 import type { Outcome, Stage } from "../../core/engine/results.ts";
-import { check, codeOf, type ErrorCode, InklingError, messageOf } from "../../core/errors.ts";
+import { check, codeOf, type ErrorCode, InklingError, messageOf, problemOf } from "../../core/errors.ts";
 import { Models } from "../../core/inference/models.ts";
 import type { DeviceOption, LoadOptions } from "../../core/inference/options.ts";
 import {
@@ -10,11 +11,11 @@ import {
   type Settings,
   usesMeaning,
 } from "../../core/pipeline/options.ts";
-import type { Sources } from "../../core/pipeline/pipeline.ts";
 import { Searcher } from "../../core/pipeline/searcher.ts";
-import { RevivedWorker } from "../../core/rpc/supervisor.ts";
+import type { Sources } from "../../core/pipeline/state.ts";
+import { oneWorker, Supervisor } from "../../core/rpc/supervisor.ts";
 import { browserMachine } from "../models/platform.ts";
-import { folderUrl } from "../storage/http.ts";
+import { folderUrl } from "../storage/folder-url.ts";
 import { startWorker } from "../workers/start-worker.ts";
 import { chore } from "./background-task.ts";
 import { type Batch, exportStream, readBackup } from "./backup.ts";
@@ -23,7 +24,6 @@ import {
   type CollectionDocument,
   checkedDocument,
   checkId,
-  checkLanguage,
   type ListedDocument,
   type StoredDocument,
 } from "./document.ts";
@@ -54,16 +54,21 @@ export interface CollectionOptions extends PipelineOptions, DeviceOption {
   language?: string;
 }
 
+const RULES = {
+  language: languageTag,
+  embedder: rule(
+    "{ id, embed }",
+    (value) => typeof Object(value).id === "string" && typeof Object(value).embed === "function",
+  ),
+};
+
 /** Opens the collection of this name in IndexedDB, and creates it if there is none. */
 export async function openCollection<Meta extends MetadataShape<Meta> = Metadata>(
   name: string,
   options: CollectionOptions = {},
 ): Promise<Collection<Meta>> {
   check("A collection's name", name, typeof name === "string" && name !== "", "a string that is not empty");
-  checkLanguage("language", options.language);
-  const { embedder } = options;
-  const isEmbedder = typeof embedder?.id === "string" && typeof embedder.embed === "function";
-  check("embedder", embedder, embedder === undefined || isEmbedder, "{ id, embed }");
+  checkFields(options, RULES);
   if (typeof Worker === "undefined" || typeof indexedDB === "undefined") {
     throw new InklingError(
       "storage",
@@ -77,10 +82,10 @@ export async function openCollection<Meta extends MetadataShape<Meta> = Metadata
 
 /** Documents kept in IndexedDB, open for writing and searching. */
 export class Collection<Meta = Metadata> extends Searcher<Meta> {
-  private readonly reader: RevivedWorker<ReaderWorker>;
-  private readonly writer: RevivedWorker<Writer>;
+  private readonly reader: Supervisor<ReaderWorker>;
+  private readonly writer: Supervisor<Writer>;
   /** A writer of its own, so that no `put` waits for a merge. */
-  private readonly merger: RevivedWorker<Writer>;
+  private readonly merger: Supervisor<Writer>;
   private readonly events: Events;
   private readonly models: CollectionModels;
   private readonly queries = new RightOfWay();
@@ -104,14 +109,18 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     const url = options.models === false ? undefined : folderUrl(options.models);
     const id = databaseName(name);
     const newWriter = () =>
-      new RevivedWorker<Writer>(
-        () => startWorker("writer"),
-        // The snapshot fails if this is no longer the database that the collection opened.
-        (api) => api.open(name).then(() => this.snapshot()),
+      new Supervisor<Writer>(
+        oneWorker(
+          () => startWorker("writer"),
+          // The snapshot fails if this is no longer the database that the collection opened.
+          (api) => api.open(name).then(() => this.snapshot()),
+        ),
       );
-    this.reader = new RevivedWorker(
-      () => startWorker("reader"),
-      (api) => api.open(name, { create: !this.isOpen }),
+    this.reader = new Supervisor<ReaderWorker>(
+      oneWorker(
+        () => startWorker("reader"),
+        (api) => api.open(name, { create: !this.isOpen }),
+      ),
     );
     [this.writer, this.merger] = [newWriter(), newWriter()];
     this.events = new Events(id);
@@ -185,14 +194,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   async list(options: ListOptions<Meta> = {}): Promise<ListedDocument<Meta>[]> {
     const { offset = 0, limit = Infinity } = options;
     const { filter, sort } = checkedSelection(options as ListOptions);
-    for (const [name, count] of Object.entries({ offset, limit })) {
-      check(
-        name,
-        count,
-        count === Infinity || (Number.isInteger(count) && count >= 0),
-        "a whole number from 0 up",
-      );
-    }
+    checkFields({ offset, limit }, { offset: wholeNumber(0), limit: wholeNumber(0) });
     return this.reader.call((api) => api.list({ filter, sort, offset, limit })) as Promise<
       ListedDocument<Meta>[]
     >;
@@ -271,6 +273,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
           throw new InklingError(
             codeOf(error),
             `The import stopped after ${count} documents, and can be run again. ${messageOf(error)}`,
+            { cause: error },
           );
         });
         count += batch.documents.length;
@@ -287,7 +290,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     clearTimeout(this.mergeTimer);
     this.models.close();
     await this.writes;
-    for (const part of [this.reader, this.writer, this.merger, this.events]) part.close();
+    for (const worker of [this.reader, this.writer, this.merger]) worker.close(this.closing.signal.reason);
+    this.events.close();
   }
 
   /** Closes the collection and removes it from storage, for every tab. */
@@ -305,8 +309,14 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   }
 
   /** @internal */
-  protected async pin(): Promise<Sources> {
-    return sourcesOf(await this.queries.take(this.snapshot()), this.reader, this.models, this.queries);
+  protected async pin({ signal }: Pick<Settings, "signal">): Promise<Sources> {
+    return sourcesOf(
+      await this.queries.take(this.snapshot()),
+      this.reader,
+      this.models,
+      this.queries,
+      signal,
+    );
   }
 
   /** @internal */
@@ -328,7 +338,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     this.warmUp();
     return {
       upTo: canRerank ? "rerank" : "keyword",
-      shortfall: { stage: "model", code: codeOf(error), message: messageOf(error) },
+      shortfall: { stage: "model", ...problemOf(error) },
     };
   }
 
@@ -369,7 +379,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     try {
       while (await this.merger.call((api) => api.merge()));
     } finally {
-      this.merger.rest();
+      this.merger.stop();
     }
   }
 
@@ -394,6 +404,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     if (!this.models.isEmbedderReady && !["quota", "storage"].includes(code))
       this.modelFailure = { error, time: Date.now() };
     // Going without models is a choice, which results mention.
-    if (code !== "no-models") this.events.emit("error", new InklingError(code, messageOf(error)));
+    if (code !== "no-models")
+      this.events.emit("error", new InklingError(code, messageOf(error), { cause: error }));
   }
 }

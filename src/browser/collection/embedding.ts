@@ -1,5 +1,5 @@
 import { codeOf, InklingError } from "../../core/errors.ts";
-import type { RevivedWorker } from "../../core/rpc/supervisor.ts";
+import type { Supervisor } from "../../core/rpc/supervisor.ts";
 import { toInt8 } from "../../core/vectors/vectors.ts";
 import type { CollectionModels } from "./collection-models.ts";
 import type { Events } from "./events.ts";
@@ -14,7 +14,7 @@ export class Embedding {
 
   constructor(
     private readonly models: CollectionModels,
-    private readonly writer: RevivedWorker<Writer>,
+    private readonly writer: Supervisor<Writer>,
     private readonly snapshot: () => Promise<Snapshot>,
     private readonly queries: RightOfWay,
     private readonly events: Events,

@@ -1,5 +1,5 @@
 import type { InklingError } from "../../core/errors.ts";
-import type { Download } from "../../core/inference/options.ts";
+import type { Progress } from "../../core/inference/options.ts";
 
 export interface CollectionEvents {
   /** After a write, in this tab or another. */
@@ -7,7 +7,7 @@ export interface CollectionEvents {
   /** As vectors are stored, by any tab, and when the model becomes ready. Counted in chunks. */
   progress: { embedded: number; total: number };
   /** As the models arrive. */
-  download: Download;
+  download: Progress;
   /** Background work has failed. It is tried again at the next write, search or opening. */
   error: InklingError;
 }

@@ -1,7 +1,7 @@
 import { remoteEngine } from "../../core/engine/remote-engine.ts";
 import { InklingError } from "../../core/errors.ts";
-import type { Sources } from "../../core/pipeline/pipeline.ts";
-import type { RevivedWorker } from "../../core/rpc/supervisor.ts";
+import type { Sources } from "../../core/pipeline/state.ts";
+import type { Supervisor } from "../../core/rpc/supervisor.ts";
 import type { CollectionModels } from "./collection-models.ts";
 import type { RightOfWay } from "./priority-gate.ts";
 import type { ReaderWorker } from "./reader-worker.ts";
@@ -10,18 +10,17 @@ import type { Snapshot } from "./storage/reader.ts";
 /** One state of a collection, for the pipeline. Background embedding waits for whatever is asked of it. */
 export function sourcesOf(
   { version, counts, embedder }: Snapshot,
-  reader: RevivedWorker<ReaderWorker>,
+  reader: Supervisor<ReaderWorker>,
   models: CollectionModels,
   queries: RightOfWay,
+  signal?: AbortSignal,
 ): Sources {
   return {
     version,
     hasInstant: false,
     isEmbedderLoaded: !!models.loaded?.devices.model,
     unembedded: counts.unembedded,
-    engine: remoteEngine((method, args) =>
-      queries.take(reader.call((api) => api.ask(version, method, args))),
-    ),
+    engine: remoteEngine((run) => queries.take(reader.call(run)), version, signal),
     async prepare(stage, needsModel) {
       if (!needsModel) return;
       if (stage === "rerank") return (await models.bundle()).pool(stage).load();
@@ -33,9 +32,8 @@ export function sourcesOf(
         );
       }
     },
-    embed: async (query) => [await queries.take(models.embedQuery(query))],
+    embed: async (query) => [await queries.take(models.embedQuery(query, signal))],
     unrelated: () => models.loaded?.infos.model?.unrelated,
-    rerank: async (query, passages, signal) =>
-      queries.take((await models.bundle()).rerank(query, passages, signal)),
+    rerank: async (query, passages) => queries.take((await models.bundle()).rerank(query, passages, signal)),
   };
 }

@@ -1,4 +1,4 @@
-/** Stands in for site/in-browser.ts in the script for `file:`. The engine runs in the page, since no worker may start. */
+/** A site on `file://`, whose bundle comes as classic scripts. The engine runs in the page, since no worker may start. */
 
 import { grammarIn } from "../../core/analysis/analysers.ts";
 import { InklingError, messageOf } from "../../core/errors.ts";
@@ -12,11 +12,12 @@ import {
 } from "../../core/format/disk.ts";
 import type { Machine } from "../../core/inference/models.ts";
 import type { OpenBundle } from "../../core/site/build.ts";
-import { whereaboutsIn } from "../../core/site/current-page.ts";
 import { Site } from "../../core/site/site.ts";
 import { type BundleSource, SiteEngines } from "../../core/site/site-engines.ts";
 import { memoize } from "../../core/util/memoize.ts";
 import type { openSite as openOverHttp } from "../site/open-site.ts";
+import { whereaboutsIn } from "../site/page-location.ts";
+import { folderUrl } from "../storage/folder-url.ts";
 import { loadScript } from "./load-script.ts";
 
 const SCRIPTS_IN_MEMORY = 64;
@@ -36,32 +37,25 @@ const NO_MACHINE: Machine = {
 };
 
 /** `baseUrl` is passed over: it says where the site is on its host. */
-export const openSite: typeof openOverHttp = (url, { baseUrl, headStart, keep, ...options } = {}) => {
+export const openSite: typeof openOverHttp = (url, { baseUrl, keep, ...options } = {}) => {
   const openBundle = async (): Promise<OpenBundle> => {
-    const sources = await Promise.all([url].flat().map((each) => sourceAt(folderOf(each))));
-    const engines = new SiteEngines(sources);
+    const sources = await Promise.all([url].flat().map(folderUrl).map(sourceAt));
+    const engines = new SiteEngines().open(sources);
     return {
       manifests: sources.map(({ manifest }) => manifest),
       whereabouts: () => whereaboutsIn(sources.map(({ root }) => root)),
       // Copies, as a worker would give: the pipeline changes what it gets.
-      ask: async (...args) => structuredClone(await engines.ask(...args)),
+      engines: async (run) => structuredClone(await run(engines)),
       blob: async () => refuseModels(),
-      isAlive: () => true,
-      close() {},
     };
   };
   return Site.open(openBundle, NO_MACHINE, options);
 };
 
-function folderOf(url: string | URL | undefined): string {
-  if (url === undefined) return import.meta.url.replace(/[^/]*$/, "");
-  return new URL(url, document.baseURI).href.replace(/\/?$/, "/");
-}
-
 async function sourceAt(bundle: string): Promise<BundleSource & { root: string }> {
   const load = <Data>(name: string, code: "no-index" | "blob-missing") =>
     loadScript<Data>(bundle + DISK_FOLDER + name).catch((error) => {
-      throw new InklingError(code, messageOf(error));
+      throw new InklingError(code, messageOf(error), { cause: error });
     });
   const { manifest, files } = JSON.parse(await load<string>(INDEX_SCRIPT, "no-index")) as DiskIndex;
   const blobsIn = memoize((script: string) => load<string[]>(script, "blob-missing"), SCRIPTS_IN_MEMORY);

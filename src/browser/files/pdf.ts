@@ -4,6 +4,7 @@ import {
   type PDFDocumentProxy,
   TextLayer,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
+import type { Bookmark } from "../../core/files/kinds.ts";
 import { bookmarksOf, pageOf, readPdf } from "../../core/files/pdf-text.ts";
 
 /** The build puts pdf.js's worker and data in the folder of this script. */
@@ -17,14 +18,6 @@ export interface Pdf {
   /** Paints a page this many CSS pixels wide. */
   draw(number: number, width: number): Promise<DrawnPage>;
   close(): Promise<void>;
-}
-
-export interface Bookmark {
-  title: string;
-  /** From 1. */
-  page: number;
-  /** From 0. */
-  depth: number;
 }
 
 export interface DrawnPage {

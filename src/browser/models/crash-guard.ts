@@ -3,15 +3,10 @@
  * in `localStorage` until it is over, and a note that outlives its page means that the page died of it.
  */
 import { InklingError } from "../../core/errors.ts";
+import type { CrashGuard } from "../../core/inference/pool.ts";
 import { stored } from "../storage/local-value.ts";
 
 const PAUSE_MS = 24 * 60 * 60 * 1000;
-
-export interface CrashGuard {
-  /** Rejects if this start ended a tab within the last day. */
-  check(): Promise<void>;
-  watch<Value>(start: () => Promise<Value>): Promise<Value>;
-}
 
 const notes = stored("starting");
 /** How many starts of each name this page has under way. */

@@ -9,7 +9,7 @@ import { crashGuard } from "./crash-guard.ts";
 /** Each worker holds its own copy of the model and the runtime. */
 const MAX_WORKERS = 4;
 /** A text takes a second at most, even on a slow phone. */
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export function browserMachine({ device = "auto" }: DeviceOption): Machine {
   check("device", device, ["auto", "wasm", "webgpu"].includes(device), "auto, wasm or webgpu");
@@ -22,7 +22,7 @@ export function browserMachine({ device = "auto" }: DeviceOption): Machine {
     }),
     start: startWorker,
     guard: crashGuard,
-    patienceMs: PATIENCE_MS,
+    timeoutMs: TIMEOUT_MS,
     needsRuntime: true,
     // The runtime starts its threads only from a script of the page's origin.
     hasThreads: globalThis.crossOriginIsolated && import.meta.url.startsWith(`${location.origin}/`),

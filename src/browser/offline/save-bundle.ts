@@ -4,11 +4,14 @@
  */
 
 import { checkStage, type Stage } from "../../core/engine/results.ts";
-import { codeOf, InklingError } from "../../core/errors.ts";
+import { codeOf } from "../../core/errors.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
-import { fetchBytes, folderUrl } from "../storage/http.ts";
+import { concat } from "../../core/util/bytes.ts";
+import { folderUrl } from "../storage/folder-url.ts";
+import { fetchBytes } from "../storage/http.ts";
+import { withLock } from "../storage/lock.ts";
 import { blobsTo, scriptsTo } from "./bundle-files.ts";
-import { type FileToSave, type SaveOptions, saveFiles } from "./save-files.ts";
+import { areSaved, type FileToSave, hashOf, type SaveOptions, saveFiles } from "./save-files.ts";
 
 export interface SaveBundleOptions extends Omit<SaveOptions, "fetch"> {
   /** The last stage that is to work offline. By default all do; `instant` leaves out the models. */
@@ -31,7 +34,7 @@ export async function saveBundle(
     const fetch = async (url: string) => responseFor(url, entries.get(url.slice(bundle.length))!);
     try {
       await saveBlobs(bundle, blobs, { signal, onProgress });
-      const build = cacheOf(bundle, await hashOf([...entries.values()]));
+      const build = cacheOf(bundle, await hashOf(concat([...entries.values()])));
       for (const names of [scriptsTo(upTo, manifest), [MANIFEST_FILE]])
         await saveFiles(build, entryFiles(bundle, names), { signal, fetch });
       await keepOnly(bundle, build, blobs);
@@ -53,12 +56,15 @@ export async function isBundleSaved(
 ): Promise<boolean> {
   checkStage(upTo);
   const bundle = folderUrl(url);
-  const fetch = () => Promise.reject(new InklingError("blob-missing", "It is not saved."));
   return inTurn(bundle, async () => {
     const saved = await savedBuild(bundle);
     if (!saved) return false;
-    await saveFiles(saved.cache, entryFiles(bundle, scriptsTo(upTo, saved.manifest)), { fetch });
-    await saveBlobs(bundle, blobsTo(upTo, saved.manifest, bundle), { fetch });
+    const scripts = entryFiles(bundle, scriptsTo(upTo, saved.manifest));
+    for (const [cache, files] of [
+      [saved.cache, scripts] as const,
+      ...byCache(bundle, blobsTo(upTo, saved.manifest, bundle)),
+    ])
+      if (!(await areSaved(cache, files))) return false;
     return true;
   }).catch(() => false);
 }
@@ -132,11 +138,6 @@ function responseFor(url: string, content: BufferSource): Response {
   return new Response(content, { headers: { "content-type": type } });
 }
 
-async function hashOf(contents: BufferSource[]): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", await new Blob(contents).arrayBuffer());
-  return new BigUint64Array(digest)[0]!.toString(16);
-}
-
 function cacheOf(bundle: string, part: string): string {
   return `inkling:${bundle} ${part}`;
 }
@@ -148,5 +149,5 @@ async function cachesOf(bundle: string): Promise<string[]> {
 
 /** One call at a time, in all tabs, or each would delete the other's files. */
 function inTurn<Value>(bundle: string, work: () => Promise<Value>): Promise<Value> {
-  return navigator.locks ? navigator.locks.request(`save ${bundle}`, work) : work();
+  return withLock(`save ${bundle}`, work);
 }

@@ -3,7 +3,7 @@ import type { LoadOptions } from "../../core/inference/options.ts";
 import { distribute } from "../../core/util/distribute.ts";
 import { fetchFile } from "../storage/http.ts";
 
-const LANES = Array.from({ length: 12 });
+const CONCURRENCY = 12;
 
 export interface FileToSave {
   url: string;
@@ -30,7 +30,7 @@ export async function saveFiles(
   const totalBytes = Math.round(files.reduce((sum, { bytes }) => sum + bytes, 0));
   let loaded = 0;
   const cache = await storing(() => caches.open(cacheName));
-  await distribute(LANES, files, async (_, file) => {
+  await distribute(CONCURRENCY, files, async (file) => {
     options.signal?.throwIfAborted();
     const kept = await cache.match(file.url).catch(() => undefined);
     if (!kept || !(await holds(kept, file))) {
@@ -42,6 +42,21 @@ export async function saveFiles(
     loaded += file.bytes;
     options.onProgress?.({ loadedBytes: Math.round(loaded), totalBytes });
   });
+}
+
+/** Whether the cache of this name holds an intact copy of every file. It reads them all, and deletes any that is damaged. */
+export function areSaved(cacheName: string, files: readonly FileToSave[]): Promise<boolean> {
+  const fetch = () => Promise.reject(new InklingError("blob-missing", "It is not saved."));
+  return saveFiles(cacheName, files, { fetch }).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** The first 16 hex digits of the SHA-256. */
+export async function hashOf(content: BufferSource): Promise<string> {
+  const digest = new DataView(await crypto.subtle.digest("SHA-256", content));
+  return digest.getBigUint64(0).toString(16).padStart(16, "0");
 }
 
 async function holds(kept: Response, { isIntact }: FileToSave): Promise<boolean> {
@@ -65,6 +80,8 @@ async function storing<Value>(use: () => Promise<Value>): Promise<Value> {
   } catch (error) {
     if ((error as Error).name === "QuotaExceededError")
       throw new InklingError("quota", "There is not enough room in this browser's storage.");
-    throw new InklingError("storage", `This browser refused to store a file: ${messageOf(error)}`);
+    throw new InklingError("storage", `This browser refused to store a file: ${messageOf(error)}`, {
+      cause: error,
+    });
   }
 }

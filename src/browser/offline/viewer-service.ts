@@ -1,28 +1,10 @@
 import { type Download, FOLDERS, PAGE_COPY, RECORD_PATH, storageName } from "../../core/format/catalog.ts";
 
 /** On a line that neither answers nor fails, the saved page is shown after this long. */
-const PATIENCE_MS = 2500;
-
-interface Extendable extends Event {
-  waitUntil(work: Promise<unknown>): void;
-}
-
-interface FetchEvent extends Event {
-  request: Request;
-  respondWith(response: Promise<Response>): void;
-}
-
-/** As much of a service worker's global as is used: its own types cannot be loaded beside the DOM's. */
-interface ServiceScope {
-  registration: { scope: string };
-  clients: { claim(): Promise<void> };
-  skipWaiting(): Promise<void>;
-  addEventListener(type: "install" | "activate" | "message", listener: (event: Extendable) => void): void;
-  addEventListener(type: "fetch", listener: (event: FetchEvent) => void): void;
-}
+const TIMEOUT_MS = 2500;
 
 /** The viewer's service worker. It only reads: the page decides what is saved, so any version of it serves any app. */
-export function answerFromStorage(worker: ServiceScope): void {
+export function answerFromStorage(worker: ServiceWorkerGlobalScope): void {
   const { scope } = worker.registration;
   worker.addEventListener("install", () => worker.skipWaiting());
   // A page asks to be claimed after a forced reload, which goes around service workers.
@@ -47,7 +29,7 @@ async function page(request: Request, scope: string): Promise<Response> {
   const answered = fresh.then((response) => response.status < 400 && response).catch(() => undefined);
   const saved = await savedPage(scope).catch(() => undefined);
   if (!saved) return fresh;
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, TIMEOUT_MS));
   return (await Promise.race([answered, late])) || saved;
 }
 

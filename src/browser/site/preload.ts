@@ -1,25 +1,17 @@
 import type { Manifest } from "../../core/format/manifest.ts";
-import type { Thread } from "../../core/rpc/connection.ts";
-import { listIn } from "../../ui/widget/dom.ts";
-import { fetchManifest, folderUrl } from "../storage/http.ts";
+import type { Thread } from "../../core/rpc/workers.ts";
+import { fetchManifest } from "../storage/http.ts";
 import { startWorker } from "../workers/start-worker.ts";
 
-export interface HeadStart {
+export interface Preloaded {
   worker: Thread;
-  manifests: Promise<Manifest>[];
+  manifests: Promise<Manifest[]>;
 }
 
-/** Begins what opening the site needs, before the code that opens it has arrived. */
-export function startOpening(host: Element): HeadStart | undefined {
-  // A page opened from disk may have neither.
-  if (location.protocol === "file:") return undefined;
-  const manifests = bundlesOf(host).map((url) => fetchManifest(url));
-  // A failure is reported by the search that awaits it.
-  for (const manifest of manifests) manifest.catch(() => {});
+/** Starts the worker and fetches the manifests side by side. The widget does so before `openSite` itself has arrived. */
+export function preload(bundleUrls: readonly string[]): Preloaded {
+  const manifests = Promise.all(bundleUrls.map((url) => fetchManifest(url)));
+  // A failure is reported where it is awaited.
+  manifests.catch(() => {});
   return { worker: startWorker("search"), manifests };
-}
-
-export function bundlesOf(host: Element): string[] {
-  const named = listIn(host, "bundle");
-  return (named?.length ? named : [undefined]).map(folderUrl);
 }

@@ -3,8 +3,7 @@ import { SiteEngines } from "../../core/site/site-engines.ts";
 import { type BundleStore, openBundleStore } from "../storage/bundle-store.ts";
 
 /** What the search worker offers the main thread. The stores open while the manifests are still on their way. */
-export class SearchWorker {
-  private engines!: SiteEngines;
+export class SearchWorker extends SiteEngines {
   private stores: BundleStore[] = [];
   private manifests: readonly Manifest[] = [];
 
@@ -15,7 +14,7 @@ export class SearchWorker {
   /** `roots` are the addresses of the bundles' sites. */
   openIndexes(manifests: readonly Manifest[], roots: readonly string[]): void {
     this.manifests = manifests;
-    this.engines = new SiteEngines(
+    this.open(
       this.stores.map((store, at) => {
         store.follow(manifests[at]!);
         // A failed import is remembered by its address.
@@ -32,10 +31,6 @@ export class SearchWorker {
         };
       }),
     );
-  }
-
-  ask(...args: Parameters<SiteEngines["ask"]>): Promise<unknown> {
-    return this.engines.ask(...args);
   }
 
   /** A model's part, from the first bundle that has it. */

@@ -9,7 +9,7 @@ const STORE = "blobs";
 /** Where a folder that bundles share notes what each of them needs of it. */
 const USERS = "users";
 /** A database that is slower to open than the network is to answer is not waited for. */
-const OPEN_PATIENCE_MS = 300;
+const OPEN_TIMEOUT_MS = 300;
 
 export interface CachedStore {
   read: ReadBlob;
@@ -46,7 +46,7 @@ export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
   const database = () => (opening ??= open());
   const worthReading = new Promise<unknown>((resolve) => {
     isEmpty = () => resolve(undefined);
-    setTimeout(resolve, OPEN_PATIENCE_MS);
+    setTimeout(resolve, OPEN_TIMEOUT_MS);
     database().then(resolve, resolve);
   });
   const store = (name: string, value: unknown) =>

@@ -31,7 +31,7 @@ export async function fetchFile(
     clearTimeout(timer);
     timer = setTimeout(() => stalled.abort(), SILENCE_MS);
   };
-  let cause: string;
+  let cause: unknown;
   try {
     expectMore();
     const response = await fetch(url, {
@@ -46,11 +46,13 @@ export async function fetchFile(
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof InklingError) throw error;
-    cause = stalled.signal.aborted ? "the host stopped answering" : messageOf(error);
+    cause = stalled.signal.aborted ? "the host stopped answering" : error;
   } finally {
     clearTimeout(timer);
   }
-  throw new InklingError("network", `${url} could not be fetched (${cause}). Try again.`);
+  throw new InklingError("network", `${url} could not be fetched (${messageOf(cause)}). Try again.`, {
+    cause,
+  });
 }
 
 async function readBody({ body }: Response, onChunk: () => void): Promise<Bytes> {
@@ -61,11 +63,4 @@ async function readBody({ body }: Response, onChunk: () => void): Promise<Bytes>
     if (!chunk) return concat(chunks);
     chunks.push(chunk);
   }
-}
-
-/** A folder's whole address, ending in a slash. By default, the folder of this script. */
-export function folderUrl(url: string | URL | undefined): string {
-  if (url === undefined) return import.meta.url.replace(/[^/]*([?#].*)?$/, "");
-  const { origin, pathname } = new URL(url, globalThis.document?.baseURI ?? location.href);
-  return origin + pathname.replace(/\/?$/, "/");
 }

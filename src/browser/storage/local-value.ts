@@ -1,3 +1,5 @@
+import { attempt } from "../../core/util/attempt.ts";
+
 /** A value in `localStorage`. Where the visitor has blocked that, nothing is kept. */
 export function stored(name: string): { read(): string | undefined; write(value: string): void } {
   const key = `inkling:${name}`;
@@ -7,12 +9,4 @@ export function stored(name: string): { read(): string | undefined; write(value:
     write: (value) =>
       attempt(() => (value ? localStorage.setItem(key, value) : localStorage.removeItem(key))),
   };
-}
-
-export function attempt<Value>(act: () => Value): Value | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
 }

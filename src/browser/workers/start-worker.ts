@@ -1,4 +1,4 @@
-import type { Thread } from "../../core/rpc/connection.ts";
+import type { Thread } from "../../core/rpc/workers.ts";
 import { refreshScripts } from "./refresh-scripts.ts";
 
 /** They are built beside this script. An app's bundler finds them only if they are named in just this form. */
@@ -23,10 +23,14 @@ export function startWorker(name: keyof typeof WORKERS): Thread {
     importing(new URL(`${name}-worker.js`, script));
   const worker = proxy ? new Worker(proxy, { type: "module" }) : WORKERS[name]();
   // A worker that was started early may fail before anyone listens.
-  const failure = new Promise<string>((resolve) =>
+  const failure = new Promise<Error>((resolve) =>
     worker.addEventListener("error", (event) => {
       refreshScripts(`${name}-worker.js`);
-      resolve(event.message || "its script did not load.");
+      const error = new Error(event.message || "its script did not load.");
+      // A browser passes on only where the error was thrown.
+      resolve(
+        Object.assign(error, event.filename && { stack: `${event.filename}:${event.lineno}:${event.colno}` }),
+      );
     }),
   );
   return {

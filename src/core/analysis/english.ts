@@ -1,5 +1,4 @@
 import { stem } from "porter2";
-import type { Grammar } from "./analyser.ts";
 
 export function isEnglish(language: string): boolean {
   return /^en\b/i.test(language);
@@ -18,8 +17,8 @@ const SPELLINGS: [RegExp, string][] = [
 ];
 const ANY_SPELLING = new RegExp(SPELLINGS.map(([pattern]) => pattern.source).join("|"));
 
-export const ENGLISH: Grammar = {
-  stemmer(word) {
+export const ENGLISH = {
+  stemmer(word: string): string {
     if (!/^[a-z]+$/.test(word)) return word;
     return stem(
       ANY_SPELLING.test(word) ? SPELLINGS.reduce((word, rule) => word.replace(...rule), word) : word,

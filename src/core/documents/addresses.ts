@@ -1,9 +1,14 @@
 /** Between the paths of a site's files and the addresses that lead to them. */
-import { unescape as unescapePath } from "node:querystring";
-import type { LinkStyle } from "../../node/config/config.ts";
+import { attempt } from "../util/attempt.ts";
 
-/** Stands for the site's root while an address is resolved. */
-const SITE = "https://site.invalid/";
+export const LINK_STYLES = ["slash", "bare", "file"] as const;
+export type LinkStyle = (typeof LINK_STYLES)[number];
+
+/** Stands for the site's root while an address is resolved. It is never requested. */
+export const SITE_ROOT = "https://site.invalid/";
+/** What may follow a path to name a page's file, likeliest first. */
+const ENDINGS =
+  "/index.html /index.htm /index.xhtml .html .htm .xhtml /index.md /README.md /readme.md .md".split(" ");
 
 /** A page's address from the site's root. */
 export function urlOf(id: string, style: LinkStyle = "slash"): string {
@@ -16,44 +21,68 @@ function encodePath(path: string): string {
   return path.split("/").map(encodeURIComponent).join("/");
 }
 
+/** Leaves alone a `%` that starts no escape, as hosts do. */
+export function decodePath(path: string): string {
+  return path.includes("%")
+    ? new URLSearchParams(`=${path.replace(/[+&]/g, encodeURIComponent)}`).get("")!
+    : path;
+}
+
 /** Where an address is written. */
-export interface Place {
+export interface Referrer {
   id: string;
   /** The page's `<base>`. */
   base?: string;
 }
 
+/** A file of the site, or a place outside it. `isGuess` where the file was found only by dropping leading folders. */
+export type LinkTarget = { path: string; anchor: string; isGuess?: true } | { url: string };
+
 /** A site's files, for finding the one that an address means. */
 export class Addresses {
   private readonly files: Map<string, string>;
 
-  constructor(paths: readonly string[]) {
-    this.files = new Map(paths.map((path) => [path.normalize(), path]));
+  constructor(paths: Iterable<string>) {
+    this.files = new Map(Array.from(paths, (path) => [path.normalize(), path]));
   }
 
-  /** The page that a link leads to, in any link style and on any host. */
-  page(href: string, from: Place = { id: "" }): string | undefined {
+  has(path: string): boolean {
+    return this.files.get(path.normalize()) === path;
+  }
+
+  /** Where a link leads, in any link style: to a file of the site, to the web or to a mailbox, or nowhere. */
+  target(href: string, from: Referrer): LinkTarget | undefined {
     const url = resolve(href, from);
-    return url && this.find(url, isAnchored(href, from), (path) => this.pageAt(path));
+    if (!url?.href.startsWith(SITE_ROOT))
+      return url && /^(https?|mailto):$/.test(url.protocol) ? { url: url.href } : undefined;
+    const exact = this.pageAt(stepsOf(url).join("/"));
+    // One folder from the root may be the one that the site is deployed under.
+    const isHome = isRooted(href, from) && /^\/[^/]+\/$/.test(url.pathname);
+    const path = exact ?? this.page(href, from) ?? (isHome ? this.pageAt("") : undefined);
+    if (path === undefined) return undefined;
+    return { path, anchor: decodePath(url.hash.slice(1)), ...(exact === undefined && { isGuess: true }) };
   }
 
-  /** The page of a folder, or the one at a path without its extension. */
+  /** The page that a link leads to, on any host. */
+  page(href: string, from: Referrer = { id: "" }): string | undefined {
+    const url = resolve(href, from);
+    return isWeb(url) ? this.find(url, isRooted(href, from), (path) => this.pageAt(path)) : undefined;
+  }
+
+  /** The file at a path, the page of a folder, or a page that has another extension or none. */
   pageAt(path: string): string | undefined {
-    const bare = path.replace(/\/$/, "");
-    const endings = [".html", ".htm", ".xhtml"];
-    const paths = [
-      bare,
-      ...endings.map((ending) => `${bare && `${bare}/`}index${ending}`),
-      ...endings.map((ending) => bare + ending),
-    ];
-    return paths.map((each) => this.files.get(each.normalize())).find(Boolean);
+    const bare = path.replace(/\/$/, "").normalize();
+    let found = this.files.get(bare);
+    const stem = found ?? bare.replace(/\.(x?html?|md)$/, "");
+    for (const ending of ENDINGS) found ??= this.files.get((stem + ending).replace(/^\//, ""));
+    return found;
   }
 
   /** An image's address: whole if it is on the web, from the site's root if it is in the site, and otherwise none. */
-  image(src: string, from: Place): string | undefined {
+  image(src: string, from: Referrer): string | undefined {
     const url = resolve(src, from);
-    if (!url?.href.startsWith(SITE)) return url?.href;
-    const file = this.find(url, isAnchored(src, from), (path) => this.files.get(path.normalize()));
+    if (!url?.href.startsWith(SITE_ROOT)) return isWeb(url) ? url.href : undefined;
+    const file = this.find(url, isRooted(src, from), (path) => this.files.get(path.normalize()));
     return encodePath(file ?? stepsOf(url).join("/")) + url.search;
   }
 
@@ -68,15 +97,19 @@ export class Addresses {
   }
 }
 
-function resolve(href: string, { id, base = "" }: Place): URL | undefined {
-  const url = URL.parse(href, URL.parse(base, SITE + encodePath(id))?.href);
-  return url && /^https?:$/.test(url.protocol) ? url : undefined;
+function resolve(href: string, { id, base }: Referrer): URL | undefined {
+  const page = SITE_ROOT + encodePath(id);
+  return attempt(() => new URL(href, base ? attempt(() => new URL(base, page)) : page));
 }
 
-function isAnchored(href: string, { base = "" }: Place): boolean {
+function isWeb(url: URL | undefined): url is URL {
+  return !!url && /^https?:$/.test(url.protocol);
+}
+
+function isRooted(href: string, { base = "" }: Referrer): boolean {
   return [href, base].some((address) => /^\s*(\/|https?:)/i.test(address));
 }
 
 function stepsOf({ pathname }: URL): string[] {
-  return unescapePath(pathname).split("/").filter(Boolean);
+  return decodePath(pathname).split("/").filter(Boolean);
 }

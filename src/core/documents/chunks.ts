@@ -1,10 +1,12 @@
 import { hashOf } from "../util/hash.ts";
 import type { Document, Section } from "./document.ts";
-import type { Origin } from "./origin.ts";
 
 /** About 200 model tokens on average: enough for one thought, and inside the embedder's window. */
 const [SHORTEST, LONGEST] = [650, 1080];
 const SHORTEST_LAST = 200;
+
+/** `length` units of a chunk's `mappedText`, from `at`, were the source from `start` to `end`. */
+export type Origin = [at: number, length: number, start: number, end: number][];
 
 /** The unit that is scored: a stretch of one section. */
 export interface Chunk extends Section {

@@ -1,5 +1,10 @@
 import type { Metadata } from "./metadata.ts";
 
+/** What a record's or a collection's text may be written in, and how long it may be. */
+export const FORMATS = ["text", "markdown", "html"] as const;
+export type Format = (typeof FORMATS)[number];
+export const MAX_TEXT_LENGTH = 10_000_000;
+
 /** What search knows of a page, whatever format it came in. */
 export interface Document {
   /** For a site, the file's path inside it. */

@@ -1,9 +1,5 @@
 /** Leads from the text of a chunk back to the Markdown, HTML or plain text that it came from. */
-import type { Chunk } from "./chunks.ts";
-
-/** `length` units of a chunk's `mappedText`, from `at`, were the source from `start` to `end`. */
-type Run = [at: number, length: number, start: number, end: number];
-export type Origin = Run[];
+import type { Chunk, Origin } from "./chunks.ts";
 
 /** The heading above a chunk. */
 export function headingOf({ page, headings }: Chunk): string {
@@ -23,7 +19,7 @@ export function inSource(
     origin.find(([at, length]) => offset >= at && offset < at + length),
   );
   if (!first || !last) return undefined;
-  const isVerbatim = ([, length, start, end]: Run) => length === end - start;
+  const isVerbatim = ([, length, start, end]: Origin[number]) => length === end - start;
   return [
     isVerbatim(first) ? first[2] + from - first[0] : first[2],
     isVerbatim(last) ? last[2] + to - last[0] : last[3],

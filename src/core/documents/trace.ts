@@ -1,6 +1,6 @@
 import { decodeHTML } from "entities/decode";
-import type { Chunk } from "./chunks.ts";
-import { headingOf, mappedText, type Origin } from "./origin.ts";
+import type { Chunk, Origin } from "./chunks.ts";
+import { headingOf, mappedText } from "./origin.ts";
 
 /** Text as it was read, and the stretch of the source that held it. */
 export interface SourceText {

@@ -1,8 +1,7 @@
-import { Analyser, wordsOf } from "../analysis/analyser.ts";
+import { wordsOf } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import { InklingError } from "../errors.ts";
+import { InklingError, type Problem, problemOf } from "../errors.ts";
 import type { Clause } from "../keyword/clauses.ts";
-import type { Lexicon } from "../keyword/lexicon.ts";
 import { type Query, readQuery } from "../keyword/query.ts";
 import { nearnessScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
 import { byKeyword } from "./by-keyword.ts";
@@ -12,8 +11,9 @@ import { countFacets, type Facets, type Sort, sortBy } from "./filter.ts";
 import { readHit, type Showing } from "./hits.ts";
 import { lexiconOf } from "./lexicon-of.ts";
 import type { Meaning, MeaningQuery } from "./meaning.ts";
-import { type Hit, type Problem, problemOf, type Stage } from "./results.ts";
+import type { Hit, Stage } from "./results.ts";
 import { blankScores, type Scope } from "./scope.ts";
+import type { SearchIndex } from "./search-index.ts";
 import type { Segments } from "./segments.ts";
 
 /** Meaning is asked for this many pages' worth of chunks for each page, since its first choice is rough. */
@@ -32,21 +32,17 @@ export interface KeywordAnswer {
   instant?: Ranking;
 }
 
-/** Answers the questions about some segments, in one language or several. In a browser it lives in a worker. */
+/** Answers one call about an index. Once `signal` aborts, it starts no further download and scores nothing more. */
 export class Engine {
-  /** Those of the segments, and English, in which any site may be asked. */
-  private readonly analysers: Analyser[];
+  private readonly segments: Segments;
+  private readonly meaning: Meaning | undefined;
 
   constructor(
-    private readonly segments: Segments,
-    private readonly meaning: Meaning | undefined,
-    private readonly isRealWord: Lexicon["isRealWord"],
+    private readonly index: SearchIndex,
+    private readonly signal: AbortSignal,
   ) {
-    const largestFirst = segments.parts
-      .map(({ segment }) => segment)
-      .sort((a, b) => b.info.chunkCount - a.info.chunkCount);
-    this.analysers = [...new Set(largestFirst.map(({ analyser }) => analyser))];
-    if (!this.analysers.some(({ english }) => english)) this.analysers.push(new Analyser("en"));
+    this.segments = index.segments.until(signal);
+    this.meaning = index.meaning;
   }
 
   /** Reads the query, whose phrases and exclusions then narrow the scope. `ahead` is the stage that is to follow. */
@@ -57,8 +53,8 @@ export class Engine {
   ): Promise<KeywordAnswer> {
     const { segments } = this;
     if (ahead) this.loadMeaning(typed, ahead === "model").catch(() => {});
-    const analyser = this.analyserOf(typed);
-    const lexicon = lexiconOf(segments, analyser, this.isRealWord);
+    const analyser = this.index.analyserOf(typed);
+    const lexicon = lexiconOf(segments, analyser, this.index.isRealWord);
     let problem: Problem | undefined;
     const [query] = await Promise.all([
       readQuery(typed, analyser, lexicon, verbatim).catch((error) => {
@@ -85,12 +81,14 @@ export class Engine {
 
   /** The pages nearest to these words, and to the models' vectors for them if those are given. */
   byMeaning(query: MeaningQuery, scope: Scope): Promise<Ranking> {
-    return this.nearest(scope, (scores, wanted) => this.meaning?.addScores(scores, query, wanted));
+    return this.nearest(scope, (scores, wanted) =>
+      this.meaning?.addScores(scores, query, wanted, this.signal),
+    );
   }
 
   /** Fetches what `byMeaning` is about to need. */
   async loadMeaning(typed: string, withModel: boolean): Promise<void> {
-    await this.meaning?.load(wordsOf(this.analysers[0]!.tokens(typed)), withModel);
+    await this.meaning?.load(wordsOf(this.index.analysers[0]!.tokens(typed)), withModel);
   }
 
   async pageIds(): Promise<string[]> {
@@ -207,7 +205,7 @@ export class Engine {
     const errors: unknown[] = [];
     const hits = await Promise.all(
       pages.map((page) =>
-        readHit(this.segments.partOf(page.chunks[0]!.chunk), page, showing, this.meaning).catch(
+        readHit(this.segments.partOf(page.chunks[0]!.chunk), page, showing, this.meaning, this.signal).catch(
           (error) => void errors.push(error),
         ),
       ),
@@ -224,14 +222,6 @@ export class Engine {
     const [scores, { depth }] = await Promise.all([blankScores(segments, scope), deepened(segments, scope)]);
     await score(scores, depth * SURPLUS * Math.min(segments.chunkCount / segments.pageCount, 10));
     return withTraits(segments, rankPages(scores, await segments.pageStarts(), depth, nearnessScore));
-  }
-
-  /** That of the language whose stop words the text has most of. */
-  private analyserOf(text: string): Analyser {
-    if (this.analysers.length === 1) return this.analysers[0]!;
-    const words = wordsOf(this.analysers[0]!.tokens(text));
-    const fit = (analyser: Analyser) => words.filter((word) => analyser.isStopWord(word)).length;
-    return this.analysers.reduce((best, analyser) => (fit(analyser) > fit(best) ? analyser : best));
   }
 }
 

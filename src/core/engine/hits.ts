@@ -24,6 +24,7 @@ export async function readHit(
   { score, chunks, pin }: RankedPage,
   { weights, sections: maxSections, meant }: Showing,
   meaning: Meaning | undefined,
+  signal: AbortSignal,
 ): Promise<Hit> {
   const { segment, firstChunk } = part;
   const numbers = chunks.map(({ chunk }) => chunk - firstChunk);
@@ -31,6 +32,7 @@ export async function readHit(
   const wanted =
     maxSections === undefined ? numbers.filter(isAtHand) : maxSections > 1 ? numbers : numbers.slice(0, 1);
   const texts = await Promise.all(wanted.map((number) => segment.chunk(number)));
+  signal.throwIfAborted();
   const match = (text: string) => new MatchedText(text, weights, segment.analyser);
 
   const sections = new Map<string, HitSection>();

@@ -16,7 +16,7 @@ export interface Meaning {
    * Adds each chunk's nearness to the query, which is positive only where it is more than chance would give.
    * The `wanted` nearest, at least, must get theirs.
    */
-  addScores(scores: Float32Array, query: MeaningQuery, wanted: number): Promise<void>;
+  addScores(scores: Float32Array, query: MeaningQuery, wanted: number, signal?: AbortSignal): Promise<void>;
   /** Adds each chunk's nearness to these chunks of one part. */
   addLikeness(scores: Float32Array, part: Part, chunks: readonly number[], wanted: number): Promise<void>;
   /** Whether a chunk, numbered within its part, has its vector yet. */

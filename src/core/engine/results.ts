@@ -1,5 +1,5 @@
 import type { Metadata } from "../documents/metadata.ts";
-import { check, codeOf, type ErrorCode, messageOf } from "../errors.ts";
+import { check, type Problem } from "../errors.ts";
 import type { Facets } from "./filter.ts";
 
 /** Each stage improves on the one before. */
@@ -8,15 +8,6 @@ export type Stage = (typeof STAGES)[number];
 
 export function checkStage(upTo: Stage): void {
   check("upTo", upTo, STAGES.includes(upTo), `one of ${STAGES.join(", ")}`);
-}
-
-export interface Problem {
-  code: ErrorCode;
-  message: string;
-}
-
-export function problemOf(error: unknown): Problem {
-  return { code: codeOf(error), message: messageOf(error) };
 }
 
 /** What every answer says of itself. */

@@ -18,6 +18,7 @@ export class Segments {
   readonly parts: Part[] = [];
   readonly chunkCount: number = 0;
   readonly pageCount: number = 0;
+  private readonly signal?: AbortSignal;
 
   constructor(segments: readonly { segment: Segment; deleted?: readonly number[]; bundle?: number }[]) {
     for (const { segment, deleted, bundle = 0 } of segments) {
@@ -57,8 +58,16 @@ export class Segments {
     return largest;
   });
 
-  each<Value>(run: (part: Part) => Promise<Value>): Promise<Value[]> {
-    return Promise.all(this.parts.map(run));
+  /** The same segments for one query, whose reads reject once the signal aborts. What they have loaded is shared. */
+  until(signal: AbortSignal): Segments {
+    return Object.assign(Object.create(this), { signal });
+  }
+
+  async each<Value>(run: (part: Part) => Promise<Value>): Promise<Value[]> {
+    this.signal?.throwIfAborted();
+    const values = await Promise.all(this.parts.map(run));
+    this.signal?.throwIfAborted();
+    return values;
   }
 
   partOf(chunk: number): Part {

@@ -1,5 +1,14 @@
 export type FileKind = "html" | "markdown" | "text" | "pdf" | "image" | "zip" | "other";
 
+/** An entry of a PDF's outline. Kept here so that its published declaration needs nothing of pdf.js. */
+export interface Bookmark {
+  title: string;
+  /** From 1. */
+  page: number;
+  /** From 0. */
+  depth: number;
+}
+
 const IMAGE_TYPES = new Map(
   Object.entries({
     avif: "image/avif",

@@ -1,7 +1,6 @@
 import { escapeUTF8 } from "entities/escape";
 import type { PDFDocumentProxy } from "pdfjs-dist";
-import type { Bookmark } from "../../browser/files/pdf.ts";
-import { nameOf } from "./kinds.ts";
+import { type Bookmark, nameOf } from "./kinds.ts";
 
 /** A PDF's text as HTML, with a section for each page whose id is `page=<number>`. Closes the PDF. */
 export async function readPdf(

@@ -10,8 +10,6 @@ export const PAGE_COPY = "page.bin";
 /** The folders whose files never change. */
 export const FOLDERS = { app: "app/", bundles: "bundles/", documents: "documents/", models: "models/" };
 export const SET_ID = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u;
-/** How many hex digits of a file's SHA-256 name and check it. */
-export const HASH_LENGTH = 16;
 
 export interface Catalog {
   inklingViewer: typeof CATALOG_FORMAT;
@@ -46,6 +44,7 @@ export interface DocSet extends Download {
 export interface StoredFile {
   path: string;
   bytes: number;
+  /** The first 16 hex digits of its SHA-256. */
   hash: string;
 }
 

@@ -1,5 +1,6 @@
 /** The stored format: one small manifest that names immutable blobs. docs/format.md describes the blobs. */
 import { InklingError } from "../errors.ts";
+import type { FieldLengths } from "../keyword/term.ts";
 
 export const FORMAT_VERSION = 1;
 export const MANIFEST_FILE = "inkling.json";
@@ -41,8 +42,6 @@ export interface IndexInfo {
   meaning?: MeaningInfo;
   reranker?: ModelInfo;
 }
-
-export type FieldLengths = Record<"title" | "heading" | "text", number>;
 
 /** Numbers other than the counts are blob numbers in `folder`. */
 export interface SegmentInfo {

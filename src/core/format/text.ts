@@ -1,7 +1,6 @@
 /** The text of consecutive chunks, a few to a blob, so that an excerpt costs a small download. */
-import type { Chunk } from "../documents/chunks.ts";
+import type { Chunk, Origin } from "../documents/chunks.ts";
 import { metadataFromJson, metadataToJson } from "../documents/metadata.ts";
-import type { Origin } from "../documents/origin.ts";
 import { type Bytes, decodeJson, encodeJson } from "../util/bytes.ts";
 import type { BlobList } from "./blobs.ts";
 import type { SegmentInfo } from "./manifest.ts";

@@ -3,7 +3,7 @@ import { distribute } from "../util/distribute.ts";
 import type { ModelFiles } from "./card.ts";
 
 /** Few enough to leave connections free for the queries typed meanwhile. */
-const LANES = [1, 2, 3];
+const CONCURRENCY = 3;
 
 /** A blob, with about what it adds to the download. */
 interface Part {
@@ -43,7 +43,7 @@ export async function readModelFiles(
   onPart?: (name: string, bytes: number) => void,
 ): Promise<ModelFiles> {
   const blobs = new Map<string, Blob>();
-  await distribute(LANES, Object.values(assets).flat(), async (_, { name, bytes }) => {
+  await distribute(CONCURRENCY, Object.values(assets).flat(), async ({ name, bytes }) => {
     blobs.set(name, await read(name));
     onPart?.(name, bytes);
   });

@@ -170,5 +170,5 @@ function agree(expected: number[], actual: number[], areVectors: boolean): boole
 }
 
 function failed(error: unknown): never {
-  throw new InklingError("model-failed", `The model could not be run: ${messageOf(error)}`);
+  throw new InklingError("model-failed", `The model could not be run: ${messageOf(error)}`, { cause: error });
 }

@@ -1,22 +1,20 @@
-import type { CrashGuard } from "../../browser/models/crash-guard.ts";
 import { checkStage, STAGES, type Stage } from "../engine/results.ts";
 import { InklingError } from "../errors.ts";
 import { blobName, type Device, type Manifest, type ModelInfo } from "../format/manifest.ts";
 import type { Embedder } from "../pipeline/options.ts";
-import type { Thread } from "../rpc/connection.ts";
+import type { Thread } from "../rpc/workers.ts";
 import { abortable } from "../util/abortable.ts";
 import { unit, type Vector } from "../vectors/vectors.ts";
 import type { Role } from "./card.ts";
 import { assetsOf, downloadBytes, type Rows, readModelFiles } from "./files.ts";
-import type { Download, LoadOptions, ModelStage } from "./options.ts";
-import { ModelPool, type PoolOptions } from "./pool.ts";
+import type { LoadOptions, ModelStage, Progress } from "./options.ts";
+import { type CrashGuard, ModelPool, type PoolOptions } from "./pool.ts";
 
 /** Where models run: in a browser's workers, or in Node's threads. */
-export interface Machine extends Pick<PoolOptions, "patienceMs"> {
+export interface Machine extends Pick<PoolOptions, "timeoutMs"> {
   /** The devices worth trying, best first. */
   devices(): Promise<Device[]>;
   start(device: Device): Thread;
-  /** Where starting a model can end the whole program. */
   guard?(name: string): CrashGuard;
   /** Whether its workers need the bundle's copy of ONNX Runtime. */
   needsRuntime: boolean;
@@ -63,11 +61,12 @@ export class Models {
     return this.pools[stage];
   }
 
-  async embed(query: string): Promise<Vector> {
+  async embed(query: string, signal?: AbortSignal): Promise<Vector> {
     const parts = new Map<number, Blob>();
     for (;;) {
-      const answer = await this.pool("model").call<Vector | number[]>((model) =>
-        model.embedOrAsk(query, parts),
+      const answer = await this.pool("model").call<Vector | number[]>(
+        (model) => model.embedOrAsk(query, parts),
+        signal,
       );
       if (!Array.isArray(answer)) return answer;
       const { folder } = this.infos.model!.rows!;
@@ -82,7 +81,7 @@ export class Models {
   }
 
   /** A file that several of them need counts once. */
-  static async progress(all: readonly Models[], upTo: Stage): Promise<Download> {
+  static async progress(all: readonly Models[], upTo: Stage): Promise<Progress> {
     const assets = all.flatMap((models) =>
       models
         .stagesTo(upTo)
@@ -117,7 +116,7 @@ export class Models {
       size,
       threads,
       start: this.machine.start,
-      patienceMs: this.machine.patienceMs,
+      timeoutMs: this.machine.timeoutMs,
       guard: (device) => this.machine.guard?.(`${this.infos[stage]!.id}-${device}`),
       devices: () => this.candidates(stage),
       files: (device) => readModelFiles(this.assets(stage, device), this.read, onPart),

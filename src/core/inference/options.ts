@@ -11,13 +11,13 @@ export interface DeviceOption {
   device?: "auto" | Device;
 }
 
-export interface Download {
+export interface Progress {
   loadedBytes: number;
   totalBytes: number;
 }
 
 export interface LoadOptions {
-  onProgress?(progress: Download): void;
+  onProgress?(progress: Progress): void;
   /** Stops the waiting. The download goes on until `close`. */
   signal?: AbortSignal;
 }

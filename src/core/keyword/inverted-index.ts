@@ -1,10 +1,9 @@
 import type { Analyser } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import type { FieldLengths, SegmentInfo } from "../format/manifest.ts";
 import { bm25For, FIELDS } from "./bm25.ts";
 import { unionOf } from "./postings.ts";
 import { Inversion } from "./postings-builder.ts";
-import { STANDING, spellingHash, type Term } from "./term.ts";
+import { type FieldLengths, STANDING, spellingHash, type Term } from "./term.ts";
 import { type ReadChunk, standingOf, type Usage, Vocabulary, withKin } from "./vocabulary.ts";
 
 /** Most chunks have no aside, so the true average would make every one seem long. */
@@ -28,7 +27,7 @@ export interface Weighing {
 export function weigh(
   chunks: readonly Chunk[],
   analyser: Analyser,
-  others: readonly SegmentInfo[] = [],
+  others: readonly { chunkCount: number; lengths: FieldLengths }[] = [],
 ): Weighing {
   const vocabulary = new Vocabulary(analyser);
   const read = chunks.map((chunk) => vocabulary.read(chunk));

@@ -18,6 +18,9 @@ export const STANDING = { common: 0, neverLower: 1, name: 2 };
 /** The key of a common term's whole entry is the term and this. */
 export const WHOLE_MARK = "\n";
 
+/** Each field's number of terms, over all chunks of a segment. */
+export type FieldLengths = Record<"title" | "heading" | "text", number>;
+
 export interface Term extends Postings {
   standing: number;
   /** The `spellingHash` of each way in which it is written. */

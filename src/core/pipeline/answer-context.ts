@@ -2,7 +2,7 @@ import type { Chunk } from "../documents/chunks.ts";
 import { linkTo } from "../engine/links.ts";
 import type { Outcome } from "../engine/results.ts";
 import { leadingChunks } from "../ranking/fusion.ts";
-import type { Run } from "./pipeline.ts";
+import type { QueryState, StageResult } from "./state.ts";
 
 const DEFAULT_MAX_TOKENS = 2000;
 /** Under a tight budget, passages are shortened so that there is room for this many. */
@@ -27,12 +27,10 @@ export interface Context extends Outcome {
 }
 
 /** The answer of `context`. */
-export async function answerContext({
-  sources,
-  settings,
-  weights,
-  steps,
-}: Run): Promise<Omit<Context, keyof Outcome>> {
+export async function answerContext(
+  { sources, settings, weights }: QueryState,
+  steps: readonly StageResult[],
+): Promise<Omit<Context, keyof Outcome>> {
   const { limit, maxTokens = DEFAULT_MAX_TOKENS, countTokens = estimateTokens } = settings;
   const { lists, pages } = steps.at(-1)!;
   // The leading pages' best chunks, so that the passages agree with `search`, and then the best of the rest.

@@ -1,16 +1,12 @@
 import type { Explanation, Results } from "../engine/results.ts";
 import type { Ranking } from "../ranking/pages.ts";
-import type { Run, Step } from "./pipeline.ts";
+import type { QueryState, StageResult } from "./state.ts";
 
 /** The answer of `search` and `stream`. */
-export async function answerHits({
-  sources,
-  settings,
-  query,
-  scope,
-  weights,
-  steps,
-}: Run): Promise<Pick<Results, "hits" | "facets" | "shortfall">> {
+export async function answerHits(
+  { sources, settings, query, scope, weights }: QueryState,
+  steps: readonly StageResult[],
+): Promise<Pick<Results, "hits" | "facets" | "shortfall">> {
   const { limit, sort, facets, sections } = settings;
   const { lists, pages: fused } = steps.at(-1)!;
   const leading = fused(limit);
@@ -32,7 +28,7 @@ export async function answerHits({
   };
 }
 
-function explainer(steps: readonly Step[]): (page: number) => Explanation {
+function explainer(steps: readonly StageResult[]): (page: number) => Explanation {
   const orders = steps.map(({ stage, pages }) => ({ stage, ranking: pages() }));
   return (page) => {
     const placeIn = (ranking: Ranking) => {

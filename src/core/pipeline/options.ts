@@ -1,7 +1,7 @@
+import { checkFields, numberThat, oneOf, type Rule, rule, wholeNumber } from "../checks.ts";
 import type { Metadata } from "../documents/metadata.ts";
 import { checkedSelection, type Filter, type Sort } from "../engine/filter.ts";
 import { STAGES, type Stage } from "../engine/results.ts";
-import { check } from "../errors.ts";
 import { DEFAULT_K } from "../ranking/fusion.ts";
 import { FUSION_METHODS, type Fusion, type FusionMethod, fusionBy } from "../ranking/methods.ts";
 
@@ -121,72 +121,53 @@ const MAX_RERANK_DEPTH = 100;
 type AllOptions = SearchOptions & ContextOptions;
 export type Settings = AllOptions & Required<Pick<AllOptions, keyof typeof DEFAULTS>> & { fusion: Fusion };
 
+const count = wholeNumber(1);
+const weight = numberThat("a number from 0 up", (value) => value >= 0 && value < Infinity);
+const isRetriever = (each: unknown) =>
+  each === "keyword" || each === "meaning" || typeof (each as Retriever)?.retrieve === "function";
+
+const RULES: { [Name in keyof AllOptions]?: Rule } = {
+  preset: oneOf(Object.keys(PRESETS)),
+  upTo: oneOf(STAGES),
+  rerankPassages: oneOf(["windows", "chunks"]),
+  rerankOrder: oneOf(["fuse", "replace"]),
+  fusion: (name, value) => typeof value === "function" || oneOf(FUSION_METHODS)(name, value),
+  limit: count,
+  sections: count,
+  candidates: count,
+  maxTokens: count,
+  rerankDepth(name, value) {
+    count(name, value);
+    numberThat(`at most ${MAX_RERANK_DEPTH}`, (depth) => depth <= MAX_RERANK_DEPTH)(name, value);
+  },
+  alpha: numberThat("a number from 0 to 1", (value) => value >= 0 && value <= 1),
+  k: weight,
+  weights(name, weights) {
+    for (const [list, value] of Object.entries(weights as object))
+      if (value !== undefined) weight(`${name}.${list}`, value);
+  },
+  languages: rule(
+    '"all" or a list of language tags',
+    (all) => all === "all" || (Array.isArray(all) && all.every((tag) => typeof tag === "string")),
+  ),
+  retrievers: rule(
+    'a list of "keyword", "meaning" or retrievers',
+    (all) => Array.isArray(all) && all.length > 0 && all.every(isRetriever),
+  ),
+};
+
 /** The defaults, under the preset, under the options of opening, under those of the call. */
 export function settle(opened: PipelineOptions, called: AllOptions): Settings {
   const given: AllOptions = Object.fromEntries(
     [opened, called].flatMap(Object.entries).filter(([, value]) => value !== undefined),
   );
-  const optional = <Value>(
-    name: string,
-    value: Value | undefined,
-    isFine: (value: Value) => boolean,
-    expected: string,
-  ) => check(name, value, value === undefined || isFine(value), expected);
-  const oneOf = (name: string, value: unknown, choices: readonly unknown[]) =>
-    optional(name, value, (value) => choices.includes(value), `one of ${choices.join(", ")}`);
-  const upTo = (max: number) => (value: number) => typeof value === "number" && value >= 0 && value <= max;
-
-  const {
-    preset,
-    limit,
-    sections,
-    candidates,
-    maxTokens,
-    rerankDepth,
-    retrievers,
-    fusion,
-    k,
-    alpha,
-    weights = {},
-  } = given;
-  oneOf("preset", preset, Object.keys(PRESETS));
-  oneOf("upTo", given.upTo, STAGES);
-  oneOf("rerankPassages", given.rerankPassages, ["windows", "chunks"]);
-  oneOf("rerankOrder", given.rerankOrder, ["fuse", "replace"]);
-  if (typeof fusion !== "function") oneOf("fusion", fusion, FUSION_METHODS);
-  for (const [name, count] of Object.entries({ limit, sections, candidates, maxTokens, rerankDepth })) {
-    optional(
-      name,
-      count,
-      (count) => count === Infinity || (Number.isInteger(count) && count > 0),
-      "a whole number from 1 up",
-    );
-  }
-  optional("rerankDepth", rerankDepth, upTo(MAX_RERANK_DEPTH), `at most ${MAX_RERANK_DEPTH}`);
-  optional("alpha", alpha, upTo(1), "a number from 0 to 1");
-  for (const [name, value] of [
-    ["k", k] as const,
-    ...Object.entries(weights).map(([list, weight]) => [`weights.${list}`, weight] as const),
-  ]) {
-    optional(name, value, upTo(Number.MAX_VALUE), "a number from 0 up");
-  }
-  const isTags = (all: unknown) => Array.isArray(all) && all.every((tag) => typeof tag === "string");
-  optional(
-    "languages",
-    given.languages,
-    (all) => all === "all" || isTags(all),
-    '"all" or a list of language tags',
-  );
-  const isRetriever = (each: unknown) =>
-    each === "keyword" || each === "meaning" || typeof (each as Retriever)?.retrieve === "function";
-  optional(
-    "retrievers",
-    retrievers,
-    (all) => Array.isArray(all) && all.length > 0 && all.every(isRetriever),
-    'a list of "keyword", "meaning" or retrievers',
-  );
-
-  const settings = { ...DEFAULTS, ...PRESETS[preset ?? "default"], ...given, ...checkedSelection(given) };
+  checkFields(given, RULES);
+  const settings = {
+    ...DEFAULTS,
+    ...PRESETS[given.preset ?? "default"],
+    ...given,
+    ...checkedSelection(given),
+  };
   return {
     ...settings,
     fusion: typeof settings.fusion === "function" ? settings.fusion : fusionBy(settings.fusion, settings.k),

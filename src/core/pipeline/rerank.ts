@@ -2,15 +2,15 @@ import { passageOf } from "../documents/chunks.ts";
 import { check } from "../errors.ts";
 import { conviction, type List, leadingChunks, rankByLogits, withUnjudged } from "../ranking/fusion.ts";
 import { bestChunkScore, pageScore } from "../ranking/pages.ts";
-import type { Run, Step } from "./pipeline.ts";
+import type { QueryState, StageResult } from "./state.ts";
 
 /** A reranker does as well on this much of a chunk as on all of it, in a third of the time. */
 const WINDOW_TOKENS = 32;
 
 /** The reranker's order of the leading chunks' pages, unless there is none that it can read. */
 export async function rerankedList(
-  { sources, settings, query, weights }: Omit<Run, "steps">,
-  before: Step,
+  { sources, settings, query, weights }: QueryState,
+  before: StageResult,
 ): Promise<List | undefined> {
   const { reranker, rerankDepth, signal } = settings;
   const isReadable = ({ chunk }: { chunk: number }) => !!reranker || (sources.canRerank?.(chunk) ?? true);
@@ -27,7 +27,7 @@ export async function rerankedList(
   if (chunks.length === 0) return undefined;
   const passages = chunks.map(passageOf);
   const logits = Array.from(
-    await (reranker?.score(query.text, passages, { signal }) ?? sources.rerank(query.text, passages, signal)),
+    await (reranker?.score(query.text, passages, { signal }) ?? sources.rerank(query.text, passages)),
   );
   check(
     "The reranker's answer",

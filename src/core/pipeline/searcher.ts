@@ -1,6 +1,6 @@
 import type { Metadata } from "../documents/metadata.ts";
-import { type Hit, type Outcome, problemOf, type Results, STAGES, type Stage } from "../engine/results.ts";
-import { check, codeOf, type ErrorCode, InklingError } from "../errors.ts";
+import { type Hit, type Outcome, type Results, STAGES, type Stage } from "../engine/results.ts";
+import { check, codeOf, type ErrorCode, InklingError, problemOf } from "../errors.ts";
 import { fusePages } from "../ranking/fusion.ts";
 import { abortable } from "../util/abortable.ts";
 import { answerContext, type Context } from "./answer-context.ts";
@@ -12,7 +12,8 @@ import {
   type Settings,
   settle,
 } from "./options.ts";
-import { type Run, runStages, type Sources } from "./pipeline.ts";
+import { runStages } from "./pipeline.ts";
+import type { Answerer, Sources } from "./state.ts";
 
 /** A page's vector says more of it than a dozen of its words do. */
 const SIMILAR_ALPHA = 0.7;
@@ -78,7 +79,7 @@ export abstract class Searcher<Meta = Metadata> {
   }
 
   /** @internal The present state, for one query to read from start to end. */
-  protected abstract pin(settings: Pick<Settings, "languages">): Promise<Sources>;
+  protected abstract pin(settings: Pick<Settings, "languages" | "signal">): Promise<Sources>;
 
   /** @internal Whether this failure came from reading a state that has since been replaced. */
   protected abstract isOutdated(sources: Sources, code: ErrorCode): Promise<boolean>;
@@ -91,12 +92,7 @@ export abstract class Searcher<Meta = Metadata> {
   }
 
   /** @internal */
-  async *run<Answer>(
-    query: string,
-    options: object,
-    everyStage: boolean,
-    answer: (run: Run) => Promise<Answer>,
-  ) {
+  async *run<Answer>(query: string, options: object, everyStage: boolean, answer: Answerer<Answer>) {
     check("The query", query, typeof query === "string", "a string");
     const settings = this.settle(options);
     const reachOf = () => (settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings));
@@ -128,7 +124,7 @@ export abstract class Searcher<Meta = Metadata> {
     { signal, languages }: Pick<Settings, "signal" | "languages">,
   ) {
     for (let restarts = 0; ; restarts++) {
-      const sources = await abortable(this.pin({ languages }), signal);
+      const sources = await abortable(this.pin({ languages, signal }), signal);
       const mustRestart = async (code?: ErrorCode) =>
         code && restarts < MAX_RESTARTS && (await abortable(this.isOutdated(sources, code), signal));
       try {

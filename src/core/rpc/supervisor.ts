@@ -1,37 +1,117 @@
 import type { Remote } from "comlink";
-import { InklingError } from "../errors.ts";
-import { type Connection, connect, type Thread } from "./connection.ts";
+import { codeOf } from "../errors.ts";
+import { type Call, closedError, type Thread, WorkerGroup } from "./workers.ts";
 
-/** A worker that starts when it is first called, and again after it has died. Calls in flight at its death reject. */
-export class RevivedWorker<Api> {
-  private current: { connection: Connection<Api>; ready: Promise<unknown> } | undefined;
-  private closed = false;
+/** Work is not run again if the workers before these died as recently as this. */
+const RETRY_PAUSE_MS = 10_000;
+
+/** Connects workers through `group`, and resolves once they can take calls. */
+export type Start<Api> = (group: WorkerGroup) => Promise<Call<Api>[]>;
+
+export interface Policy {
+  /** Work whose worker dies is run again on new workers. Only for work that changes nothing. */
+  retries?: boolean;
+  /** Any error of the work spoils the workers, not only their death. */
+  isFragile?: boolean;
+  /** How long to refuse work after this failure, which is one of `failures` since work last succeeded. */
+  backoffMs?(failures: readonly unknown[]): number;
+}
+
+interface Generation<Api> {
+  group: WorkerGroup;
+  workers: Promise<Call<Api>[]>;
+  isReady?: boolean;
+  /** Set at its failure. */
+  mayRetry?: boolean;
+}
+
+/** Keeps workers running: they start when they are first needed, and again after a failure. */
+export class Supervisor<Api> {
+  private current: Generation<Api> | undefined;
+  private failures: unknown[] = [];
+  private failedAt = -Infinity;
+  private refusal: { until: number; error: unknown } | undefined;
 
   constructor(
-    private readonly start: () => Thread,
-    private readonly setUp: (api: Remote<Api>) => Promise<unknown>,
+    private readonly start: Start<Api>,
+    private readonly policy: Policy = {},
   ) {}
 
-  async call<Value>(run: (api: Remote<Api>) => Promise<Value>): Promise<Value> {
-    if (this.closed)
-      throw new InklingError("closed", "This collection has been closed. Open it again to use it.");
-    if (!this.current?.connection.alive) {
-      const connection = connect<Api>(this.start());
-      this.current = { connection, ready: connection.call(this.setUp) };
-      this.current.ready.catch(connection.close);
+  get isReady(): boolean {
+    return !!this.current?.isReady && !this.current.group.reason;
+  }
+
+  async ready(): Promise<void> {
+    await this.generation().workers;
+  }
+
+  /** Calls the first worker. */
+  readonly call: Call<Api> = (run) => this.run(([first]) => first!(run));
+
+  /** An abort of `signal` is no failure of the workers. */
+  async run<Value>(work: (workers: Call<Api>[]) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+    const generation = this.generation();
+    const workers = await generation.workers;
+    try {
+      const value = await work(workers);
+      this.failures = [];
+      return value;
+    } catch (error) {
+      const isAborted = signal?.aborted && error === signal.reason;
+      if (error !== generation.group.reason && (isAborted || !this.policy.isFragile)) throw error;
+      this.fail(generation, error);
+      if (!generation.mayRetry) throw generation.group.reason;
+      return this.run(work, signal);
     }
-    const { connection, ready } = this.current;
-    await ready;
-    return connection.call(run);
   }
 
-  /** Frees the worker until the next call. */
-  rest(): void {
-    this.current?.connection.close();
+  /** Frees the workers until the next call. */
+  stop(): void {
+    this.current?.group.close();
   }
 
-  close(): void {
-    this.closed = true;
-    this.rest();
+  close(error: unknown = closedError()): void {
+    this.refusal = { until: Infinity, error };
+    this.current?.group.close(error);
   }
+
+  private generation(): Generation<Api> {
+    if (this.refusal && Date.now() < this.refusal.until) throw this.refusal.error;
+    if (this.current && !this.current.group.reason) return this.current;
+    const group = new WorkerGroup();
+    const generation: Generation<Api> = { group, workers: this.start(group) };
+    generation.workers.then(
+      () => Object.assign(generation, { isReady: true }),
+      (error) => this.fail(generation, error),
+    );
+    this.current = generation;
+    return generation;
+  }
+
+  /** Every call that was under way reports the failure, and the first one counts. */
+  private fail(generation: Generation<Api>, error: unknown): void {
+    generation.group.close(error);
+    const { reason } = generation.group;
+    if (generation.mayRetry !== undefined || codeOf(reason) === "closed") return;
+    const [now, { retries = false, backoffMs }] = [Date.now(), this.policy];
+    generation.mayRetry =
+      retries && codeOf(reason) === "worker-failed" && now - this.failedAt >= RETRY_PAUSE_MS;
+    this.failedAt = now;
+    if (!backoffMs || this.refusal?.until === Infinity) return;
+    this.failures.push(reason);
+    this.refusal = { until: now + backoffMs(this.failures), error: reason };
+  }
+}
+
+/** Starts a single worker, which is ready once `setUp` has run in it. */
+export function oneWorker<Api>(
+  spawn: () => Thread,
+  setUp: (api: Remote<Api>) => Promise<unknown>,
+  heartbeatMs?: number,
+): Start<Api> {
+  return async (group) => {
+    const call = group.connect<Api>(spawn(), heartbeatMs);
+    await call(setUp);
+    return [call];
+  };
 }

@@ -31,17 +31,3 @@ export function readingOf(
     version: folders.sort((a, b) => b.folder.length - a.folder.length)[0]?.name,
   };
 }
-
-/** Those of this page, among the sites at these addresses. */
-export function whereaboutsIn(roots: readonly string[]): Whereabouts {
-  const decoded = (path: string) =>
-    new URLSearchParams(`=${path.replace(/[+&]/g, encodeURIComponent)}`).get("")!;
-  const here = location.href.replace(/[?#].*/s, "");
-  return {
-    lang: globalThis.document?.documentElement.lang ?? "",
-    // The last slash makes `/v1` the folder that it stands for.
-    paths: roots.map((root) =>
-      `${here}/`.startsWith(root) ? `${decoded(here.slice(root.length))}/` : undefined,
-    ),
-  };
-}

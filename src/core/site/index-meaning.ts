@@ -50,8 +50,10 @@ export class IndexMeaning {
     part: Part,
     words: readonly string[],
     embedding?: Vector,
+    signal?: AbortSignal,
   ): Promise<void> {
     const [{ sum, knownShare }, projection] = await this.load(part, words, embedding !== undefined);
+    signal?.throwIfAborted();
     if (!embedding) {
       if (sum.some(Boolean) && !(await this.scanNearby(scores, part, sum)))
         await this.scan(scores, part, sum, 0);

@@ -1,17 +1,40 @@
+import { languageKey } from "../analysis/language-tags.ts";
 import type { EngineCalls } from "../engine/engine.ts";
 import { remoteEngine } from "../engine/remote-engine.ts";
 import { STAGES, type Stage } from "../engine/results.ts";
-import { InklingError } from "../errors.ts";
+import { check, InklingError } from "../errors.ts";
 import type { Device, IndexInfo } from "../format/manifest.ts";
 import { embedWith, type Models } from "../inference/models.ts";
 import type { ModelStage } from "../inference/options.ts";
-import type { Sources } from "../pipeline/pipeline.ts";
+import type { Settings } from "../pipeline/options.ts";
+import type { Sources } from "../pipeline/state.ts";
 import type { Vector } from "../vectors/vectors.ts";
 import type { Build } from "./build.ts";
 import type { Chosen } from "./site-engines.ts";
 
 /** A head and a tail. */
 const CODE_BYTES = 48;
+
+/** The indexes of these languages. By default, those of the page being read, with the others to fall back on. */
+export function select(
+  build: Build,
+  { languages, signal }: Pick<Settings, "languages" | "signal">,
+): Selection {
+  const among = (wanted: readonly (string | undefined)[]) =>
+    build.indexes.flatMap(({ language }, at) => (wanted.includes(language) ? at : []));
+  const all = among(build.languages);
+  if (languages === "all") return new Selection(build, all, signal);
+  if (languages) {
+    const chosen = among(languages.map(languageKey));
+    check("languages", languages, chosen.length > 0, `a list with one of ${build.languages.join(", ")}`);
+    return new Selection(build, chosen, signal);
+  }
+  const own = among([build.reading.language]);
+  if (own.length === 0 || own.length === all.length) return new Selection(build, all, signal);
+  const narrow = new Selection(build, own, signal);
+  narrow.wider = new Selection(build, all, signal, narrow);
+  return narrow;
+}
 
 /** The indexes of a build that one query searches. */
 export class Selection implements Sources {
@@ -27,9 +50,10 @@ export class Selection implements Sources {
   constructor(
     readonly build: Build,
     chosen: Chosen,
+    private readonly signal?: AbortSignal,
     private readonly narrower?: Selection,
   ) {
-    this.engine = remoteEngine((method, args) => build.bundle.ask(chosen, method, args));
+    this.engine = remoteEngine(build.bundle.engines, chosen, signal);
     this.indexes = chosen.map((at) => build.indexes[at]!);
     const languages = [...new Set(this.indexes.map(({ language }) => language))];
     this.languages = build.languages.length > 1 ? languages : undefined;
@@ -76,12 +100,12 @@ export class Selection implements Sources {
   async embed(query: string): Promise<(Vector | undefined)[]> {
     const { embedder } = this.build;
     if (embedder) return embedWith(embedder, [query], "query");
-    const vectors = new Map(this.having("model").map((models) => [models, models.embed(query)]));
+    const vectors = new Map(this.having("model").map((models) => [models, models.embed(query, this.signal)]));
     return Promise.all(this.indexes.map((index) => vectors.get(this.build.modelsOf(index))));
   }
 
-  rerank(query: string, passages: string[], signal?: AbortSignal): Promise<number[]> {
-    return this.reranking!.rerank(query, passages, signal);
+  rerank(query: string, passages: string[]): Promise<number[]> {
+    return this.reranking!.rerank(query, passages, this.signal);
   }
 
   unrelated(): number | undefined {

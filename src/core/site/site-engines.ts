@@ -1,6 +1,7 @@
 import { Analyser, type Grammar } from "../analysis/analyser.ts";
-import { Engine } from "../engine/engine.ts";
 import type { Meaning } from "../engine/meaning.ts";
+import { EngineHost } from "../engine/remote-engine.ts";
+import { SearchIndex } from "../engine/search-index.ts";
 import { Segment } from "../engine/segment.ts";
 import { type Part, Segments } from "../engine/segments.ts";
 import { InklingError, messageOf } from "../errors.ts";
@@ -23,19 +24,20 @@ export interface BundleSource {
 /** Some of the bundles' indexes, by their places among all of them. */
 export type Chosen = readonly number[];
 
-/** Makes an engine for any choice of indexes. Nothing of an index is loaded before it is chosen. */
-export class SiteEngines {
-  private readonly indexes: { info: IndexInfo; source: BundleSource; bundle: number }[];
+/** Answers for any choice of the bundles' indexes. Nothing of an index is loaded before it is chosen. */
+export class SiteEngines extends EngineHost<Chosen> {
+  private indexes: { info: IndexInfo; source: BundleSource; bundle: number }[] = [];
 
-  constructor(sources: readonly BundleSource[]) {
+  /** Call it once, before any question. */
+  open(sources: readonly BundleSource[]): this {
     this.indexes = sources.flatMap((source, bundle) =>
       source.manifest.indexes.map((info) => ({ info, source, bundle })),
     );
+    return this;
   }
 
-  async ask(chosen: Chosen, method: keyof Engine, args: unknown[]): Promise<unknown> {
-    const engine = await this.engine(chosen.join());
-    return Reflect.apply(engine[method], engine, args);
+  protected indexOf(chosen: Chosen): Promise<SearchIndex> {
+    return this.joined(chosen.join());
   }
 
   private readonly index = memoize(async (number: number) => {
@@ -46,6 +48,7 @@ export class SiteEngines {
           throw new InklingError(
             "network",
             `${info.grammar} could not be loaded (${messageOf(error)}). Try again.`,
+            { cause: error },
           );
         })
       : undefined;
@@ -62,7 +65,7 @@ export class SiteEngines {
     };
   });
 
-  private readonly engine = memoize(async (chosen: string) => {
+  private readonly joined = memoize(async (chosen: string) => {
     const indexes = await Promise.all(chosen.split(",").map((number) => this.index(Number(number))));
     const segments = new Segments(indexes.flatMap(({ parts }) => parts));
     const placeOf = (part: Part) =>
@@ -71,13 +74,14 @@ export class SiteEngines {
     const meaning: Meaning = {
       load: (words, withModel) =>
         segments.each(async (part) => meaningOf(part)?.load(part, words, withModel)),
-      async addScores(scores, { words, embeddings = [] }) {
+      async addScores(scores, { words, embeddings = [] }, _wanted, signal) {
         await segments.each(async (part) =>
           meaningOf(part)?.addScores(
             scores,
             part,
             words,
             embeddings[embeddings.length > 1 ? placeOf(part) : 0],
+            signal,
           ),
         );
       },
@@ -86,6 +90,6 @@ export class SiteEngines {
       closestSentence: async (part, chunk, words) => meaningOf(part)?.closestSentence(part, chunk, words),
     };
     const { realWords } = indexes.find(({ realWords }) => realWords) ?? {};
-    return new Engine(segments, meaning, async (word) => (await realWords?.get(word)) !== undefined);
+    return new SearchIndex(segments, meaning, async (word) => (await realWords?.get(word)) !== undefined);
   });
 }

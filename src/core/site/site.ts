@@ -4,18 +4,16 @@ import type { Device, Manifest } from "../format/manifest.ts";
 import { type Machine, Models } from "../inference/models.ts";
 import type { LoadOptions, ModelStage } from "../inference/options.ts";
 import type { Embedder, PipelineOptions, Settings } from "../pipeline/options.ts";
-import type { Sources } from "../pipeline/pipeline.ts";
 import { Searcher } from "../pipeline/searcher.ts";
+import type { Sources } from "../pipeline/state.ts";
 import { Build, type OpenBundle } from "./build.ts";
 import type { Reading } from "./current-page.ts";
-import type { Selection } from "./selection.ts";
+import { type Selection, select } from "./selection.ts";
 
 /** What a redeploy under an open page looks like; some hosts answer a missing blob with their home page. */
 const SIGNS_OF_REDEPLOY: readonly ErrorCode[] = ["blob-missing", "blob-corrupt", "closed"];
-/** A query whose worker dies is run again, but not if the worker before it died as recently as this. */
-const REVIVAL_PAUSE_MS = 10_000;
 
-/** Opens the build that is deployed now. If that is `current` and still runs, it may give that back. */
+/** Opens the build that is deployed now. If that is `current`, it may give that back. */
 type Opener = (current?: OpenBundle) => Promise<OpenBundle>;
 
 type LanguagesOption = Pick<Settings, "languages">;
@@ -29,7 +27,6 @@ export interface SitePipeline extends PipelineOptions {
 export class Site extends Searcher {
   private build!: Build;
   private reopening: Promise<void> | undefined;
-  private revivedAt = -Infinity;
   private closed = false;
 
   private constructor(
@@ -111,22 +108,16 @@ export class Site extends Searcher {
   }
 
   /** @internal */
-  protected async pin({ languages }: LanguagesOption): Promise<Selection> {
+  protected async pin(options: Pick<Settings, "languages" | "signal">): Promise<Selection> {
     if (this.closed)
       throw new InklingError("closed", "This site has been closed. Open it again to search it.");
-    if (!this.build.bundle.isAlive()) await this.reopen();
-    return this.select(languages);
+    return select(this.build, options);
   }
 
   /** @internal */
   protected async isOutdated(sources: Sources, code: ErrorCode): Promise<boolean> {
     const { build } = sources as Selection;
-    if (code === "worker-failed" && !build.bundle.isAlive()) {
-      if (this.build === build && !this.reopening) {
-        if (Date.now() - this.revivedAt < REVIVAL_PAUSE_MS) return false;
-        this.revivedAt = Date.now();
-      }
-    } else if (!SIGNS_OF_REDEPLOY.includes(code)) return false;
+    if (!SIGNS_OF_REDEPLOY.includes(code)) return false;
     if (this.build === build) await this.reopen().catch(() => {});
     return this.build !== build;
   }
@@ -139,23 +130,23 @@ export class Site extends Searcher {
   }
 
   private select(languages?: Settings["languages"]): Selection {
-    return this.build.select(languages);
+    return select(this.build, { languages });
   }
 
   private gather(of: (manifest: Manifest) => string[] | undefined): string[] {
     return [...new Set(this.build.bundle.manifests.flatMap((manifest) => of(manifest) ?? []))];
   }
 
-  /** Moves to the build that is deployed now, unless that is the one in use and its engine still runs. */
+  /** Moves to the build that is deployed now, unless that is the one in use. */
   private reopen(): Promise<void> {
     const open = async () => {
       if (this.closed) return;
       const current = this.build?.bundle;
       const bundle = await this.openBundle(current);
       if (bundle === current) return;
-      if (this.closed || (current && isRunning(current, bundle.manifests))) return bundle.close();
+      if (this.closed || (current && isSameBuild(current, bundle.manifests))) return bundle.close?.();
       if (bundle.manifests.some(({ indexes }) => indexes.length === 0)) {
-        bundle.close();
+        bundle.close?.();
         throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
       }
       this.build?.close();
@@ -168,7 +159,7 @@ export class Site extends Searcher {
   }
 }
 
-/** @internal Whether this bundle is of these manifests' build, and can still answer. */
-export function isRunning(bundle: OpenBundle, manifests: readonly Manifest[]): boolean {
-  return bundle.isAlive() && JSON.stringify(bundle.manifests) === JSON.stringify(manifests);
+/** @internal */
+export function isSameBuild(bundle: OpenBundle, manifests: readonly Manifest[]): boolean {
+  return JSON.stringify(bundle.manifests) === JSON.stringify(manifests);
 }

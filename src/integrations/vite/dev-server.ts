@@ -1,16 +1,22 @@
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join, posix, resolve } from "node:path";
+import type { SitePage } from "inkling-search/node";
+import {
+  BUNDLE_FOLDER,
+  DEFAULT_GLOB,
+  listSite,
+  MANIFEST_FILE,
+  messageOf,
+  packageFile,
+  pathInside,
+  readHtml,
+  siteRoot,
+  staticHost,
+  targetOf,
+} from "inkling-search/node/internal";
 import picomatch from "picomatch";
 import type { ViteDevServer } from "vite";
-import { messageOf } from "../../core/errors.ts";
-import { BUNDLE_FOLDER, MANIFEST_FILE } from "../../core/format/manifest.ts";
-import type { SitePage } from "../../node/indexer/options.ts";
-import { DEFAULT_GLOB } from "../../node/indexer/pages/pages.ts";
-import { packageFile } from "../../node/io/package-files.ts";
-import { listSite, pathInside, siteRoot, targetOf } from "../../node/io/site-files.ts";
-import { staticHost } from "../../node/io/static-host.ts";
-import { readHtml } from "../../node/io/text-file.ts";
 
 const isPage = picomatch(DEFAULT_GLOB, { nocase: true });
 

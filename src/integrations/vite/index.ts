@@ -1,11 +1,8 @@
 /** `inkling-search/vite`: indexes the pages that Vite builds, and serves the bundle while it is in development. */
 import { join, posix, resolve } from "node:path";
+import { type IndexOptions, indexSite, type SitePage, writeModels } from "inkling-search/node";
+import { BUNDLE_FOLDER, listOf } from "inkling-search/node/internal";
 import type { Plugin, ResolvedConfig } from "vite";
-import { BUNDLE_FOLDER } from "../../core/format/manifest.ts";
-import { indexSite } from "../../node/indexer/index-site.ts";
-import { listOf } from "../../node/indexer/list-of.ts";
-import type { IndexOptions, SitePage } from "../../node/indexer/options.ts";
-import { writeModels } from "../../node/indexer/write-models.ts";
 import { serveBundle, sourcePages } from "./dev-server.ts";
 
 /** A function is called for each build, and in development again after a file changes. */

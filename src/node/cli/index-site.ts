@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Config, MAX_TIME_BUDGET } from "../../core/config.ts";
+import { LINK_STYLES } from "../../core/documents/addresses.ts";
 import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
 import { InklingError } from "../../core/errors.ts";
-import { type Config, LINK_STYLES, MAX_TIME_BUDGET } from "../config/config.ts";
 import { findConfig, loadConfig } from "../config/load-config.ts";
 import { indexSite } from "../indexer/index-site.ts";
 import { DEFAULT_GLOB } from "../indexer/pages/pages.ts";

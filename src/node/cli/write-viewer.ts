@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import prettyBytes from "pretty-bytes";
-import { plural } from "../io/reporter.ts";
+import { plural } from "../../core/util/plural.ts";
 import { printable, terminal } from "../io/terminal.ts";
 import { type ViewerOptions, writeViewer } from "../viewer/write-viewer.ts";
 import { wholeNumber, withBundleOptions } from "./arguments.ts";

@@ -1,32 +1,22 @@
-import { languageKey } from "../../core/analysis/language-tags.ts";
+import {
+  aboveZero,
+  anyObject,
+  anyString,
+  checkFields,
+  languageTag,
+  listOf,
+  numberThat,
+  oneOf,
+  type Rule,
+  rule,
+  stringThat,
+} from "../../core/checks.ts";
+import { type Config, MAX_TIME_BUDGET } from "../../core/config.ts";
+import { LINK_STYLES } from "../../core/documents/addresses.ts";
 import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
-import { isPlainObject } from "../../core/documents/metadata.ts";
-import { check, InklingError } from "../../core/errors.ts";
-import { type Config, LINK_STYLES, MAX_TIME_BUDGET } from "./config.ts";
 
-/** Throws unless the value, which is known by this name, is right. */
-type Rule = (name: string, value: unknown) => void;
-
-const rule =
-  (expected: string, isFine: (value: unknown) => boolean): Rule =>
-  (name, value) =>
-    check(name, value, isFine(value), expected);
-
-const anyString = rule("a string", (value) => typeof value === "string");
-const text = rule("a string that is not empty", (value) => typeof value === "string" && value.trim() !== "");
+const text = stringThat("a string that is not empty", (value) => value.trim() !== "");
 const boolean = rule("true or false", (value) => typeof value === "boolean");
-
-function oneOf(choices: readonly unknown[]): Rule {
-  return rule(`one of ${choices.join(", ")}`, (value) => choices.includes(value));
-}
-
-function listOf(item: Rule, fewest = 0): Rule {
-  return (name, value) => {
-    const expected = fewest > 0 ? `a list of at least ${fewest}` : "a list";
-    check(name, value, Array.isArray(value) && value.length >= fewest, expected);
-    for (const [at, each] of (value as unknown[]).entries()) item(`${name}[${at}]`, each);
-  };
-}
 
 function oneOrMore(item: Rule): Rule {
   return (name, value) => (Array.isArray(value) ? listOf(item, 1) : item)(name, value);
@@ -34,7 +24,7 @@ function oneOrMore(item: Rule): Rule {
 
 function recordOf(item: Rule): Rule {
   return (name, value) => {
-    check(name, value, isPlainObject(value), "an object");
+    anyObject(name, value);
     for (const [key, each] of Object.entries(value as object)) {
       text(`A key of ${name}`, key);
       item(`${name}[${JSON.stringify(key)}]`, each);
@@ -54,29 +44,22 @@ const RULES: Record<keyof Config, Rule> = {
   linkStyle: oneOf(LINK_STYLES),
   versions: (name, value) => typeof value === "boolean" || recordOf(oneOrMore(anyString))(name, value),
   synonyms: listOf(listOf(text, 2)),
-  boosts: recordOf(rule("a number above 0", (value) => Number.isFinite(value) && (value as number) > 0)),
+  boosts: recordOf(aboveZero),
   pins: recordOf(oneOrMore(text)),
   keywordOnly: boolean,
   fromDisk: boolean,
-  timeBudget: rule(
+  timeBudget: numberThat(
     `a number of seconds above 0 and up to ${MAX_TIME_BUDGET}`,
-    (value) => typeof value === "number" && value > 0 && value <= MAX_TIME_BUDGET,
+    (value) => value > 0 && value <= MAX_TIME_BUDGET,
   ),
-  language: rule(
-    "a language tag, such as en or pt-BR",
-    (value) => typeof value === "string" && !!languageKey(value),
-  ),
+  language: languageTag,
   embedder: text,
   reranker: (name, value) => value === false || text(name, value),
   queryPrefix: anyString,
   passagePrefix: anyString,
   cache: text,
-  sharedModels(name, value) {
-    check(name, value, isPlainObject(value), "an object");
-    const given = value as Record<string, unknown>;
-    checkKeys(given, ["folder", "url"], `${name}.`);
-    for (const key of ["folder", "url"]) text(`${name}.${key}`, given[key]);
-  },
+  sharedModels: (name, value) =>
+    checkOptions(name, value, { folder: text, url: text }, `${name}.`, ["folder", "url"]),
 };
 
 /** Pagefind's names for our options, in the form of `plain`. */
@@ -91,16 +74,23 @@ const PAGEFIND_NAMES = new Map<string, keyof Config>([
 
 /** A key whose value is `undefined` is left out, so that it can come from an unset variable. */
 export function checkConfig(value: unknown): Config {
-  check("The configuration", value, isPlainObject(value), "an object");
-  checkKeys(value as object, Object.keys(RULES));
-  const given = Object.entries(value as object).filter(([, each]) => each !== undefined);
-  for (const [key, each] of given) RULES[key as keyof Config](key, each);
-  return Object.fromEntries(given);
+  checkOptions("The configuration", value, RULES);
+  return Object.fromEntries(Object.entries(value as object).filter(([, each]) => each !== undefined));
 }
 
-function checkKeys(object: object, known: readonly string[], path = ""): void {
-  const unknown = Object.keys(object).find((key) => !known.includes(key));
-  if (unknown === undefined) return;
+function checkOptions(
+  name: string,
+  value: unknown,
+  rules: Record<string, Rule>,
+  path = "",
+  required?: string[],
+): void {
+  anyObject(name, value);
+  const unknown = (key: string) => notAnOption(key, Object.keys(rules), path);
+  checkFields(value as object, rules, { nameOf: (key) => path + key, required, unknown });
+}
+
+function notAnOption(unknown: string, known: readonly string[], path: string): string {
   const plain = (key: string) => key.toLowerCase().replace(/[^a-z]/g, "");
   const meant = known.find(
     (key) =>
@@ -108,5 +98,5 @@ function checkKeys(object: object, known: readonly string[], path = ""): void {
       plain(key).replace(/s$/, "") === plain(unknown).replace(/s$/, ""),
   );
   const advice = meant ? `Did you mean "${path}${meant}"?` : `The options are ${known.join(", ")}.`;
-  throw new InklingError("bad-input", `"${path}${unknown}" is not an option. ${advice}`);
+  return `"${path}${unknown}" is not an option. ${advice}`;
 }

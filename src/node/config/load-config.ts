@@ -3,10 +3,10 @@ import { rm, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { transform } from "sucrase";
+import type { Config } from "../../core/config.ts";
 import { InklingError, messageOf } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
 import { checkConfig } from "./check-config.ts";
-import type { Config } from "./config.ts";
 
 const EXTENSIONS = [".ts", ".mts", ".js", ".mjs", ".cjs", ".json"];
 

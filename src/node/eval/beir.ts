@@ -5,8 +5,8 @@ import type { Document } from "../../core/documents/document.ts";
 import { InklingError } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
 import { type BeirRecord, beirDocument } from "./corpus.ts";
-import type { JudgedQuery } from "./judgements.ts";
 import { parseLines } from "./lines.ts";
+import type { JudgedQuery } from "./metrics.ts";
 import { hasRelevant } from "./metrics.ts";
 
 export interface BeirOptions {

@@ -1,6 +1,5 @@
-import { unescape as unescapePath } from "node:querystring";
-import { Addresses } from "../../core/documents/addresses.ts";
-import type { JudgedQuery } from "./judgements.ts";
+import { Addresses, decodePath } from "../../core/documents/addresses.ts";
+import type { JudgedQuery } from "./metrics.ts";
 
 /** Starts at a host's or a disk's root, and so perhaps above the site's. */
 const ROOTED = /^\s*([/\\]|[a-z]+:|[\w.-]+\.[a-z]{2,}\/)/i;
@@ -50,7 +49,7 @@ export function matchPages(
 
 function stepsOf(address: string): string[] {
   const path = address.trim().replace(/^([a-z]+:)?\/\/[^/]*|[?#].*/gis, "");
-  return unescapePath(path)
+  return decodePath(path)
     .split(/[/\\]/)
     .filter((step) => step && step !== ".");
 }

@@ -2,14 +2,8 @@ import { isPlainObject } from "../../core/documents/metadata.ts";
 import { InklingError } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
 import { parseLines } from "./lines.ts";
-import { type Grades, hasRelevant } from "./metrics.ts";
+import { type Grades, hasRelevant, type JudgedQuery } from "./metrics.ts";
 import { parseTable } from "./table.ts";
-
-export interface JudgedQuery {
-  query: string;
-  kind?: string;
-  grades: Grades;
-}
 
 /** Reads JSON Lines or a table. Pages are as the file names them. */
 export function readJudgedQueries(path: string): JudgedQuery[] {

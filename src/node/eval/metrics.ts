@@ -1,6 +1,12 @@
 /** Each judged page's grade; 0 is not relevant. */
 export type Grades = ReadonlyMap<string, number>;
 
+export interface JudgedQuery {
+  query: string;
+  kind?: string;
+  grades: Grades;
+}
+
 export const CUTOFF = 10;
 
 export const METRICS = ["ndcg@10", "recall@10", "mrr@10", "hit@5"] as const;

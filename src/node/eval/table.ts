@@ -1,8 +1,8 @@
 /** Judged queries as a spreadsheet saves them: a row for each query and page. */
 import { type Info, parse } from "csv-parse/sync";
 import { InklingError, messageOf } from "../../core/errors.ts";
-import type { JudgedQuery } from "./judgements.ts";
 import { atLine } from "./lines.ts";
+import type { JudgedQuery } from "./metrics.ts";
 import { hasRelevant } from "./metrics.ts";
 
 /** In their order where there is no header. */

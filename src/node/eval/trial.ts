@@ -2,12 +2,12 @@ import { STAGES, type Stage } from "../../core/engine/results.ts";
 import { InklingError } from "../../core/errors.ts";
 import { answerHits } from "../../core/pipeline/answer-hits.ts";
 import type { SearchOptions } from "../../core/pipeline/options.ts";
-import type { Run, Sources } from "../../core/pipeline/pipeline.ts";
+import type { QueryState, Sources, StageResult } from "../../core/pipeline/state.ts";
 import { onceAFamily, type Ranking } from "../../core/ranking/pages.ts";
 import type { Site } from "../../core/site/site.ts";
 import type { Reporter } from "../io/reporter.ts";
 import { matchPages } from "./judged-pages.ts";
-import type { JudgedQuery } from "./judgements.ts";
+import type { JudgedQuery } from "./metrics.ts";
 import { CUTOFF } from "./metrics.ts";
 
 /** Meaning alone: by the word table, and by the model. The `keyword` stage is keywords alone. */
@@ -82,14 +82,14 @@ function meaningOf(stage: Stage): Order | undefined {
 /** A stage's order is the hits that a visitor gets, and below them the rest of its candidates. */
 function listReader() {
   const idsBySources = new Map<Sources, string[]>();
-  return async (run: Run) => {
-    const ids = idsBySources.get(run.sources) ?? (await run.sources.engine.pageIds());
-    idsBySources.set(run.sources, ids);
+  return async (state: QueryState, stages: readonly StageResult[]) => {
+    const ids = idsBySources.get(state.sources) ?? (await state.sources.engine.pageIds());
+    idsBySources.set(state.sources, ids);
     const named = (ranking: Ranking) => onceAFamily(ranking).map(({ page }) => ids[page]!);
-    const step = run.steps.at(-1)!;
+    const step = stages.at(-1)!;
     const listNamed = (name: string) => named(step.lists.find((list) => list.name === name)?.ranking ?? []);
 
-    const answer = await answerHits(run);
+    const answer = await answerHits(state, stages);
     const shown = answer.hits.map(({ id }) => id);
     const rest = shown.length < CUTOFF ? [] : named(step.pages());
     const lists: Answered["ranked"] = { [step.stage]: [...new Set([...shown, ...rest])] };

@@ -1,13 +1,12 @@
 import { basename, join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
+import type { Config } from "../../core/config.ts";
 import { InklingError } from "../../core/errors.ts";
 import { BUNDLE_FOLDER } from "../../core/format/manifest.ts";
 import { checkConfig } from "../config/check-config.ts";
-import type { Config } from "../config/config.ts";
 import type { Reporter } from "../io/reporter.ts";
 import { pathInside, realPath } from "../io/site-files.ts";
 import { terminal } from "../io/terminal.ts";
-import { removeDiskFiles, writeDiskFiles } from "./bundle/disk-files.ts";
 import { cacheFolder, writeBundle } from "./bundle/write-bundle.ts";
 import { listOf } from "./list-of.ts";
 import type { IndexOptions, IndexResult } from "./options.ts";
@@ -53,6 +52,8 @@ export async function indexSite({
     ...keys,
     siteName: site && basename(resolve(site)),
     versions: versions.size > 0 ? [...versions] : undefined,
+    // Records come last, and have no file to open from disk.
+    disk: !!options.fromDisk && documents.slice(0, documents.length - given.records.length),
   };
   let outOfTime = false;
   reporter.signal?.throwIfAborted();
@@ -67,9 +68,6 @@ export async function indexSite({
       return writeBundle(documents, { output, root }, { ...settled, keywordOnly: true }, reporter);
     },
   );
-  // Records come last, and have no file to open from disk.
-  const files = documents.slice(0, documents.length - given.records.length);
-  await (options.fromDisk ? writeDiskFiles(output, bundle.manifest, files) : removeDiskFiles(output));
   const run = { pages: documents.length, dropped, output };
   return {
     ...run,

@@ -1,4 +1,4 @@
-import type { Config, ModelConfig } from "../config/config.ts";
+import type { Config, ModelConfig } from "../../core/config.ts";
 import type { Reporter } from "../io/reporter.ts";
 
 /** A page that is not on disk. It is read as a file at that path would be. */

@@ -9,9 +9,9 @@ import {
   type ModelInfo,
 } from "../../core/format/manifest.ts";
 import { assetsOf, downloadBytes } from "../../core/inference/files.ts";
+import { plural } from "../../core/util/plural.ts";
 import { CLUSTER_CHUNKS, probesAmong } from "../../core/vectors/clusters.ts";
 import { pack } from "../io/files.ts";
-import { plural } from "../io/reporter.ts";
 import type { Bundle } from "./bundle/write-bundle.ts";
 import type { SitePages } from "./pages/pages.ts";
 

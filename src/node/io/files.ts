@@ -3,7 +3,6 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { InklingError } from "../../core/errors.ts";
 import type { Bytes } from "../../core/util/bytes.ts";
 
 /** Sixteen hex digits that stand for these parts, in this order. */
@@ -37,11 +36,4 @@ export async function replaceFile(path: string, bytes: Uint8Array): Promise<void
     await rm(temporary, { force: true });
     throw error;
   }
-}
-
-export function someoneElses(path: string): InklingError {
-  return new InklingError(
-    "bad-input",
-    `${path} is not a file that Inkling wrote. Move it, or choose another --output.`,
-  );
 }

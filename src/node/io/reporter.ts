@@ -6,7 +6,3 @@ export interface Reporter {
   /** Stops downloading and embedding. What they have done is kept in the cache. */
   signal?: AbortSignal;
 }
-
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -1,7 +1,7 @@
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
-import { serve, type Thread } from "../../core/rpc/connection.ts";
+import { serve, type Thread } from "../../core/rpc/workers.ts";
 import { packageFile } from "./package-files.ts";
 
 const STOP = "stop";
@@ -11,8 +11,8 @@ export function startThread(name: "model" | "page"): Thread {
   return {
     endpoint: endpointOf(worker),
     onFailure(listener) {
-      worker.on("error", (error) => listener(error.message));
-      worker.on("exit", (code) => listener(`it exited with code ${code}.`));
+      worker.on("error", listener);
+      worker.on("exit", (code) => listener(new Error(`it exited with code ${code}.`)));
     },
     // Ending a thread from outside aborts the process if it is inside the native runtime.
     terminate: () => worker.postMessage(STOP),

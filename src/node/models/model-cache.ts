@@ -22,7 +22,7 @@ import { nativeRuntime, startModelThread } from "./runtime.ts";
 
 /** Small enough to show progress by, and to lose little when a download breaks off. */
 const PART_BYTES = 2 ** 21;
-const LANES = Array.from({ length: 8 });
+const CONCURRENCY = 8;
 
 /** Converted models, laid out in the cache as they will be in a bundle. */
 export class ModelCache {
@@ -52,7 +52,9 @@ export class ModelCache {
 
     const refuse = (error: unknown): never => {
       this.reporter.signal?.throwIfAborted();
-      throw new InklingError(codeOf(error), `${model} cannot be used as the ${kind}. ${messageOf(error)}`);
+      throw new InklingError(codeOf(error), `${model} cannot be used as the ${kind}. ${messageOf(error)}`, {
+        cause: error,
+      });
     };
     const info = isWhole ? kept : await this.convert(source, kind, prefixes).catch(refuse);
     await replaceFile(noticePath(this.folder, info), Buffer.from(await noticeOf(source).catch(refuse)));
@@ -119,7 +121,7 @@ export class ModelCache {
   private async store(file: Bytes, size = PART_BYTES): Promise<Asset> {
     const parts = slicesOf(file, size);
     const asset = { folder: `models/${fingerprint([file])}`, parts: parts.length, bytes: 0 };
-    await distribute(LANES, [...partsOf(asset).entries()], async (_, [at, name]) => {
+    await distribute(CONCURRENCY, [...partsOf(asset).entries()], async ([at, name]) => {
       const path = join(this.folder, name);
       if (!existsSync(path)) await replaceFile(path, await pack(parts[at]!));
       const { size } = await stat(path);

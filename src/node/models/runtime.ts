@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { Runtime } from "../../core/inference/model.ts";
-import type { Thread } from "../../core/rpc/connection.ts";
+import type { Thread } from "../../core/rpc/workers.ts";
 import { startThread } from "../io/threads.ts";
 
 export function startModelThread(): Thread {

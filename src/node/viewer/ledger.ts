@@ -1,63 +1,51 @@
-import { readFile, rm, rmdir } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
-import { InklingError } from "../../core/errors.ts";
+/** A viewer's files may be of any kind, so a ledger lists each that a run wrote, with its hash. */
+import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { attempt } from "../../core/util/attempt.ts";
 import { encodeJson } from "../../core/util/bytes.ts";
-import { readIfThere, replaceFile } from "../io/files.ts";
+import { replaceFile } from "../io/files.ts";
+import { type Files, publish, refuseOthersFiles } from "../io/publish.ts";
 import { pathInside } from "../io/site-files.ts";
 import { type Draft, hashOf } from "./staging.ts";
 
-/** Lists each file that a run wrote, with its hash. No other file is ever replaced or removed. */
 const LEDGER_FILE = "viewer-files.json";
 
 type Entry = [path: string, hash: string];
 
-/** Copies the draft to `out`, and then removes what only earlier runs needed. It can be cut off and run again. */
-export async function publishDraft(draft: Draft, out: string): Promise<void> {
-  const earlier = await readLedger(out);
+/** Copies the staged files to `out`, the `entries` last. It can be cut off and run again. */
+export async function publishViewer(draft: Draft, out: string, entries: readonly string[]): Promise<void> {
   const current = Array.from(draft.files.values(), ({ path, hash }): Entry => [path, hash]);
-  const own = new Set([...earlier, ...current].map(String));
-  const isOwn = async (path: string) => {
-    const found = await readIfThere(join(out, path));
-    return !found || own.has(String([path, hashOf(found)]));
-  };
-  const writeLedger = (files: Entry[]) =>
-    replaceFile(join(out, LEDGER_FILE), encodeJson({ inklingViewerFiles: files }));
-
-  for (const [path] of current) if (!(await isOwn(path))) throw foreign(join(out, path));
-  await writeLedger([...earlier, ...current]);
-  for (const [path] of current) await replaceFile(join(out, path), await readFile(join(draft.folder, path)));
-  for (const [path] of earlier) if (!draft.files.has(path) && (await isOwn(path))) await remove(out, path);
-  await writeLedger(current);
+  const ledgerOf = (files: Entry[]) => encodeJson({ inklingViewerFiles: files });
+  const copies = (paths: string[]): Files =>
+    new Map(paths.map((path) => [path, () => readFile(join(draft.folder, path))]));
+  await publish(out, () => {
+    const earlier = readLedger(out);
+    const own = new Set([...earlier, ...current].map(String));
+    return {
+      steps: [
+        new Map([[LEDGER_FILE, () => ledgerOf([...earlier, ...current])]]),
+        copies([...draft.files.keys()].filter((path) => !entries.includes(path))),
+        ...entries.map((path) => copies([path])),
+      ],
+      isOwn: (path, content) => path === LEDGER_FILE || own.has(String([path, hashOf(content)])),
+      leftovers: () => earlier.map(([path]) => path),
+      finish: () => replaceFile(join(out, LEDGER_FILE), ledgerOf(current)),
+    };
+  });
 }
 
 /** Fails at once for a folder that holds someone else's site, rather than after the indexing. */
-export async function checkOutput(out: string, paths: readonly string[]): Promise<void> {
-  const written = new Set((await readLedger(out)).map(([path]) => path));
-  for (const path of paths)
-    if (!written.has(path) && (await readIfThere(join(out, path)))) throw foreign(join(out, path));
+export function checkOutput(out: string, paths: readonly string[]): void {
+  const written = new Set(readLedger(out).map(([path]) => path));
+  refuseOthersFiles(out, paths, (path) => written.has(path));
 }
 
-async function readLedger(out: string): Promise<Entry[]> {
-  const found = await readIfThere(join(out, LEDGER_FILE));
-  if (!found) return [];
-  try {
-    const entries: Entry[] = JSON.parse(found.toString()).inklingViewerFiles;
-    return entries.filter(([path]) => pathInside(resolve(out), resolve(out, path)) === path);
-  } catch {
-    throw foreign(join(out, LEDGER_FILE));
-  }
-}
-
-/** Also the folders that this leaves empty. */
-async function remove(out: string, path: string): Promise<void> {
-  await rm(join(out, path), { force: true });
-  for (let folder = dirname(path); folder !== "."; folder = dirname(folder))
-    await rmdir(join(out, folder)).catch(() => {});
-}
-
-function foreign(path: string): InklingError {
-  return new InklingError(
-    "bad-input",
-    `${path} is not a file that Inkling wrote, or has been changed since. Move it, or choose another --out.`,
-  );
+function readLedger(out: string): Entry[] {
+  const entries = attempt(() => {
+    const all: Entry[] = JSON.parse(readFileSync(join(out, LEDGER_FILE), "utf8")).inklingViewerFiles;
+    return all.filter(([path]) => pathInside(resolve(out), resolve(out, path)) === path);
+  });
+  refuseOthersFiles(out, [LEDGER_FILE], () => !!entries);
+  return entries ?? [];
 }

@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { PDFDocumentProxy } from "pdfjs-dist";
+import { Addresses, urlOf } from "../../core/documents/addresses.ts";
 import type { Document } from "../../core/documents/document.ts";
 import { htmlReader, parseHtml } from "../../core/documents/html/html.ts";
 import { messageOf } from "../../core/errors.ts";
 import { type FileKind, kindOf } from "../../core/files/kinds.ts";
-import { resolveLink } from "../../core/files/links.ts";
 import { readPdf } from "../../core/files/pdf-text.ts";
 import type { Contents, StoredFile } from "../../core/format/catalog.ts";
 import { readPages } from "../indexer/pages/pages.ts";
@@ -29,6 +29,7 @@ export async function readSet({ root, paths, exclude }: Source, draft: Draft): P
   const { readMarkup } = await import("../../core/files/markup.ts");
   const documents = new Map(readPages(root, { exclude }).documents.map((page) => [page.id, page]));
   const set: Omit<SetFiles, "documents"> = { contents: [], files: [], failures: [] };
+  const addresses = new Addresses(paths);
   // Grows while it is walked. An HTML page that is not searched, such as one marked noindex, comes only by a link.
   const wanted = new Set(
     [...paths].filter((path) => documents.has(path) || OTHER_PAGE_KINDS.includes(kindOf(path))),
@@ -37,12 +38,7 @@ export async function readSet({ root, paths, exclude }: Source, draft: Draft): P
   const index = (path: string, { title, html }: { title: string; html: string }) => {
     const reading = htmlReader({ content: "main" })(parseHtml(`<main>${html}</main>`), path);
     if ("dropped" in reading) throw new Error("It has no text.");
-    documents.set(path, {
-      ...reading,
-      title,
-      id: path,
-      url: path.split("/").map(encodeURIComponent).join("/"),
-    });
+    documents.set(path, { ...reading, title, id: path, url: urlOf(path, "file") });
   };
 
   const contentOf = async (path: string): Promise<Uint8Array> => {
@@ -58,7 +54,7 @@ export async function readSet({ root, paths, exclude }: Source, draft: Draft): P
     const article = readMarkup(path, bytes);
     if (kind === "markdown") index(path, article);
     for (const href of article.references) {
-      const target = resolveLink(path, href, (other) => paths.has(other));
+      const target = addresses.target(href, { id: path });
       if (target && "path" in target) wanted.add(target.path);
     }
     return new TextEncoder().encode(article.html);

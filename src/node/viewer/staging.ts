@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Download, documentPath, HASH_LENGTH, type StoredFile } from "../../core/format/catalog.ts";
+import { type Download, documentPath, type StoredFile } from "../../core/format/catalog.ts";
 import { encodeJson } from "../../core/util/bytes.ts";
 import { pack, replaceFile } from "../io/files.ts";
 import { pathInside } from "../io/site-files.ts";
@@ -10,7 +10,7 @@ import { pathInside } from "../io/site-files.ts";
 const PART_BYTES = 4 * 2 ** 20;
 
 export function hashOf(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex").slice(0, HASH_LENGTH);
+  return createHash("sha256").update(bytes).digest("hex").slice(0, 16);
 }
 
 /** Every file under a folder, by its path there. */
@@ -23,7 +23,6 @@ export function filesIn(folder: string): Map<string, Uint8Array> {
 
 /** The viewer's files, gathered in a scratch folder so that a run that fails has published nothing. */
 export class Draft {
-  /** In the order in which they are to be published. */
   readonly files = new Map<string, StoredFile>();
 
   constructor(readonly folder: string) {}

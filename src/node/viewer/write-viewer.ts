@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { Addresses } from "../../core/documents/addresses.ts";
 import { InklingError } from "../../core/errors.ts";
-import { resolveLink } from "../../core/files/links.ts";
 import {
   CATALOG_FILE,
   CATALOG_FORMAT,
@@ -17,11 +17,13 @@ import { type BundleOptions, cacheFolder, writeBundle, writeModels } from "../in
 import { fingerprint } from "../io/files.ts";
 import type { Reporter } from "../io/reporter.ts";
 import { addApp, PAGE_FILE, SERVICE_WORKER_FILE } from "./app-files.ts";
-import { checkOutput, publishDraft } from "./ledger.ts";
+import { checkOutput, publishViewer } from "./ledger.ts";
 import { readSet } from "./read-set.ts";
 import { type Source, sourcesOf } from "./source.ts";
 import { Draft, filesIn } from "./staging.ts";
 
+/** The files that change under their names, in the order in which they are published. */
+const ENTRIES = [CATALOG_FILE, SERVICE_WORKER_FILE, PAGE_FILE];
 /** From a bundle to the viewer's folder. */
 const ROOT = "../../";
 
@@ -50,7 +52,7 @@ export async function writeViewer(
   reporter: Reporter,
 ): Promise<{ catalog: Catalog; fileCount: number }> {
   const sources = sourcesOf(folders, exclude, [out, cacheFolder(options)]);
-  await checkOutput(out, [PAGE_FILE, SERVICE_WORKER_FILE, CATALOG_FILE]);
+  checkOutput(out, ENTRIES);
   const scratch = await mkdtemp(join(tmpdir(), "inkling-"));
   try {
     const draft = new Draft(join(scratch, "draft"));
@@ -74,7 +76,7 @@ export async function writeViewer(
         `The viewer would have ${fileCount} files, and the limit is ${maxFiles}. Leave some out with --exclude, or raise --max-files if your host allows more.`,
       );
     }
-    await publishDraft(draft, out);
+    await publishViewer(draft, out, ENTRIES);
     return { catalog, fileCount };
   } finally {
     await rm(scratch, { recursive: true, force: true });
@@ -105,13 +107,13 @@ async function addSet(source: Source, { draft, scratch, options, reporter }: Run
   );
   const list = await draft.addJson(contents);
   const bundle = await addBundle(output, manifest, draft);
-  const home = resolveLink("", "", (path) => contents.some(([other]) => other === path));
+  const home = new Addresses(contents.map(([path]) => path)).pageAt("");
   return {
     id,
     title,
     pageCount: documents.length,
     contents: list.path,
-    home: home && "path" in home ? home.path : documents.length === 1 ? documents[0]!.id : undefined,
+    home: home ?? (documents.length === 1 ? documents[0]!.id : undefined),
     modelFolders: allAssets(manifest).map(({ folder }) => folder),
     ...(await draft.addDownload(bundle.folder, [list, ...bundle.files, ...files])),
   };

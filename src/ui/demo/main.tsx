@@ -1,8 +1,8 @@
 import "../shared/base.css";
 import "./demo.css";
 import { openSite } from "inkling-search";
+import { messageOf } from "inkling-search/internal";
 import { render } from "preact";
-import { messageOf } from "../shared/text.ts";
 import { Workbench } from "./workbench.tsx";
 
 const root = document.getElementById("workbench")!;

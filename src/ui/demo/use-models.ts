@@ -1,6 +1,7 @@
 import type { Site, Stage } from "inkling-search";
+import { messageOf } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../shared/text.ts";
+import { lastStage } from "../shared/controller.ts";
 
 export interface ModelsState {
   /** The last stage that can answer without waiting. */
@@ -13,7 +14,7 @@ export interface ModelsState {
 
 /** Loads a site's models in turn, once they are wanted. */
 export function useModels(site: Site, isWanted: boolean): ModelsState {
-  const withoutModels = site.stages.slice(0, 2).at(-1)!;
+  const withoutModels = lastStage(site, false);
   const [sizes, setSizes] = useState<ModelsState["sizes"]>({});
   const [state, setState] = useState<Omit<ModelsState, "sizes">>({ upTo: withoutModels });
   useEffect(() => {

@@ -1,8 +1,8 @@
 import { type Collection, openCollection } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
+import { messageOf } from "inkling-search/internal";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { addFiles, type Intake } from "../shared/add-files.ts";
-import { messageOf } from "../shared/text.ts";
 
 const NAME = `demo:${location.pathname}`;
 

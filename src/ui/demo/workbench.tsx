@@ -1,18 +1,17 @@
 import type { PipelineOptions, Site, Stage } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
+import { plural } from "inkling-search/internal";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { DropTarget, Failures, FilePicker } from "../shared/file-intake.tsx";
 import { Icon } from "../shared/icon.tsx";
-import { counted } from "../shared/text.ts";
 import { Comparison, Prompt } from "./afterwards.tsx";
 import { Controls } from "./controls.tsx";
 import { EXAMPLES } from "./examples.ts";
 import { Lists } from "./lists.tsx";
 import { Stages } from "./stages.tsx";
-import type { ListName } from "./trace.ts";
+import { type ListName, useTrace } from "./trace.ts";
 import { useModels } from "./use-models.ts";
 import { useOwnFiles } from "./use-own-files.ts";
-import { useTrace } from "./use-trace.ts";
 
 const SAVES_DATA = !!(navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
 
@@ -180,7 +179,7 @@ export function Workbench({ site, isPreparing }: { site: Site; isPreparing: bool
         </div>
         {own.count > 0 && (
           <p role="status">
-            {counted(own.count, "file")} can be searched in the box above.
+            {plural(own.count, "file")} can be searched in the box above.
             {own.embedded < 1 && ` Making vectors: ${Math.floor(100 * own.embedded)}%`}
           </p>
         )}

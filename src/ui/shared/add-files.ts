@@ -1,6 +1,6 @@
 import { type Collection, InklingError } from "inkling-search";
 import { type NamedFile, type ReadFile, readFiles } from "inkling-search/files";
-import { messageOf } from "./text.ts";
+import { messageOf } from "inkling-search/internal";
 
 export interface Intake {
   /** The paths of the documents that went in. */

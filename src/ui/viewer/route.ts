@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { attempt } from "inkling-search/internal";
 
 /** What is shown. It lives in the address's fragment, which no host ever sees. */
 export interface Route {
@@ -39,11 +40,8 @@ export function go(place: Route): void {
 /** Changes the search without adding to the history. */
 export function amend(changes: Pick<Route, "q" | "in">): void {
   route.value = { ...route.value, ...changes };
-  try {
-    history.replaceState(history.state, "", hrefOf(route.value));
-  } catch {
-    // Safari limits how often this may be called, and the next call makes up for it.
-  }
+  // Safari limits how often this may be called, and the next call makes up for it.
+  attempt(() => history.replaceState(history.state, "", hrefOf(route.value)));
 }
 
 export function splitPage(page: string): [set: string, path: string] {

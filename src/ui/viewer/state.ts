@@ -1,8 +1,8 @@
 import { computed, signal } from "@preact/signals";
-import { Finder } from "./search/viewer-search.ts";
 import { Shelf } from "./storage/downloads.ts";
 import { OWN, OWN_TITLE, OwnFiles } from "./storage/own-files.ts";
 import { note } from "./storage/stored-signal.ts";
+import { Finder } from "./viewer-search.ts";
 
 export const VIEWER_TITLE = document.title;
 

@@ -1,12 +1,22 @@
-import { startOpening } from "../../browser/site/preload.ts";
-import { refreshScripts, SCRIPTS } from "../../browser/workers/refresh-scripts.ts";
-import type { SearchOptions } from "../../core/pipeline/options.ts";
-import { lazy } from "../../core/util/memoize.ts";
+import type { SearchOptions } from "inkling-search";
+import { lazy, preload, refreshScripts, SCRIPTS } from "inkling-search/internal";
+import { bundlesOf, queryParameter } from "./attributes.ts";
 import { Box } from "./box/box.ts";
-import { listenForShortcuts } from "./box/shortcuts.ts";
+import { listenForShortcuts } from "./box/listen-for-shortcuts.ts";
 import { emit } from "./events.ts";
 import { loadTranslation } from "./labels/language.ts";
-import { queryParameter } from "./query-parameter.ts";
+import type { Opening } from "./panel/widget-panel.ts";
+import { markIfFollowed } from "./passage/hand-over.ts";
+
+let openSite: Opening["open"];
+
+/** @internal Defines the element, unless that is done or this is a server. `open` stands in for the library's `openSite`. */
+export function defineWidget(open?: Opening["open"]): void {
+  if (!globalThis.customElements || customElements.get("inkling-search")) return;
+  openSite = open;
+  customElements.define("inkling-search", InklingSearch);
+  markIfFollowed();
+}
 
 /** `<inkling-search>`. It draws only its box, and requests nothing, until the visitor turns to it. */
 export class InklingSearch extends ((globalThis.HTMLElement ?? Object) as typeof HTMLElement) {
@@ -57,13 +67,13 @@ export class InklingSearch extends ((globalThis.HTMLElement ?? Object) as typeof
 
   /** The code, the labels, the worker and the manifest travel side by side: a round trip costs more than any of them. */
   private async start(box: Box): Promise<void> {
-    const headStart = startOpening(this);
+    const preloaded = openSite ? undefined : preload(bundlesOf(this));
     try {
       const [{ Panel }, translation] = await Promise.all([importPanel(), loadTranslation(box.language)]);
-      if (box.signal.aborted) return headStart?.worker.terminate();
-      new Panel(this, box, translation, headStart);
+      if (box.signal.aborted) return preloaded?.worker.terminate();
+      new Panel(this, box, translation, { open: openSite, preloaded });
     } catch (error) {
-      headStart?.worker.terminate();
+      preloaded?.worker.terminate();
       refreshScripts(...SCRIPTS.filter((name) => /^(widget|search)/.test(name)));
       throw error;
     }

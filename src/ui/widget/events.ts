@@ -1,4 +1,4 @@
-import type { Hit, HitSection, Results } from "../../core/engine/results.ts";
+import type { Hit, HitSection, Results } from "inkling-search";
 
 /** The `detail` of each event that the element fires, by its name after `inkling-`. */
 export interface WidgetEvents {

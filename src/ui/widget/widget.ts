@@ -1,6 +1,5 @@
-import { InklingSearch } from "./element.ts";
+import { defineWidget, type InklingSearch } from "./element.ts";
 import type { WidgetEvents } from "./events.ts";
-import { markIfFollowed } from "./passage/hand-over.ts";
 
 export type { InklingSearch };
 
@@ -13,8 +12,4 @@ declare global {
   interface GlobalEventHandlersEventMap extends Events {}
 }
 
-// An app may import this while rendering on a server.
-if (globalThis.customElements && !customElements.get("inkling-search")) {
-  customElements.define("inkling-search", InklingSearch);
-  markIfFollowed();
-}
+defineWidget();

@@ -4,6 +4,7 @@ import { openSiteIn, searchIn, serveSite } from "../../support/browser.ts";
 import { idsOf, manifestOf, search } from "../../support/cli.ts";
 import { outcomeIn, prefixing, storedBlobs } from "../../support/faults.ts";
 import { launch, OTHER_BROWSERS } from "../../support/other-browsers.ts";
+import { shouldRun } from "../../support/programs.ts";
 import { HELP_SITE, NPM_SITE, page } from "../../support/sites.ts";
 import { eventually, hostPage, keywordSite } from "../../support/widget.ts";
 
@@ -36,7 +37,7 @@ const REPORT_MEMORY = `
 
 // On Debian, as root, the setup has installed them.
 for (const [name, { isInstalled }] of Object.entries(OTHER_BROWSERS))
-  describe.runIf(isInstalled())(`in ${name}`, () => {
+  describe.runIf(shouldRun(isInstalled()))(`in ${name}`, () => {
     let tab = null;
     beforeAll(async () => {
       tab = await launch(name);

@@ -1,9 +1,4 @@
-import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { matcher } from "../../../src/core/engine/filter.ts";
-import { fusionBy } from "../../../src/core/ranking/methods.ts";
-import { addNearest, ScanBlock } from "../../../src/core/vectors/scan.ts";
-import { dot, toInt8, unit } from "../../../src/core/vectors/vectors.ts";
 import { openSiteFolder } from "../../../src/node/open-site.ts";
 import { idsOf } from "../../support/cli.ts";
 import { HELP_SITE, NPM_SITE } from "../../support/sites.ts";
@@ -118,22 +113,6 @@ describe("composing", () => {
   });
 });
 
-test("relative-score and distribution-based fusion agree with a worked example", () => {
-  const list = (weight, scores) => ({
-    name: "",
-    weight,
-    entries: Object.entries(scores).map(([id, score]) => ({ id, score })),
-  });
-  expect(fusionBy("relative")([list(0.25, { A: 30, B: 20, C: 10 }), list(0.75, { B: 0.9, A: 0.5 })])).toEqual(
-    [
-      { id: "B", score: 0.875 },
-      { id: "A", score: 0.25 },
-      { id: "C", score: 0 },
-    ],
-  );
-  expect(fusionBy("distribution")([list(6, { A: 3, B: 1 })]).map(({ score }) => score)).toEqual([4, 2]);
-});
-
 describe("context", () => {
   test("gives five to ten distinct passages with their sources, led by the best hit's", async () => {
     const { passages, text, tokens } = await npm.context(QUERY, { upTo: "instant" });
@@ -168,46 +147,4 @@ test("similar finds related pages, from codes and from whole vectors, and never 
   expect(likeStar.sort()).toEqual(["commands/npm-stars.html", "commands/npm-unstar.html"]);
   expect((await help.similar("errors/4021.html"))[0].id).toBe("errors/4012.html");
   await expect(help.similar("gone.html")).rejects.toThrow('no document with the id "gone.html"');
-});
-
-test.each([
-  [{ tags: "a" }, true],
-  [{ tags: ["x", "b"] }, true],
-  [{ tags: [] }, false],
-  [{ tags: { all: ["a", "b"] } }, true],
-  [{ tags: { all: ["a", "x"] } }, false],
-  [{ tags: { not: "b" } }, false],
-  [{ size: { gte: 3, lt: 4 }, done: false }, true],
-  [{ size: { gt: 3 } }, false],
-  [{ size: "3" }, false],
-  [{ size: { gt: "1" } }, false],
-  [{ day: new Date(5) }, true],
-  [{ day: { lt: new Date(5) } }, false],
-  [{ missing: { not: 1 }, size: undefined }, true],
-  [{ constructor: { gt: "" } }, false],
-])("the filter %j gives %s", (filter, expected) => {
-  expect(matcher(filter)({ tags: ["a", "b"], size: 3, done: false, day: new Date(5) })).toBe(expected);
-});
-
-test("the scan finds the true nearest, also among vectors that share a large offset, and skips excluded rows", () => {
-  const noise = fc.sample(fc.noBias(fc.integer({ min: -100, max: 100 })), { seed: 1, numRuns: 4020 * 64 });
-  const vectors = Array.from({ length: 4020 }, (_, row) =>
-    unit(noise.slice(row * 64, row * 64 + 64).map((value) => value + 150)),
-  );
-  const rows = vectors.slice(20).map(toInt8);
-  const block = new ScanBlock(
-    { values: Int8Array.from(rows.flatMap((row) => [...row])), columns: 64 },
-    (row) => row % 7 !== 0,
-  );
-  const topOf = (scores) => [...scores.keys()].sort((a, b) => scores[b] - scores[a]).slice(0, 10);
-  let found = 0;
-  for (const query of vectors.slice(0, 20)) {
-    const scores = Float32Array.from(rows, (_, row) => (row % 5 === 0 ? -Infinity : 0));
-    addNearest(scores, [{ block, first: 0 }], query, 400);
-    expect(scores.filter((score) => score > 0).length).toBeLessThan(600);
-    expect(scores.some((score, row) => score > 0 && (row % 5 === 0 || row % 7 === 0))).toBe(false);
-    const truth = topOf(rows.map((row, at) => (at % 5 && at % 7 ? dot(query, unit(row)) : 0)));
-    found += topOf(scores).filter((row) => truth.includes(row)).length;
-  }
-  expect(found / 200).toBeGreaterThan(0.95);
 });

@@ -1,12 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkConfig } from "../../../src/node/config/check-config.ts";
-import { loadConfig } from "../../../src/node/config/load-config.ts";
 import { CACHE, CLI, folderOf, idsOf, manifestOf, search } from "../../support/cli.ts";
-import { holds } from "../../support/property.ts";
 import { page } from "../../support/sites.ts";
 
 const PAGES = {
@@ -79,20 +76,6 @@ test("--config names a file whose paths start at it, and --no-config reads none"
   expect(index(files, "dist", "--no-config", "--keyword-only").stdout).toContain("Indexed 3 pages");
 });
 
-test("a model's folder is found from the file, and a name on the hub stays one", async () => {
-  const config = {
-    embedder: "models/own",
-    reranker: "acme/reranker",
-    sharedModels: { folder: "shared", url: "/m/" },
-  };
-  const folder = folderOf({ "a.json": JSON.stringify(config), "models/own/config.json": "{}" });
-  expect(await loadConfig(join(folder, "a.json"))).toEqual({
-    embedder: join(folder, "models/own"),
-    reranker: "acme/reranker",
-    sharedModels: { folder: join(folder, "shared"), url: "/m/" },
-  });
-});
-
 test("synonyms, boosts, pins and versions reach the search", async () => {
   const config = {
     site: "dist",
@@ -153,25 +136,6 @@ test.each([
   });
 });
 
-test.each([
-  [[], "The configuration must be an object, not []."],
-  [{ "keyword-only": true }, '"keyword-only" is not an option. Did you mean "keywordOnly"?'],
-  [{ root_selector: "main" }, 'Did you mean "content"?'],
-  [{ colour: 1 }, "The options are site, output,"],
-  [{ keywordOnly: "false" }, 'keywordOnly must be true or false, not "false".'],
-  [{ exclude: "blog/**" }, 'exclude must be a list, not "blog/**".'],
-  [{ keep: ["noindex", "drafts"] }, "keep[1] must be one of noindex, redirect, generated"],
-  [{ language: "English" }, "language must be a language tag"],
-  [{ synonyms: ["car", "auto"] }, 'synonyms[0] must be a list of at least 2, not "car".'],
-  [{ boosts: { "api/**": 0 } }, 'boosts["api/**"] must be a number above 0, not 0.'],
-  [{ pins: { " ": "a.html" } }, "A key of pins must be a string that is not empty"],
-  [{ versions: ["v1"] }, "versions must be an object"],
-  [{ sharedModels: { folder: "m" } }, "sharedModels.url must be a string"],
-  [{ sharedModels: { folder: "m", URL: "m" } }, 'Did you mean "sharedModels.url"?'],
-])("%j is refused", (config, message) => {
-  expect(() => checkConfig(config)).toThrow(message);
-});
-
 test("every flag of index is an option of the file", () => {
   const flags = index({}, "--help")
     .stdout.match(/(?<=^ {2}--)[\w-]+/gm)
@@ -181,33 +145,4 @@ test("every flag of index is an option of the file", () => {
     .map((flag) => flag.replace(/-(.)/g, (_, letter) => letter.toUpperCase()));
   expect(keys).toContain("linkStyle");
   expect(checkConfig(Object.fromEntries(keys.map((key) => [key, undefined])))).toEqual({});
-});
-
-test("any value is either taken as it is or refused by its name", () => {
-  const key = fc.constantFrom(
-    "site",
-    "keep",
-    "versions",
-    "synonyms",
-    "boosts",
-    "pins",
-    "reranker",
-    "sharedModels",
-    "__proto__",
-  );
-  holds(
-    fc.property(key, fc.jsonValue(), (key, value) => {
-      const config = { [key]: value };
-      try {
-        expect(checkConfig(config)).toEqual(config);
-      } catch (error) {
-        expect(error).toMatchObject({ code: "bad-input", message: expect.stringContaining(key) });
-      }
-    }),
-  );
-});
-
-test("the manual's example is a valid file", async () => {
-  const [, source] = /```ts\n([^`]+)```/.exec(readFileSync("docs/indexing.md", "utf8"));
-  expect(await loadConfig(join(folderOf({ "a.ts": source }), "a.ts"))).toHaveProperty("pins");
 });

@@ -2,11 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { getDocumentProxy } from "unpdf";
 import { expect, test } from "vitest";
-import { resolveLink } from "../../../src/core/files/links.ts";
-import { readMarkup } from "../../../src/core/files/markup.ts";
-import { readPdf } from "../../../src/core/files/pdf-text.ts";
 import { contentsOf, folderOf, inkling, run } from "../../support/cli.ts";
 import { page } from "../../support/sites.ts";
 
@@ -96,67 +92,4 @@ test("faulty arguments are named", async () => {
   ];
   for (const [out, folders, message] of cases)
     expect(await viewer(out, ...folders)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
-});
-
-test("a link finds its page however generators write it, and no scheme that runs code", () => {
-  const paths = ["index.html", "guide/index.html", "guide/a b.md", "api/README.md", "100%.html"];
-  const resolve = (href) => resolveLink("guide/a b.md", href, (path) => paths.includes(path));
-  const targets = {
-    "./": 1,
-    "/guide": 1,
-    "a%20b.html": 2,
-    "a b/": 2,
-    "../api/": 3,
-    "../../..": 0,
-    "/100%.html": 4,
-  };
-  for (const [href, at] of Object.entries(targets)) expect(resolve(href)?.path, href).toBe(paths[at]);
-  expect(resolve("#caf%C3%A9")).toEqual({ path: "guide/a b.md", anchor: "café" });
-  expect(resolve("//example.com/a")).toEqual({ url: "https://example.com/a" });
-  for (const href of ["javascript:alert(1)", " JAVA\nSCRIPT:1", "data:text/html,x", "gone.html", "http://"])
-    expect(resolve(href), href).toBeUndefined();
-});
-
-test("Markdown reads the same however an editor saved it", () => {
-  const text = '---\ntitle: "Café"\n---\n\n## Crème brûlée\n';
-  const savings = [
-    Buffer.from(text),
-    Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
-    Buffer.from(`\ufeff${text}`, "utf16le"),
-    Buffer.from(text, "latin1"),
-    Buffer.from(text.replaceAll('"', " ")),
-    Buffer.from(text.replaceAll("---", "+++").replace(":", " =")),
-  ];
-  for (const bytes of savings) {
-    expect(readMarkup("a.md", bytes)).toMatchObject({
-      title: "Café",
-      html: expect.stringContaining('<h1>Café</h1><h2 id="crème-brûlée">Crème brûlée</h2>'),
-    });
-  }
-});
-
-test("Markdown that overflows its parser is refused with the cause", () => {
-  expect(() => readMarkup("a.md", Buffer.from(">".repeat(60_000)))).toThrow("Its Markdown nests too deep.");
-});
-
-test("a PDF's sections are named by the numbers printed on its pages", async () => {
-  const pdf = `%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R/PageLabels<</Nums[0<</S/r/St 4>>]>>>> endobj
-2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R
-  /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
-4 0 obj <</Length 36>> stream
-BT /F 12 Tf 20 100 Td (Preface) Tj ET
-endstream endobj
-trailer <</Root 1 0 R>>`;
-  const { html } = await readPdf("a.pdf", getDocumentProxy(new TextEncoder().encode(pdf), { verbosity: 0 }));
-  expect(html).toContain('<h2 id="page=1">p. iv</h2><p>Preface</p>');
-});
-
-test("links of a site that was built for a sub-path find their files", () => {
-  const has = (path) => ["index.html", "guide/index.html", "img/a.png"].includes(path);
-  const pathOf = (href) => resolveLink("guide/index.html", href, has)?.path;
-  expect(
-    ["/manual/guide/", "/v1/manual/img/a.png", "/manual/", "/manual/gone.html", "x/img/a.png"].map(pathOf),
-  ).toEqual(["guide/index.html", "img/a.png", "index.html", undefined, undefined]);
 });

@@ -101,7 +101,9 @@ function storageError(error: unknown): unknown {
       "The browser's storage is full, so nothing was written. Free some space and try again.",
     );
   }
-  return new InklingError("storage", `IndexedDB failed: ${error.name}: ${messageOf(error)}`);
+  return new InklingError("storage", `IndexedDB failed: ${error.name}: ${messageOf(error)}`, {
+    cause: error,
+  });
 }
 
 function gone(): InklingError {

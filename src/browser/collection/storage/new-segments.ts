@@ -1,7 +1,7 @@
 import { analyserFor } from "../../../core/analysis/analysers.ts";
 import { languageKey } from "../../../core/analysis/language-tags.ts";
 import { passageOf } from "../../../core/documents/chunks.ts";
-import { tracedChunks } from "../../../core/documents/formats.ts";
+import { tracedChunks } from "../../../core/documents/read-text.ts";
 import { InklingError, messageOf } from "../../../core/errors.ts";
 import { BlobList } from "../../../core/format/blobs.ts";
 import type { SegmentInfo } from "../../../core/format/manifest.ts";
@@ -73,6 +73,7 @@ function chunksOf(document: CollectionDocument) {
     throw new InklingError(
       "bad-input",
       `${JSON.stringify(document.id)} cannot be read, so nothing was written. ${messageOf(error)}`,
+      { cause: error },
     );
   }
 }

@@ -1,6 +1,7 @@
 import { analyserFor } from "../../../core/analysis/analysers.ts";
-import { Engine } from "../../../core/engine/engine.ts";
 import { type Filter, matcher, type Sort, sortBy } from "../../../core/engine/filter.ts";
+import { EngineHost } from "../../../core/engine/remote-engine.ts";
+import { SearchIndex } from "../../../core/engine/search-index.ts";
 import { Segment } from "../../../core/engine/segment.ts";
 import { Segments } from "../../../core/engine/segments.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
@@ -32,12 +33,12 @@ export interface ListOptions<Meta = ListedDocument["metadata"]> {
 }
 
 /** Everything that reads a collection. Each query starts from the stored state, so it sees other tabs' writes. */
-export class Reader {
+export class Reader extends EngineHost<State["version"]> {
   private database!: Database;
   private segments = new Map<string, Segment>();
   private blobs: { get(name: string): Promise<Bytes | undefined> } | undefined;
   private vectors: VectorStore | undefined;
-  private readonly engines = new Map<number, Engine>();
+  private readonly indexes = new Map<number, SearchIndex>();
 
   private readonly realWords = lazy(
     async () => (await attempt(() => this.database.get("words", "en"))) ?? new Uint32Array(),
@@ -55,11 +56,11 @@ export class Reader {
     const { version, language, embedder } = state;
     if (!this.vectors || this.vectors.embedderId !== embedder?.id) {
       this.vectors = new VectorStore(this.database, embedder?.id);
-      this.engines.clear();
+      this.indexes.clear();
     }
     this.vectors.follow(state);
-    if (!this.engines.has(version)) this.engines.set(version, this.engineOf(state, this.vectors));
-    if (this.engines.size > STATES_IN_MEMORY) this.engines.delete(this.engines.keys().next().value!);
+    if (!this.indexes.has(version)) this.indexes.set(version, this.newIndex(state, this.vectors));
+    if (this.indexes.size > STATES_IN_MEMORY) this.indexes.delete(this.indexes.keys().next().value!);
     const needsRebuild = state.segments.some((segment) => isStale(segment, state));
     return {
       version,
@@ -71,10 +72,8 @@ export class Reader {
     };
   }
 
-  /** Calls a method of the engine of a snapshot. */
-  async ask(version: number, method: keyof Engine, args: unknown[]): Promise<unknown> {
-    const engine = required(this.engines.get(version));
-    return Reflect.apply(engine[method], engine, args);
+  protected async indexOf(version: number): Promise<SearchIndex> {
+    return required(this.indexes.get(version));
   }
 
   get(id: string): Promise<StoredDocument | undefined> {
@@ -109,7 +108,7 @@ export class Reader {
     return this.blobs;
   }
 
-  private engineOf(state: State, vectors: VectorStore): Engine {
+  private newIndex(state: State, vectors: VectorStore): SearchIndex {
     const read = async (name: string) => required(await attempt(() => this.blobStore().get(name)));
     this.segments = new Map(
       state.segments.map((info) => [
@@ -122,6 +121,6 @@ export class Reader {
     );
     const isRealWord = async (word: string) =>
       state.segments.length > 0 && (await this.realWords()).includes(hashOf(word));
-    return new Engine(segments, new StoredVectors(vectors, segments), isRealWord);
+    return new SearchIndex(segments, new StoredVectors(vectors, segments), isRealWord);
   }
 }

@@ -72,8 +72,10 @@ export class StoredVectors implements Meaning {
     scores: Float32Array,
     { embeddings: [embedding] = [] }: Omit<MeaningQuery, "words">,
     wanted: number,
+    signal?: AbortSignal,
   ): Promise<void> {
     const blocks = await this.load();
+    signal?.throwIfAborted();
     if (!embedding || blocks.length === 0) return;
     const { dimensions } = this.store;
     check(

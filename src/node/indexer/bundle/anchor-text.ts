@@ -1,4 +1,4 @@
-import { unescape as decode } from "node:querystring";
+import { Addresses, decodePath } from "../../../core/documents/addresses.ts";
 import type { Chunk } from "../../../core/documents/chunks.ts";
 import type { Document } from "../../../core/documents/document.ts";
 
@@ -19,31 +19,27 @@ export function addAsides(documents: readonly Document[], pages: readonly { chun
     if (all.size < MAX_LINKS) texts.set(chunk, all.add(text));
   };
   const byPath = new Map<string, Map<string, Chunk>>();
-  for (const [at, { url, details = {} }] of documents.entries()) {
+  for (const [at, { id, url, details = {} }] of documents.entries()) {
     const { chunks } = pages[at]!;
-    const byAnchor = new Map(chunks.toReversed().map((chunk) => [chunk.anchor, chunk]));
-    byPath.set(targetOf(url, "")?.path ?? url, byAnchor.set("", chunks[0]!));
+    const byAnchor = new Map(chunks.toReversed().map((chunk) => [chunk.anchor, chunk])).set("", chunks[0]!);
+    // A record is linked to by its address, which its id need not be.
+    for (const path of [decodePath(url).replace(/\/?([?#].*)?$/s, ""), id]) byPath.set(path, byAnchor);
     for (const [key, value] of Object.entries(details)) if (!key.startsWith("image")) add(chunks[0]!, value);
   }
+  const addresses = new Addresses(byPath.keys());
   const linkers = new Map<Chunk["page"], Set<number>>();
-  for (const [at, { url, links = [] }] of documents.entries()) {
+  for (const [at, { id, links = [] }] of documents.entries()) {
     for (const { href, text } of links) {
-      const target = href.startsWith("#") ? undefined : targetOf(href, url);
-      const anchors = target && byPath.get(target.path);
-      const page = anchors?.get("")?.page;
-      if (!anchors || !page || page === pages[at]!.chunks[0]!.page) continue;
+      const target = href.startsWith("#") ? undefined : addresses.target(href, { id });
+      if (!target || "url" in target || target.isGuess) continue;
+      const anchors = byPath.get(target.path)!;
+      const { page } = anchors.get("")!;
+      if (page === pages[at]!.chunks[0]!.page) continue;
       linkers.set(page, (linkers.get(page) ?? new Set()).add(at));
-      if (anchors.has(target!.anchor)) add(anchors.get(target!.anchor)!, text);
+      if (anchors.has(target.anchor)) add(anchors.get(target.anchor)!, text);
     }
   }
   for (const [chunk, all] of texts) chunk.aside = [...all].join("\n");
   for (const chunk of pages.flatMap(({ chunks }) => chunks))
     chunk.renown = 1 + RENOWN * Math.log1p(linkers.get(chunk.page)?.size ?? 0);
-}
-
-/** `/guide/`, `/guide` and `/guide/index.html` have the same path. */
-function targetOf(href: string, from: string): { path: string; anchor: string } | undefined {
-  const url = URL.parse(href, `site:/${from}`);
-  if (url?.protocol !== "site:" || url.host) return undefined;
-  return { path: url.pathname.replace(/(\/|(\/index)?\.x?html?)$/i, ""), anchor: decode(url.hash.slice(1)) };
 }

@@ -1,6 +1,7 @@
 import envPaths from "env-paths";
 import { isEnglish } from "../../../core/analysis/english.ts";
 import { languageKey } from "../../../core/analysis/language-tags.ts";
+import type { Config, ModelConfig } from "../../../core/config.ts";
 import type { Document } from "../../../core/documents/document.ts";
 import {
   assetsIn,
@@ -10,7 +11,6 @@ import {
   partsOf,
 } from "../../../core/format/manifest.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
-import type { Config, ModelConfig } from "../../config/config.ts";
 import type { Reporter } from "../../io/reporter.ts";
 import { Embedder } from "../../models/embedder.ts";
 import { ModelCache } from "../../models/model-cache.ts";
@@ -18,12 +18,16 @@ import { DEFAULT_MODELS } from "../../models/model-source.ts";
 import { type BuiltIndex, buildIndex } from "./build-index.ts";
 import { type Curation, checkPins } from "./curation.ts";
 import { byLanguage } from "./page-languages.ts";
-import { type Contents, publish, readOutput } from "./publish-bundle.ts";
+import { type Contents, type PublishOptions, publishBundle, readOutput } from "./publish-bundle.ts";
 
 /** Common hosts refuse 20,000 files, and runtimes and scripts are fewer than a hundred. */
 const MAX_FILES = 19_500;
 
-export interface BundleOptions extends Curation, ModelConfig, Pick<Config, "keywordOnly"> {
+export interface BundleOptions
+  extends Curation,
+    ModelConfig,
+    Pick<Config, "keywordOnly">,
+    Pick<PublishOptions, "disk"> {
   /** The name of the site's folder, which may say what language it is in. */
   siteName?: string;
   /** How many times their usual size the index's blobs are, at least. */
@@ -102,10 +106,8 @@ export async function writeBundle(
     folders: {},
   };
   const embeddedChunks = built.reduce((sum, { index }) => sum + index.embeddedChunks, 0);
-  return {
-    embeddedChunks,
-    ...(await publish(output, contents, folders, cache.folder, options.sharedModels)),
-  };
+  const published = await publishBundle(output, contents, folders, { ...options, modelCache: cache.folder });
+  return { embeddedChunks, ...published };
 }
 
 /** Writes models for collections into the folder `output`, beside any site's index that is there. */
@@ -119,7 +121,8 @@ export async function writeModels(
   noteRuntime(cache, reporter);
   const models = await prepareModels(options.language ?? "en", options, cache);
   const contents = { ...earlier, models, runtimes: await cache.runtimes() };
-  return (await publish(output, contents, new Map(), cache.folder, options.sharedModels)).manifest;
+  return (await publishBundle(output, contents, new Map(), { ...options, modelCache: cache.folder }))
+    .manifest;
 }
 
 function noteRuntime({ runtime }: ModelCache, reporter: Reporter): void {

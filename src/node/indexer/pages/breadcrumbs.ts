@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Addresses } from "../../../core/documents/addresses.ts";
-import type { Page } from "./pages.ts";
+import type { Page } from "./page-reader.ts";
 
 /** The innermost say most about a page. */
 const MAX_CRUMBS = 3;

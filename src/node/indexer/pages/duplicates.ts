@@ -1,4 +1,4 @@
-import type { Page } from "./pages.ts";
+import type { Page } from "./page-reader.ts";
 import { resemblance } from "./resemblance.ts";
 import { withoutLanguage } from "./translations.ts";
 import type { Versions } from "./versions.ts";

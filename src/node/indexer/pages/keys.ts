@@ -1,5 +1,5 @@
 import type { Metadata, MetadataValue } from "../../../core/documents/metadata.ts";
-import type { Page } from "./pages.ts";
+import type { Page } from "./page-reader.ts";
 
 /** Not `Number()`, which also reads "0x10" and "Infinity". */
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;

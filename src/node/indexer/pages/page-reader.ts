@@ -1,5 +1,11 @@
 import { statSync } from "node:fs";
-import { type HtmlOptions, htmlReader, parseHtml, type Reading } from "../../../core/documents/html/html.ts";
+import {
+  type HtmlOptions,
+  htmlReader,
+  type PageReading,
+  parseHtml,
+  type Reading,
+} from "../../../core/documents/html/html.ts";
 import { InklingError, messageOf } from "../../../core/errors.ts";
 import { readHtml } from "../../io/text-file.ts";
 
@@ -8,6 +14,8 @@ const MAX_PAGE_BYTES = 50_000_000;
 /** Where a page's markup is, or why it is not read. */
 export type PageSource = { id: string } & ({ html: string } | { file: string } | { dropped: string });
 
+/** A page as it reads on its own. */
+export type Page = PageReading & { id: string; url?: string };
 export type ReadPage = Reading & { id: string };
 
 /**
@@ -31,6 +39,7 @@ export function readEach(sources: readonly PageSource[], options: HtmlOptions): 
       throw new InklingError(
         "bad-input",
         `${source.id} cannot be read. ${messageOf(error)} Mend it, or leave it out with --exclude.`,
+        { cause: error },
       );
     }
   });

@@ -1,15 +1,15 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
-import type { HtmlOptions, PageReading } from "../../../core/documents/html/html.ts";
+import type { HtmlOptions } from "../../../core/documents/html/html.ts";
 import { check, InklingError } from "../../../core/errors.ts";
-import { connect } from "../../../core/rpc/connection.ts";
+import { WorkerGroup } from "../../../core/rpc/workers.ts";
 import { distribute } from "../../../core/util/distribute.ts";
 import { slicesOf } from "../../../core/util/slices.ts";
 import { listSite, siteRoot, targetOf } from "../../io/site-files.ts";
 import { startThread } from "../../io/threads.ts";
 import type { SitePage, SiteRecord } from "../options.ts";
-import { type PageSource, type ReadPage, readEach } from "./page-reader.ts";
+import { type Page, type PageSource, type ReadPage, readEach } from "./page-reader.ts";
 import { pageOfRecord } from "./records.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
 
@@ -29,9 +29,6 @@ export interface PageOptions extends HtmlOptions, RelateOptions {
   records?: readonly SiteRecord[];
 }
 
-/** A page as it reads on its own. */
-export type Page = PageReading & { id: string; url?: string };
-
 export interface SitePages extends RelatedPages {
   dropped: { id: string; reason: string }[];
 }
@@ -49,14 +46,17 @@ export async function readPagesOnThreads(site: string | undefined, options: Page
   const length = Math.min(availableParallelism(), MAX_THREADS, Math.floor(sources.length / PAGES_A_THREAD));
   if (length < 2) return sortOut(readHere(sources, options), listing, options);
   const { content, skip, keep } = options;
-  const threads = Array.from({ length }, () => connect<{ readEach: typeof readEach }>(startThread("page")));
+  const group = new WorkerGroup();
+  const threads = Array.from({ length }, () =>
+    group.connect<{ readEach: typeof readEach }>(startThread("page")),
+  );
   try {
-    const batches = await distribute(threads, slicesOf(sources, BATCH_PAGES), (thread, batch) =>
-      thread.call((api) => api.readEach(batch, { content, skip, keep })).then(JSON.parse),
+    const batches = await distribute(length, slicesOf(sources, BATCH_PAGES), (batch, lane) =>
+      threads[lane]!((api) => api.readEach(batch, { content, skip, keep })).then(JSON.parse),
     );
     return sortOut(batches.flat(), listing, options);
   } finally {
-    for (const thread of threads) thread.close();
+    group.close();
   }
 }
 

@@ -1,63 +1,63 @@
-import { languageKey } from "../../../core/analysis/language-tags.ts";
-import { documentOf, type Format } from "../../../core/documents/formats.ts";
+import {
+  aboveZero,
+  anyObject,
+  anyString,
+  checkFields,
+  languageTag,
+  oneOf,
+  type Rule,
+  rule,
+  stringThat,
+  withoutUnset,
+} from "../../../core/checks.ts";
+import { SITE_ROOT } from "../../../core/documents/addresses.ts";
+import { FORMATS, MAX_TEXT_LENGTH } from "../../../core/documents/document.ts";
 import { isPlainObject } from "../../../core/documents/metadata.ts";
-import { check, InklingError, messageOf } from "../../../core/errors.ts";
+import { documentOf } from "../../../core/documents/read-text.ts";
+import { InklingError, messageOf } from "../../../core/errors.ts";
 import type { SiteRecord } from "../options.ts";
-import type { Page } from "./pages.ts";
-
-const MAX_TEXT_LENGTH = 10_000_000;
-/** Stands for the site's root while an address is resolved. */
-const SITE = "https://site.invalid/";
-const FORMATS: Format[] = ["text", "markdown", "html"];
+import type { Page } from "./page-reader.ts";
 
 const isString = (value: unknown) => typeof value === "string";
 const isList = (value: unknown) => Array.isArray(value) && value.every(isString);
-const objectOf = (isFine: (value: unknown) => boolean) => (value: unknown) =>
-  isPlainObject(value) && Object.values(value).every(isFine);
+const objectOf = (expected: string, isValid: (value: unknown) => boolean) =>
+  rule(`an object of ${expected}`, (value) => isPlainObject(value) && Object.values(value).every(isValid));
 
-const FIELDS: Record<keyof SiteRecord, [expected: string, isFine: (value: unknown) => boolean]> = {
-  url: [
-    "a path in the site, or an http or https address",
-    (value) => isString(value) && /^https?:$/.test(URL.parse(value, SITE)?.protocol ?? ""),
-  ],
-  text: [
+const RULES: Record<keyof SiteRecord, Rule> = {
+  url: stringThat("a path in the site, or an http or https address", (url) =>
+    /^https?:$/.test(URL.parse(url, SITE_ROOT)?.protocol ?? ""),
+  ),
+  text: stringThat(
     `a string of at most ${MAX_TEXT_LENGTH} characters`,
-    (value) => isString(value) && value.length <= MAX_TEXT_LENGTH,
-  ],
-  id: [
-    "a string that is not empty and does not start with /",
-    (value) => isString(value) && /^[^/]/.test(value),
-  ],
-  title: ["a string", isString],
-  format: [FORMATS.join(", "), (value) => FORMATS.includes(value as Format)],
-  language: ["a language tag, such as en or pt-BR", (value) => isString(value) && !!languageKey(value)],
-  breadcrumbs: ["a list of strings", isList],
-  details: ["an object of strings", objectOf(isString)],
-  filters: ["an object of strings or lists of them", objectOf((value) => isString(value) || isList(value))],
-  sorts: ["an object of strings or numbers", objectOf((value) => isString(value) || Number.isFinite(value))],
-  boost: ["a number above 0", (value) => Number.isFinite(value) && (value as number) > 0],
+    (text) => text.length <= MAX_TEXT_LENGTH,
+  ),
+  id: stringThat("a string that is not empty and does not start with /", (id) => /^[^/]/.test(id)),
+  title: anyString,
+  format: oneOf(FORMATS),
+  language: languageTag,
+  breadcrumbs: rule("a list of strings", isList),
+  details: objectOf("strings", isString),
+  filters: objectOf("strings or lists of them", (value) => isString(value) || isList(value)),
+  sorts: objectOf("strings or numbers", (value) => isString(value) || Number.isFinite(value)),
+  boost: aboveZero,
 };
 
 /** Checks a record, and makes of it what a page would have given. */
-export function pageOfRecord(record: SiteRecord, at: number): Page {
-  check(`records[${at}]`, record, isPlainObject(record), "an object");
+export function pageOfRecord(given: SiteRecord, at: number): Page {
+  anyObject(`records[${at}]`, given);
+  const record = withoutUnset(given);
   const name = `records[${at}]${isString(record.url) ? ` (${record.url})` : ""}`;
-  for (const [key, value] of Object.entries(Object.assign({ url: undefined, text: undefined }, record))) {
-    if (!Object.hasOwn(FIELDS, key))
-      throw new InklingError(
-        "bad-input",
-        `${name} has "${key}". The fields are ${Object.keys(FIELDS).join(", ")}.`,
-      );
-    const [expected, isFine] = FIELDS[key as keyof SiteRecord];
-    if (value != null || key === "url" || key === "text")
-      check(`The ${key} of ${name}`, value, isFine(value), expected);
-  }
+  checkFields(record, RULES, {
+    nameOf: (key) => `The ${key} of ${name}`,
+    required: ["url", "text"],
+    unknown: (key) => `${name} has "${key}". The fields are ${Object.keys(RULES).join(", ")}.`,
+  });
 
-  const { href } = new URL(record.url, SITE);
+  const { href } = new URL(record.url, SITE_ROOT);
   // From the site's root, and with no colon that would make its first step a scheme.
-  const url = href.startsWith(SITE)
+  const url = href.startsWith(SITE_ROOT)
     ? href
-        .slice(SITE.length)
+        .slice(SITE_ROOT.length)
         .replace(/^\/+/, "")
         .replace(/^[^/?#]*/, (step) => step.replaceAll(":", "%3A"))
     : href;
@@ -71,20 +71,20 @@ export function pageOfRecord(record: SiteRecord, at: number): Page {
       id,
       text: record.text,
       title: record.title,
-      format: record.format ?? "text",
+      format: record.format,
     });
     return {
       id,
       url,
       title: title || id,
       sections,
-      language: record.language ?? undefined,
+      language: record.language,
       ...(record.breadcrumbs && { breadcrumbs: record.breadcrumbs }),
       ...(record.details && { details: record.details }),
       ...(record.boost && { boost: record.boost }),
       claims: { filters: pairs(record.filters), sorts: pairs(record.sorts), trail: [], base: "/" },
     };
   } catch (error) {
-    throw new InklingError("bad-input", `${name} cannot be read. ${messageOf(error)}`);
+    throw new InklingError("bad-input", `${name} cannot be read. ${messageOf(error)}`, { cause: error });
   }
 }

@@ -1,10 +1,10 @@
+import type { Config } from "../../../core/config.ts";
 import { Addresses, urlOf } from "../../../core/documents/addresses.ts";
 import type { Document } from "../../../core/documents/document.ts";
-import type { Config } from "../../config/config.ts";
 import { breadcrumbFinder } from "./breadcrumbs.ts";
 import { findFamilies } from "./duplicates.ts";
 import { settleKeys } from "./keys.ts";
-import type { Page } from "./pages.ts";
+import type { Page } from "./page-reader.ts";
 import { namesLanguage } from "./translations.ts";
 import { detectVersions, givenVersions, type Versions, versionNames } from "./versions.ts";
 

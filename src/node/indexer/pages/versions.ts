@@ -1,5 +1,5 @@
 import { InklingError } from "../../../core/errors.ts";
-import type { Page } from "./pages.ts";
+import type { Page } from "./page-reader.ts";
 import { resemblance } from "./resemblance.ts";
 
 /** Newest first, and all newer than any number. */

@@ -1,5 +1,4 @@
 import { imageTypeOf } from "inkling-search/files";
-import { resolveLink } from "../../../core/files/links.ts";
 import type { Volume } from "./open-set.ts";
 
 const SVG = "image/svg+xml";
@@ -12,7 +11,7 @@ export async function showImage(
   const written = image.getAttribute("src") ?? "";
   image.removeAttribute("src");
   try {
-    const target = resolveLink(path, written, volume.has);
+    const target = volume.files.target(written, { id: path });
     if (/^data:image\/svg\+xml[;,]/i.test(written)) image.src = await sealed(written);
     else if (/^data:image\/(png|jpeg|gif|webp|avif)[;,]/i.test(written)) image.src = written;
     else if (target && "path" in target) image.src = await addressOf(target.path, volume, signal);

@@ -1,10 +1,9 @@
-import { resolveLink } from "../../../core/files/links.ts";
 import { hrefOf, route } from "../route.ts";
 import type { Volume } from "./open-set.ts";
 
 /** Points a document's link at the viewer's own address for its target, or at the web in a new tab, or nowhere. */
 export function pointLink(link: Element, href: string, volume: Volume, from: string): void {
-  const target = resolveLink(from, href, volume.has);
+  const target = volume.files.target(href, { id: from });
   if (!target) link.removeAttribute("href");
   else if ("path" in target) {
     // Without the search, which will have changed by the time that the link is followed.

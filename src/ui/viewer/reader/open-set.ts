@@ -1,4 +1,4 @@
-import { type Contents, type DocSet, documentPath } from "../../../core/format/catalog.ts";
+import { Addresses, type Contents, type DocSet, documentPath } from "inkling-search/internal";
 import { own, shelf } from "../state.ts";
 import { OWN } from "../storage/own-files.ts";
 import { fetchFile, unpack, unpackJson } from "../storage/stored-files.ts";
@@ -7,7 +7,7 @@ import { fetchFile, unpack, unpackJson } from "../storage/stored-files.ts";
 export interface Volume {
   id: string;
   pages: { path: string; title: string }[];
-  has(path: string): boolean;
+  files: Addresses;
   read(path: string): Promise<Blob>;
 }
 
@@ -15,8 +15,8 @@ const contentsByFile = new Map<string, Contents>();
 
 export async function openVolume(id: string): Promise<Volume> {
   if (id === OWN) {
-    const paths = new Set(await own.paths());
-    return { id, pages: own.documents.value, has: (path) => paths.has(path), read: (path) => own.read(path) };
+    const files = new Addresses(await own.paths());
+    return { id, pages: own.documents.value, files, read: (path) => own.read(path) };
   }
   const find = () => shelf.sets.value.find((set) => set.id === id);
   if (!find()) await shelf.refresh();
@@ -37,7 +37,7 @@ async function openSet({ id, contents: file }: DocSet): Promise<Volume> {
   return {
     id,
     pages: contents.flatMap(([path, { title }]) => (title ? { path, title } : [])),
-    has: (path) => entries.has(path),
+    files: new Addresses(entries.keys()),
     read: async (path) => new Blob(await Promise.all(entries.get(path)!.parts.map(readPart))),
   };
 }

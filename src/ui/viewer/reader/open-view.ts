@@ -11,7 +11,7 @@ styles.replaceSync(css);
 /** Shows a file in a shadow root of `host`, where its ids and classes cannot meet the app's. */
 export async function openSheet(host: HTMLElement, source: SheetSource): Promise<Sheet> {
   const { volume, path, signal } = source;
-  if (!volume.has(path)) throw new Error(`There is no page at “${path}”.`);
+  if (!volume.files.has(path)) throw new Error(`There is no page at “${path}”.`);
   const kind = kindOf(path);
   const file = await volume.read(path);
   const html = kind === "html" || kind === "markdown" || kind === "text" ? await file.text() : undefined;

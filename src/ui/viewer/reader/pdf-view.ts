@@ -1,5 +1,5 @@
 import { openPdf } from "inkling-search/files";
-import { messageOf } from "../../shared/text.ts";
+import { messageOf } from "inkling-search/internal";
 import { pointLink } from "./link.ts";
 import { clearMarks, markHit } from "./mark.ts";
 import type { Sheet, SheetSource } from "./view.ts";

@@ -1,8 +1,8 @@
 import type { Hit } from "inkling-search";
 import { nameOf } from "inkling-search/files";
+import { messageOf } from "inkling-search/internal";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../shared/icon.tsx";
-import { messageOf } from "../../shared/text.ts";
 import { hrefOf, route, splitPage, visit } from "../route.ts";
 import { finder, recent, shelf, titleOf, VIEWER_TITLE } from "../state.ts";
 import { OWN } from "../storage/own-files.ts";

@@ -1,6 +1,13 @@
-import { InklingError, type SaveOptions, saveFiles } from "inkling-search";
-import { type Download, RECORD_PATH, type StoredFile, storageName } from "../../../core/format/catalog.ts";
-import { hashOf, unpackJson, VIEWER_URL } from "./stored-files.ts";
+import { type FileToSave, type SaveOptions, saveFiles } from "inkling-search";
+import {
+  areSaved,
+  type Download,
+  hashOf,
+  RECORD_PATH,
+  type StoredFile,
+  storageName,
+} from "inkling-search/internal";
+import { unpackJson, VIEWER_URL } from "./stored-files.ts";
 
 const PREFIX = storageName(VIEWER_URL, "");
 
@@ -36,17 +43,16 @@ export class Copy {
   }
 
   async save(download: Download, options: SaveOptions): Promise<void> {
-    await this.fill(download, options);
+    await saveFiles(this.cacheName, [toSave(download.inventory)], { ...options, onProgress: undefined });
+    await saveFiles(this.cacheName, (await this.files(download)).map(toSave), options);
     await (await caches.open(this.cacheName)).put(VIEWER_URL + RECORD_PATH, Response.json(download));
   }
 
   /** Reads and hashes every file. */
-  isWhole(download: Download): Promise<boolean> {
-    const fetch = () => Promise.reject(new InklingError("blob-missing", "It is not saved."));
-    return this.fill(download, { fetch }).then(
-      () => true,
-      () => false,
-    );
+  async isWhole(download: Download): Promise<boolean> {
+    const hasInventory = await areSaved(this.cacheName, [toSave(download.inventory)]);
+    const files = hasInventory && (await this.files(download).catch(() => undefined));
+    return !!files && areSaved(this.cacheName, files.map(toSave));
   }
 
   /** Deletes what the saved version does not need, other than in these folders. */
@@ -64,14 +70,8 @@ export class Copy {
   async remove(): Promise<void> {
     await caches.delete(this.cacheName);
   }
+}
 
-  private async fill(download: Download, options: SaveOptions): Promise<void> {
-    const toSave = ({ path, bytes, hash }: StoredFile) => ({
-      url: VIEWER_URL + path,
-      bytes,
-      isIntact: async (content: BufferSource) => (await hashOf(content)) === hash,
-    });
-    await saveFiles(this.cacheName, [toSave(download.inventory)], { ...options, onProgress: undefined });
-    await saveFiles(this.cacheName, (await this.files(download)).map(toSave), options);
-  }
+function toSave({ path, bytes, hash }: StoredFile): FileToSave {
+  return { url: VIEWER_URL + path, bytes, isIntact: async (content) => (await hashOf(content)) === hash };
 }

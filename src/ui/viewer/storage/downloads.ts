@@ -6,9 +6,10 @@ import {
   type Catalog,
   type DocSet,
   type Download,
+  messageOf,
   storageName,
-} from "../../../core/format/catalog.ts";
-import { messageOf } from "../../shared/text.ts";
+  withLock,
+} from "inkling-search/internal";
 import { Copy } from "./copy.ts";
 import { startServiceWorker } from "./service-worker.ts";
 import { fetchFile, RUNNING_APP, VIEWER_URL } from "./stored-files.ts";
@@ -18,7 +19,7 @@ export const APP = "app";
 export const MODELS = "models";
 export const keyOf = (setId: string) => `set:${setId}`;
 
-const CATALOG_PATIENCE_MS = 10_000;
+const CATALOG_TIMEOUT_MS = 10_000;
 /** A host that fails is asked again, ever more rarely. */
 const RETRY_MS = { first: 2000, last: 120_000 };
 
@@ -101,7 +102,7 @@ export class Shelf {
     try {
       const file = await fetchFile(CATALOG_FILE, {
         cache: "no-cache",
-        signal: AbortSignal.timeout(CATALOG_PATIENCE_MS),
+        signal: AbortSignal.timeout(CATALOG_TIMEOUT_MS),
       });
       const catalog: Catalog = JSON.parse(await file.text());
       if (catalog.inklingViewer !== CATALOG_FORMAT) throw new Error("The viewer has changed. Reload it.");
@@ -227,8 +228,8 @@ export class Shelf {
     return this.exclusively(key, save, options.signal);
   }
 
-  private async exclusively(key: string, work: () => Promise<void>, signal?: AbortSignal): Promise<void> {
-    await navigator.locks.request(storageName(VIEWER_URL, key), { signal }, work);
+  private exclusively(key: string, work: () => Promise<void>, signal?: AbortSignal): Promise<void> {
+    return withLock(storageName(VIEWER_URL, key), work, signal);
   }
 
   private announce(): Promise<void> {

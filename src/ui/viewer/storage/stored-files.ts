@@ -1,5 +1,3 @@
-import { HASH_LENGTH } from "../../../core/format/catalog.ts";
-
 export const VIEWER_URL = new URL(".", location.href).href;
 /** The folder of the version of the app that this page runs. */
 export const RUNNING_APP = import.meta.url.slice(VIEWER_URL.length).replace(/[^/]*$/, "");
@@ -21,9 +19,4 @@ export function unpack(packed: Blob): Promise<Blob> {
 
 export async function unpackJson<Value>(packed: Blob): Promise<Value> {
   return JSON.parse(await (await unpack(packed)).text());
-}
-
-export async function hashOf(content: BufferSource): Promise<string> {
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", content), 0, HASH_LENGTH / 2);
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -1,5 +1,5 @@
 import { effect, type Signal, signal } from "@preact/signals";
-import { storageName } from "../../../core/format/catalog.ts";
+import { attempt, storageName } from "inkling-search/internal";
 import { VIEWER_URL } from "./stored-files.ts";
 
 /** A small value that is kept in `localStorage` and shared between tabs, or else lasts as long as the page. */
@@ -15,12 +15,4 @@ export function note<Value>(name: string, initial: Value): Signal<Value> {
     if (event.key === key) value.value = read();
   });
   return value;
-}
-
-function attempt<Value>(use: () => Value): Value | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
 }

@@ -6,12 +6,13 @@ import {
   type DocSet,
   documentPath,
   FOLDERS,
+  hashOf,
   SET_ID,
   type StoredFile,
-} from "../../../core/format/catalog.ts";
+} from "inkling-search/internal";
 import { Copy } from "./copy.ts";
 import { keyOf } from "./downloads.ts";
-import { fetchFile, hashOf, RUNNING_APP, unpackJson, VIEWER_URL } from "./stored-files.ts";
+import { fetchFile, RUNNING_APP, unpackJson, VIEWER_URL } from "./stored-files.ts";
 
 export const SET_EXTENSION = ".inkling";
 const RECORD_FILE = "inkling-set.json";

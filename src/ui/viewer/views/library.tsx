@@ -1,9 +1,8 @@
+import { type DocSet, messageOf, plural } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
 import prettyBytes from "pretty-bytes";
-import type { DocSet } from "../../../core/format/catalog.ts";
 import { Failures, FilePicker } from "../../shared/file-intake.tsx";
 import { Icon } from "../../shared/icon.tsx";
-import { counted, messageOf } from "../../shared/text.ts";
 import { offerDownload } from "../reader/download.ts";
 import { hrefOf } from "../route.ts";
 import { shelf } from "../state.ts";
@@ -77,7 +76,7 @@ function SetRow({ set }: { set: DocSet }) {
   };
   const href = hrefOf({ page: `${set.id}/${set.home ?? ""}` });
   return (
-    <ShelfRow id={keyOf(set.id)} name={set.title} href={href} detail={counted(set.pageCount, "page")}>
+    <ShelfRow id={keyOf(set.id)} name={set.title} href={href} detail={plural(set.pageCount, "page")}>
       {problem && (
         <span class="problem" role="alert">
           {problem}

@@ -1,7 +1,7 @@
+import { plural } from "inkling-search/internal";
 import { useEffect, useRef } from "preact/hooks";
 import { Failures, FilePicker } from "../../shared/file-intake.tsx";
 import { Icon } from "../../shared/icon.tsx";
-import { counted } from "../../shared/text.ts";
 import { hrefOf } from "../route.ts";
 import { own } from "../state.ts";
 import { OWN, OWN_TITLE } from "../storage/own-files.ts";
@@ -15,7 +15,7 @@ export function OwnFilesSection() {
     if (isAdding) zone.current!.scrollIntoView({ block: "center" });
   }, [isAdding]);
   const removeAll = () =>
-    confirm(`Remove ${counted(documents.length, "file")} from this viewer?`) &&
+    confirm(`Remove ${plural(documents.length, "file")} from this viewer?`) &&
     own.remove(documents.map(({ path }) => path));
   return (
     <section>
@@ -40,7 +40,7 @@ export function OwnFilesSection() {
           </FilePicker>
         </div>
         <p role="status" class="intake">
-          {intake && `${intake.isDone ? "Added" : "Adding…"} ${counted(intake.added.length, "file")}.`}
+          {intake && `${intake.isDone ? "Added" : "Adding…"} ${plural(intake.added.length, "file")}.`}
           {!!intake?.replaced && ` ${intake.replaced} replaced a file of the same name.`}
           {!!intake?.failures.length && ` ${intake.failures.length} could not be added:`}
         </p>

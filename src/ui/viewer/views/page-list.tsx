@@ -1,5 +1,5 @@
+import { messageOf, plural } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
-import { counted, messageOf } from "../../shared/text.ts";
 import { openVolume, type Volume, versionOf } from "../reader/open-set.ts";
 import { hrefOf } from "../route.ts";
 import { titleOf } from "../state.ts";
@@ -22,7 +22,7 @@ export function PageList({ set }: { set: string }) {
     <div class="sheet">
       <header>
         <h1>{titleOf(set)}</h1>
-        {pages && <p class="faint">{counted(pages.length, "page")}</p>}
+        {pages && <p class="faint">{plural(pages.length, "page")}</p>}
       </header>
       {problem && (
         <p class="notice" role="alert">

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { NamedFile } from "inkling-search/files";
+import { messageOf } from "inkling-search/internal";
 import type { Intake } from "../../shared/add-files.ts";
-import { messageOf } from "../../shared/text.ts";
 import { go, route } from "../route.ts";
 import { isSearching, own, shelf } from "../state.ts";
 import { keyOf } from "../storage/downloads.ts";

@@ -1,12 +1,12 @@
 import { type Hit, STAGES } from "inkling-search";
+import { plural } from "inkling-search/internal";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../shared/icon.tsx";
 import { Marked } from "../../shared/marked.tsx";
-import { counted } from "../../shared/text.ts";
 import { amend, go, hrefOf, route, splitPage } from "../route.ts";
-import { type Answer, LIMIT } from "../search/viewer-search.ts";
 import { finder, isSearching, scopes, titleOf } from "../state.ts";
+import { type Answer, LIMIT } from "../viewer-search.ts";
 import { placeOf } from "./hit-route.ts";
 
 const STAGE_NAMES = {
@@ -173,7 +173,7 @@ function Status({ answer, onInsist }: { answer: Answer | undefined; onInsist(): 
   if (!answer) return <p role="status" />;
   const { query, hits, stage, isFinal, mendedQuery, corrected, distant, problem } = answer;
   const none = isFinal && !problem ? `Nothing found for “${query}”` : "";
-  const some = hits.length < LIMIT ? counted(hits.length, "result") : `The best ${hits.length}`;
+  const some = hits.length < LIMIT ? plural(hits.length, "result") : `The best ${hits.length}`;
   return (
     <div class="status faint">
       <p role="status">
@@ -206,10 +206,8 @@ function useAnswer(query: string, scope: string | undefined, verbatim: boolean):
   const [answer, show] = useState<Answer>();
   useLayoutEffect(() => {
     if (!query.trim()) return show(undefined);
-    const searching = new AbortController();
     show((earlier) => earlier && { ...earlier, isFinal: false });
-    finder.search(query, { scope, verbatim, signal: searching.signal }, show);
-    return () => searching.abort();
+    return finder.search(query, { scope, verbatim }, show);
   }, [query, scope, verbatim, finder.version.value]);
   return answer;
 }

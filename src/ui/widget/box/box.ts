@@ -1,6 +1,7 @@
 import { adoptStyles, button, element, fill, icon } from "../dom.ts";
 import { emit } from "../events.ts";
-import { BOX_LABELS, isRightToLeft, languageOf, ownLabel, searchIn } from "../labels/language.ts";
+import { BOX_LABELS } from "../labels/box-labels.ts";
+import { isRightToLeft, languageOf, ownLabel, searchIn } from "../labels/language.ts";
 import css from "./box.css?inline";
 import { shortcutsOf } from "./shortcuts.ts";
 import { followTheme } from "./theme.ts";

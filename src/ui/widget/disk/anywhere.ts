@@ -1,7 +1,7 @@
 /** The one script of a page that may be opened from a host or from disk. Defines the widget and `Inkling.openSite`. */
 
-import { loadScript } from "../../../browser/disk/load-script.ts";
-import type { openSite } from "../../../browser/site/open-site.ts";
+import type { openSite } from "inkling-search";
+import { loadScript } from "inkling-search/internal";
 
 type Library = { openSite: typeof openSite };
 

@@ -1,5 +1,6 @@
 /** The widget and the engine as one classic script. */
-import "../widget.ts";
-import { openSite } from "../../../browser/disk/open-site.ts";
+import { openDiskSite } from "inkling-search/internal";
+import { defineWidget } from "../element.ts";
 
-Object.assign(document.currentScript!, { data: { openSite } });
+defineWidget(openDiskSite);
+Object.assign(document.currentScript!, { data: { openSite: openDiskSite } });

@@ -1,4 +1,4 @@
-import { BOX_LABELS } from "./language.ts";
+import { BOX_LABELS } from "./box-labels.ts";
 
 export const ENGLISH = {
   ...BOX_LABELS,

@@ -1,12 +1,6 @@
 /** The little of the labels that is needed before the visitor has turned to the box. */
 import type { Labels } from "./english.ts";
 
-export const BOX_LABELS = {
-  cancel: "Cancel",
-  failed: "Search is not available.",
-  offline: "You are offline, and this search needs a connection.",
-};
-
 /** The placeholder in each language that has a translation. */
 export const SEARCH: Record<string, string> = {
   ar: "بحث",

@@ -1,4 +1,4 @@
-import { attempt } from "../../../browser/storage/local-value.ts";
+import { attempt } from "inkling-search/internal";
 import { ENGLISH, type Labels } from "./english.ts";
 import { ownLabel } from "./language.ts";
 

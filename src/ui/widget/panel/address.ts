@@ -1,8 +1,8 @@
-import { attempt } from "../../../browser/storage/local-value.ts";
+import { attempt } from "inkling-search/internal";
+import { queryParameter } from "../attributes.ts";
 import type { Box } from "../box/box.ts";
 import { element } from "../dom.ts";
 import type { Wording } from "../labels/translator.ts";
-import { queryParameter } from "../query-parameter.ts";
 import { isChoice, type Refinements } from "./refinements.ts";
 import { isSafeAddress } from "./safe-address.ts";
 

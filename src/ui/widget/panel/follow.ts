@@ -1,4 +1,4 @@
-import type { Excerpt } from "../../../core/engine/results.ts";
+import type { Excerpt } from "inkling-search";
 import type { Box } from "../box/box.ts";
 import { emit, type WidgetEvents } from "../events.ts";
 import { handOver } from "../passage/hand-over.ts";

@@ -1,4 +1,4 @@
-import type { Hit, HitSection, Results } from "../../../core/engine/results.ts";
+import type { Hit, HitSection, Results } from "inkling-search";
 import { type Child, element, icon, listIn } from "../dom.ts";
 import { isRightToLeft } from "../labels/language.ts";
 import type { Wording } from "../labels/translator.ts";

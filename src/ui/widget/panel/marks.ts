@@ -1,4 +1,5 @@
-import type { Excerpt, Hit, Results, Span } from "../../../core/engine/results.ts";
+import type { Excerpt, Hit, Results } from "inkling-search";
+import type { Span } from "inkling-search/internal";
 import { element } from "../dom.ts";
 
 /** A shorter word is marked in a title only if the engine has marked it in an excerpt. */

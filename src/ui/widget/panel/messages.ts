@@ -1,5 +1,5 @@
-import type { Results } from "../../../core/engine/results.ts";
-import { messageOf } from "../../../core/errors.ts";
+import type { Results } from "inkling-search";
+import { messageOf } from "inkling-search/internal";
 import type { Box } from "../box/box.ts";
 import { button, type Child, element, fill } from "../dom.ts";
 import type { Labels } from "../labels/english.ts";

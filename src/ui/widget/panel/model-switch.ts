@@ -1,8 +1,5 @@
-import { forgetCrashes } from "../../../browser/models/crash-guard.ts";
-import { stored } from "../../../browser/storage/local-value.ts";
-import type { Download } from "../../../core/inference/options.ts";
-import type { SearchOptions } from "../../../core/pipeline/options.ts";
-import type { Site } from "../../../core/site/site.ts";
+import type { SearchOptions, Site } from "inkling-search";
+import { forgetCrashes, type Progress, stored } from "inkling-search/internal";
 import { button, element, fill } from "../dom.ts";
 import type { Wording } from "../labels/translator.ts";
 
@@ -67,7 +64,7 @@ export class ModelSwitch {
   async load(site: Site, { languages }: Scope): Promise<void> {
     if (this.loading === site) return;
     this.loading = site;
-    const onProgress = (download: Download) => this.loading === site && this.showProgress(download);
+    const onProgress = (download: Progress) => this.loading === site && this.showProgress(download);
     if (!site.devices.model) onProgress({ loadedBytes: 0, totalBytes: 1 });
     // The search that needs a model reports its failure.
     await site.load("rerank", { onProgress, languages }).catch(() => {});
@@ -84,7 +81,7 @@ export class ModelSwitch {
     this.showProgress(undefined);
   }
 
-  private showProgress(download: Download | undefined): void {
+  private showProgress(download: Progress | undefined): void {
     this.progress.hidden = !download;
     this.cancel.hidden = !download || this.ruling !== undefined;
     if (download)

@@ -1,4 +1,4 @@
-import type { Results } from "../../../core/engine/results.ts";
+import type { Results } from "inkling-search";
 import { emit } from "../events.ts";
 
 const PAUSE_MS = 1000;

@@ -1,15 +1,12 @@
-import type { Hit, Results } from "../../../core/engine/results.ts";
-import type { SearchOptions } from "../../../core/pipeline/options.ts";
-import type { Site } from "../../../core/site/site.ts";
+import type { Hit, Results, SearchOptions, Site } from "inkling-search";
+import { lastStage, type SearchState } from "../../shared/controller.ts";
+import type { Holder } from "../../shared/holder.ts";
 import type { ModelSwitch } from "./model-switch.ts";
 import { isSafeAddress } from "./safe-address.ts";
-import type { SiteHolder } from "./site-holder.ts";
 
 const PAGE_SIZE = 10;
 /** Meaning ranks every page, so without an end a list would scroll through the whole site. */
 const MAX_HITS = 100;
-/** Reranking takes every core, so it waits until typing pauses. */
-const RERANK_PAUSE_MS = 150;
 
 export interface Answer {
   site: Site;
@@ -28,14 +25,14 @@ export class Query {
   /** The latest. */
   answer: Answer | undefined;
   hasFailed = false;
-  private readonly controller = new AbortController();
+  private site!: Site;
   private options: SearchOptions & { limit: number } = { limit: PAGE_SIZE };
   private further: { results: Results; limit: number } | undefined;
   private isFetchingMore = false;
 
   constructor(
     private readonly text: string,
-    private readonly sites: SiteHolder,
+    private readonly sites: Holder<Site>,
     private readonly models: ModelSwitch,
     private readonly optionsFor: (site: Site) => SearchOptions,
   ) {}
@@ -45,34 +42,34 @@ export class Query {
     return this.hasFailed || this.answer?.results.shortfall?.code === "network";
   }
 
-  /** Ends quietly when aborted. */
-  async *answers(): AsyncGenerator<Answer> {
-    const { signal } = this.controller;
-    try {
-      const site = await this.sites.open();
+  /** The controller's source. */
+  async *stream(signal: AbortSignal): AsyncGenerator<Results> {
+    const site = await this.sites.open();
+    signal.throwIfAborted();
+    this.site = site;
+    this.options = { limit: PAGE_SIZE, ...this.optionsFor(site), signal };
+    const usesModels = await this.models.allows(site, this.options);
+    signal.throwIfAborted();
+    for await (const results of site.stream(this.text, {
+      ...this.options,
+      upTo: lastStage(site, usesModels),
+    })) {
+      yield await this.withOpenCounts(site, results);
       signal.throwIfAborted();
-      this.options = { limit: PAGE_SIZE, ...this.optionsFor(site), signal };
-      const usesModels = await this.models.allows(site, this.options);
-      signal.throwIfAborted();
-      const upTo = site.stages.slice(0, usesModels ? undefined : 2).at(-1);
-      for await (const found of site.stream(this.text, { ...this.options, upTo })) {
-        const results = await this.withOpenCounts(site, found);
-        signal.throwIfAborted();
-        yield this.answerOf(site, results, results.stage !== "keyword");
-        this.models.offer(site, this.options);
-        // Only now, so that the models do not take the line from the first two stages.
-        if (usesModels && results.stage === "instant" && !results.shortfall)
-          this.models.load(site, this.options);
-        if (results.stage === "model") await new Promise((resolve) => setTimeout(resolve, RERANK_PAUSE_MS));
-      }
-      signal.throwIfAborted();
-      if (this.answer?.isSettled === false)
-        yield { ...this.answerOf(site, this.answer.results, true), isRepeat: true };
-    } catch (error) {
-      if (signal.aborted) return;
-      this.hasFailed = true;
-      throw error;
+      this.models.offer(site, this.options);
+      // Only now, so that the models do not take the line from the first two stages.
+      if (usesModels && results.stage === "instant" && !results.shortfall)
+        this.models.load(site, this.options);
     }
+  }
+
+  /** What there is to show of a state of the controller, if anything is new. */
+  accept({ results, isFinal }: SearchState): Answer | undefined {
+    if (!results || (isFinal && this.answer?.isSettled)) return undefined;
+    return {
+      ...this.answerOf(this.site, results, isFinal || results.stage !== "keyword"),
+      isRepeat: isFinal,
+    };
   }
 
   /** The answer with another page of hits, if there is one. After a failure, scrolling asks again. */
@@ -83,13 +80,9 @@ export class Query {
     this.isFetchingMore = true;
     const further = await this.askAgain(site, results, { limit, facets: undefined }).catch(() => undefined);
     this.isFetchingMore = false;
-    if (!further || this.controller.signal.aborted) return undefined;
+    if (!further || this.options.signal?.aborted) return undefined;
     this.further = { results: further, limit };
     return this.answerOf(site, this.answer.results, this.answer.isSettled);
-  }
-
-  abort(): void {
-    this.controller.abort();
   }
 
   /** A key's values are alternatives, so each is counted as if none of them were chosen. */

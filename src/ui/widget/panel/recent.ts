@@ -1,5 +1,5 @@
-import { bundlesOf } from "../../../browser/site/preload.ts";
-import { stored } from "../../../browser/storage/local-value.ts";
+import { stored } from "inkling-search/internal";
+import { bundlesOf } from "../attributes.ts";
 import { element, icon } from "../dom.ts";
 import { OPTION, type Row } from "./row-list.ts";
 

@@ -1,8 +1,5 @@
-import { type Scalar, valuesOf } from "../../../core/documents/metadata.ts";
-import type { Facets, Filter, Sort } from "../../../core/engine/filter.ts";
-import type { Hit, Results } from "../../../core/engine/results.ts";
-import type { SearchOptions } from "../../../core/pipeline/options.ts";
-import type { Site } from "../../../core/site/site.ts";
+import type { Facets, Filter, Hit, Results, SearchOptions, Site, Sort } from "inkling-search";
+import { type Scalar, valuesOf } from "inkling-search/internal";
 import { element, fill, listIn } from "../dom.ts";
 import type { Wording } from "../labels/translator.ts";
 import { type Choice, Menu } from "./menu.ts";

@@ -1,4 +1,4 @@
-import { attempt } from "../../../browser/storage/local-value.ts";
+import { attempt } from "inkling-search/internal";
 
 /** Whether following it can only load a page: one of the web, or of the scheme that this page came by, such as `file:`. */
 export function isSafeAddress(url: string): boolean {

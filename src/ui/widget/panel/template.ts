@@ -1,5 +1,5 @@
-import { valuesOf } from "../../../core/documents/metadata.ts";
-import type { Hit } from "../../../core/engine/results.ts";
+import type { Hit } from "inkling-search";
+import { valuesOf } from "inkling-search/internal";
 import { fill } from "../dom.ts";
 import type { Wording } from "../labels/translator.ts";
 

@@ -1,8 +1,10 @@
-import type { HeadStart } from "../../../browser/site/preload.ts";
-import type { HitSection } from "../../../core/engine/results.ts";
+import { type HitSection, openSite, type SearchOptions, type Site, type SiteOptions } from "inkling-search";
+import type { Preloaded } from "inkling-search/internal";
+import { SearchController } from "../../shared/controller.ts";
+import { Holder } from "../../shared/holder.ts";
+import { bundlesOf } from "../attributes.ts";
 import { type Box, isComposing } from "../box/box.ts";
 import { adoptStyles, button, element, fill, icon } from "../dom.ts";
-import type { InklingSearch } from "../element.ts";
 import { emit } from "../events.ts";
 import type { Labels } from "../labels/english.ts";
 import { Wording } from "../labels/translator.ts";
@@ -17,16 +19,22 @@ import { QueryReport } from "./query-report.ts";
 import { RecentSearches } from "./recent.ts";
 import { Refinements } from "./refinements.ts";
 import { type Row, RowList } from "./row-list.ts";
-import { SiteHolder } from "./site-holder.ts";
 import css from "./styles/panel.css?inline";
 import { followView } from "./view.ts";
 
 const CROSS = "m5 5 10 10m0-10L5 15";
 
+/** How the site is opened: by another function than the library's, or from what has been started already. */
+export interface Opening {
+  open?: typeof openSite;
+  preloaded?: Preloaded;
+}
+
 /** All that appears once the visitor has turned to the box. It joins the parts, and holds the current query. */
 export class Panel {
   private readonly wording: Wording;
-  private readonly sites: SiteHolder;
+  private readonly sites: Holder<Site>;
+  private readonly controller = new SearchController();
   private readonly list: RowList;
   private readonly messages: Messages;
   private readonly refinements: Refinements;
@@ -40,10 +48,10 @@ export class Panel {
   private verbatim: string | undefined;
 
   constructor(
-    private readonly host: InklingSearch,
+    private readonly host: HTMLElement & { searchOptions?: SearchOptions },
     private readonly box: Box,
     translation: Labels | undefined,
-    headStart: HeadStart | undefined,
+    { open = openSite, preloaded }: Opening,
   ) {
     const wording = new Wording(host, box.language, translation);
     const search = () => this.search();
@@ -54,7 +62,12 @@ export class Panel {
       search();
     };
     this.wording = wording;
-    this.sites = new SiteHolder(host, headStart);
+    this.sites = new Holder(() => {
+      const device = (host.getAttribute("device") ?? undefined) as SiteOptions["device"];
+      const options = { preloaded, device, baseUrl: host.getAttribute("base-url") ?? undefined };
+      preloaded = undefined;
+      return open(bundlesOf(host), options);
+    });
     this.list = new RowList(box.input, () => this.showMore());
     this.refinements = new Refinements(host, wording, search);
     this.address = new Address(box, this.refinements, wording, search);
@@ -138,7 +151,7 @@ export class Panel {
       this.box.frame.addEventListener(type, (event) => this.refinements.fold(event.composedPath()));
     addEventListener("online", () => this.query?.needsNetwork && this.search(), { signal });
     signal.addEventListener("abort", () => {
-      this.query?.abort();
+      this.controller.abort();
       this.sites.close();
     });
   }
@@ -172,7 +185,7 @@ export class Panel {
   private async search(): Promise<void> {
     const text = this.box.input.value;
     const followsAnswer = this.query?.answer !== undefined;
-    this.query?.abort();
+    this.controller.abort();
     this.query = undefined;
     this.host.removeAttribute("data-stage");
     this.list.expectNew();
@@ -187,11 +200,12 @@ export class Panel {
     this.query = query;
     if (this.list.isEmpty && !followsAnswer) this.messages.searching();
     this.dropDown?.update();
-    try {
-      for await (const answer of query.answers()) this.show(answer);
-    } catch (error) {
-      this.showFailure(error);
-    }
+    await this.controller.search([(signal) => query.stream(signal)], (state) => {
+      query.hasFailed = !!state.error;
+      if (state.error) return this.showFailure(state.error);
+      const answer = query.accept(state);
+      if (answer) this.show(answer);
+    });
   }
 
   private async showMore(): Promise<void> {

@@ -1,11 +1,7 @@
 /** Carries a followed hit's passage to its page. It goes through storage, so that the address stays clean. */
 
-import { attempt, stored } from "../../../browser/storage/local-value.ts";
-import type { Excerpt } from "../../../core/engine/results.ts";
-
-export interface Passage extends Excerpt {
-  url: string;
-}
+import { attempt, stored } from "inkling-search/internal";
+import { isHere, type Passage } from "./passage.ts";
 
 /** Long enough for a slow page, and too short to mark a later visit. */
 const LIFETIME_MS = 30_000;
@@ -25,13 +21,6 @@ export function markIfFollowed(): void {
     if (isStale || isHere(passage)) note.write("");
     if (!isStale && isHere(passage)) mark(passage);
   });
-}
-
-/** Hosts redirect between `/a/index.html`, `/a/`, `/a.html` and `/a`. */
-export function isHere({ url }: Passage): boolean {
-  const pageOf = ({ origin, pathname, search }: URL | Location) =>
-    origin + pathname.replace(/(\/index)?\.html?$|\/$/, "") + search;
-  return pageOf(new URL(url)) === pageOf(location);
 }
 
 function mark(passage: Passage): void {

@@ -1,7 +1,8 @@
-import { type Found, findPassage } from "../../shared/find-passage.ts";
+import { attempt } from "inkling-search/internal";
+import { type Found, findPassage, PageText } from "../../shared/find-passage.ts";
 import { adoptStyles } from "../dom.ts";
-import { isHere, type Passage } from "./hand-over.ts";
 import css from "./passage.css?inline";
+import { isHere, type Passage } from "./passage.ts";
 import { isShown, reveal } from "./reveal.ts";
 
 /** A router brings the page late, tabs start working late, and hydration may replace the text. */
@@ -19,7 +20,7 @@ export async function markPassage(passage: Passage): Promise<void> {
     await new Promise((resolve) => setTimeout(resolve, pauseMs));
     if (latest !== passage) return;
     if (!isHere(passage) || shown?.collapsed === false) continue;
-    const found = findPassage(passage);
+    const found = find(passage);
     if (!found) continue;
     const focus = found.marks[0] ?? found.passage[0]!;
     const holder = focus.startContainer.parentElement!;
@@ -29,6 +30,18 @@ export async function markPassage(passage: Passage): Promise<void> {
     scrollTo(focus, holder);
     shown = focus;
   }
+}
+
+function find(passage: Passage): Found | undefined {
+  const id = attempt(() => decodeURIComponent(new URL(passage.url).hash.slice(1)));
+  const page = new PageText(
+    document.body,
+    id ? (document.getElementById(id) ?? document.getElementsByName(id)[0]) : null,
+  );
+  // A section may be only a heading.
+  return passage.excerpt
+    ? findPassage(page, passage)
+    : page.anchorText && { passage: [page.anchorText], marks: [] };
 }
 
 function paint(found: Found): void {

@@ -74,7 +74,8 @@ describe("a bad blob", () => {
       expect(await outcomeIn(tab, "yeast dough")).toBe(code);
       expect(await storedBlobs(tab)).toEqual({ "/inkling/": [] });
       host.intercept = () => false;
-      expect(await outcomeIn(tab, "yeast dough", KEYWORD)).toBe("keyword bread.html");
+      // A bad answer to the first query may still be on its way.
+      await eventually(() => outcomeIn(tab, "yeast dough", KEYWORD)).toBe("keyword bread.html");
       host.intercept = breaking(manifestOf(HELP_SITE).indexes[0].meaning.folder);
       expect(await outcomeIn(tab, "wireless network")).toBe(`keyword wifi.html ${code}`);
       host.intercept = () => false;

@@ -72,6 +72,41 @@ describe("the search worker", () => {
     expect([await waiting, await started(tab, "search")]).toEqual(["instant password.html", 2]);
   });
 
+  test("stops a query that is superseded while it waits for the host", async () => {
+    const requestsAfterRelease = async (isSuperseded) => {
+      const held = [];
+      const { tab, host } = await opened();
+      host.intercept = (path, response) => held.push(() => response.writeHead(307, { location: path }).end());
+      await tab.evaluate(() => {
+        window.first = site.stream("pasword ", { upTo: "keyword" }).next();
+      });
+      await eventually(() => held.length).toBe(2);
+      // The worker has had the abort by the time that it answers the later call.
+      if (isSuperseded) await tab.evaluate(async () => [site.stream(""), await site.fetchedBytes()]);
+      host.intercept = () => false;
+      host.requests.length = 0;
+      for (const release of held) release();
+      await tab.evaluate(() => first);
+      await eventually(() => tab.evaluate(() => site.fetchedBytes())).toBeGreaterThan(0);
+      await tab.waitForTimeout(500);
+      return host.requests.length - held.length;
+    };
+    expect([await requestsAfterRelease(true), (await requestsAfterRelease(false)) > 0]).toEqual([0, true]);
+  });
+
+  test("gives an error with the stack and the cause that it had there", async () => {
+    const { tab, host } = await opened();
+    host.intercept = (_, response) => response.destroy();
+    const error = await tab.evaluate(() =>
+      site.search("yeast").catch(({ code, stack, cause }) => ({ code, stack, cause: cause.name })),
+    );
+    expect(error).toEqual({
+      code: "network",
+      stack: expect.stringContaining("search-worker.js"),
+      cause: "TypeError",
+    });
+  });
+
   test("that never starts ends in a message, and the button starts another", async () => {
     const { tab, host, box, titles } = await openWidget(browser, HELP_SITE);
     await tab.evaluate(LONG_TIMERS);

@@ -5,7 +5,6 @@ import { InklingError } from "../../../../src/core/errors.ts";
 import { Models } from "../../../../src/core/inference/models.ts";
 import { dot } from "../../../../src/core/vectors/vectors.ts";
 import { folderReader } from "../../../../src/node/io/folder-reader.ts";
-import { readSafetensors } from "../../../../src/node/models/convert/safetensors.ts";
 import { ModelCache } from "../../../../src/node/models/model-cache.ts";
 import { DEFAULT_MODELS } from "../../../../src/node/models/model-source.ts";
 import { startModelThread } from "../../../../src/node/models/runtime.ts";
@@ -110,23 +109,6 @@ describe("from a folder", () => {
       /is a reranker/,
     );
   });
-});
-
-test("half-precision checkpoints are read as floats", () => {
-  const tensors = {
-    a: { dtype: "F16", shape: [3], data_offsets: [0, 6] },
-    b: { dtype: "BF16", shape: [1], data_offsets: [6, 8] },
-  };
-  const header = Buffer.from(JSON.stringify(tensors));
-  const parts = [
-    BigUint64Array.of(BigInt(header.length)),
-    header,
-    Uint16Array.of(0x3e00, 0xc000, 0x0001, 0xbfc0),
-  ];
-  const checkpoint = readSafetensors(
-    Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength))),
-  );
-  expect([...checkpoint("a").values, ...checkpoint("b").values]).toEqual([1.5, -2, 2 ** -24, -1.5]);
 });
 
 test("an embedder that fetches its token table as it needs it gives the same vectors from a few parts", async () => {

@@ -2,7 +2,7 @@ import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderOf } from "../../../support/cli.ts";
-import { MANUALS } from "../../../support/programs.ts";
+import { MANUALS, shouldRun } from "../../../support/programs.ts";
 import { find, hostOf, install, marked, startBrowser, viewerOf } from "../../../support/viewer.ts";
 
 const [POSTGRESQL, GIT] = Object.values(MANUALS);
@@ -13,7 +13,7 @@ function cutOf(manual, ...names) {
   return cut;
 }
 
-test.runIf([POSTGRESQL, GIT].every(existsSync))(
+test.runIf(shouldRun([POSTGRESQL, GIT].every(existsSync)))(
   "cuts of the PostgreSQL and Git manuals are searched and read with no server, after a restart",
   async () => {
     const sets = {

@@ -1,13 +1,10 @@
 /** Fitting the page that the widget is put in. */
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 import { expect, onTestFinished, test } from "vitest";
 import { listen, staticHost } from "../../../../src/node/io/static-host.ts";
-import { ENGLISH } from "../../../../src/ui/widget/labels/english.ts";
-import { SEARCH } from "../../../../src/ui/widget/labels/language.ts";
-import { translationFor } from "../../../../src/ui/widget/labels/widget-translations.ts";
 import { visit } from "../../../support/browser.ts";
 import { folderOf, inkling } from "../../../support/cli.ts";
 import { HELP_SITE, page } from "../../../support/sites.ts";
@@ -213,15 +210,6 @@ test("the owner's labels win over a translation", async () => {
   await search("qzx$&");
   expect(await tab.getByRole("combobox", { name: "Frag uns" }).count()).toBe(1);
   expect(await tab.locator("[part=state]").textContent()).toMatch(/^Nix zu qzx\$&, qzx\$& Prüfen Sie/);
-});
-
-test("every translation has a placeholder, and fills the same blanks as English", () => {
-  const languages = readdirSync("src/ui/widget/labels/translations").map((name) => name.replace(".ts", ""));
-  expect(Object.keys(SEARCH).toSorted()).toEqual(languages.toSorted());
-  const blanks = (labels) =>
-    Object.fromEntries(Object.entries(labels).map(([name, text]) => [name, text.match(/\{\w+\}/g)]));
-  for (const language of languages)
-    expect([language, blanks(translationFor(language))]).toEqual([language, blanks(ENGLISH)]);
 });
 
 test("in Arabic it runs from right to left, also where a line starts with a Latin name", async () => {

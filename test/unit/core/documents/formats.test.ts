@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tracedChunks } from "../../../../src/core/documents/formats.ts";
 import { inSource, mappedText } from "../../../../src/core/documents/origin.ts";
+import { tracedChunks } from "../../../../src/core/documents/read-text.ts";
 import { anyText, holds } from "../../../support/property.ts";
 
 /** What stands in the source for each stretch of the chunks that matches a pattern. */

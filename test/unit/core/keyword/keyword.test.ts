@@ -8,7 +8,7 @@ import { siteOf, siteOn } from "../../../support/memory-site.ts";
 import { anyText, holds } from "../../../support/property.ts";
 
 const byKeyword = (sources, query, depth) =>
-  new SiteEngines(sources).ask([...sources.keys()], "byKeyword", [query, { depth }]);
+  new SiteEngines().open(sources).ask(0, [...sources.keys()], "byKeyword", [query, { depth }]);
 
 const WORDS = ["oak", "elm", "fir", "yew", "birch", "cedar", "larch", "rowan"];
 

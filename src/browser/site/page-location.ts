@@ -1,0 +1,14 @@
+import { decodePath } from "../../core/documents/addresses.ts";
+import type { Whereabouts } from "../../core/site/current-page.ts";
+
+/** Those of this page, among the sites at these addresses. */
+export function whereaboutsIn(roots: readonly string[]): Whereabouts {
+  const here = location.href.replace(/[?#].*/s, "");
+  return {
+    lang: globalThis.document?.documentElement.lang ?? "",
+    // The last slash makes `/v1` the folder that it stands for.
+    paths: roots.map((root) =>
+      `${here}/`.startsWith(root) ? `${decodePath(here.slice(root.length))}/` : undefined,
+    ),
+  };
+}

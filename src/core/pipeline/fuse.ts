@@ -1,0 +1,44 @@
+import type { Stage } from "../engine/results.ts";
+import { isClose, type Nearness, withoutFaint } from "../ranking/closeness.ts";
+import { fusePages } from "../ranking/fusion.ts";
+import type { Ranking } from "../ranking/pages.ts";
+import { meaningShare } from "../ranking/shares.ts";
+import { type Settings, usesMeaning } from "./options.ts";
+import type { QueryState, StageResult } from "./state.ts";
+
+/** Weighs the keyword list, this stage's list by meaning and the caller's lists, and judges whether any page is close. */
+export function fused(
+  { settings, query, text, ranking, custom }: QueryState,
+  stage: Stage,
+  near?: Ranking,
+  thresholds?: Nearness,
+): StageResult {
+  const keyword = settings.holdExact
+    ? ranking
+    : ranking.map((entry) => ({ ...entry, exact: false, named: false }));
+  const usesKeywords = settings.retrievers.includes("keyword");
+  const share = usesKeywords ? (settings.alpha ?? meaningShare(query, keyword, stage === "model")) : 1;
+  const meaning = near && thresholds && settings.dropFaint ? withoutFaint(near, keyword, thresholds) : near;
+  const lists = [
+    ...(usesKeywords
+      ? [{ name: "keyword", ranking: keyword, weight: usesMeaning(settings) ? 1 - share : 1 }]
+      : []),
+    ...(meaning ? [{ name: "meaning", ranking: meaning, weight: share }] : []),
+    ...custom,
+  ];
+  // To a model, one code is much like another.
+  const isAnswered =
+    custom.some(({ ranking }) => ranking.length > 0) ||
+    (query.hasUnknownCode
+      ? ranking.some(({ pin }) => pin !== undefined)
+      : isClose(ranking, near, thresholds));
+  return weighted(settings, { stage, lists, isDistant: !isAnswered && text.trim() !== "" });
+}
+
+/** Gives the lists the caller's weights, and orders their pages by the chosen fusion. */
+export function weighted({ weights, fusion }: Settings, result: Omit<StageResult, "pages">): StageResult {
+  const lists = result.lists
+    .map((list) => ({ ...list, weight: weights?.[list.name] ?? list.weight }))
+    .filter(({ weight }) => weight > 0);
+  return { ...result, lists, pages: (limit) => fusePages(lists, fusion, limit) };
+}

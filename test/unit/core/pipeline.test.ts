@@ -1,0 +1,47 @@
+/** Which stages run, on a real keyword index whose later stages only note that they were asked. */
+import { expect, test } from "vitest";
+import { InklingError } from "../../../src/core/errors.ts";
+import { settle } from "../../../src/core/pipeline/options.ts";
+import { runStages } from "../../../src/core/pipeline/pipeline.ts";
+import { siteOf } from "../../support/memory-site.ts";
+
+const { site } = await siteOf(["Lanterns burn oil.", "Candles need a wick."]);
+const { engine } = await site.pin({});
+const reranker = { score: async (_, passages) => passages.map(() => 1) };
+
+async function courseOf({ failing = [], everyStage = false, ...options }) {
+  const [prepared, answers] = [[], []];
+  const sources = {
+    engine,
+    hasInstant: true,
+    async prepare(stage) {
+      prepared.push(stage);
+      if (failing.includes(stage)) throw new InklingError("network", "Offline.");
+    },
+    embed: async () => [],
+    unrelated: () => 0,
+    rerank: reranker.score,
+  };
+  const plan = { settings: settle({}, options), upTo: "rerank", everyStage, answer: async () => ({}) };
+  for await (const { stage, shortfall } of runStages(sources, "lanterns", plan))
+    answers.push(shortfall ? `${stage}, without ${shortfall.stage}` : stage);
+  return [prepared.join(" "), answers];
+}
+
+test.each([
+  [{ everyStage: true }, "instant model rerank", ["keyword", "instant", "model", "rerank"]],
+  [{}, "model rerank", ["rerank"]],
+  [{ explain: true }, "instant model rerank", ["rerank"]],
+  [{ alpha: 0 }, "rerank", ["rerank"]],
+  [{ failing: ["rerank"] }, "model rerank", ["model, without rerank"]],
+  [{ failing: ["model"] }, "model instant", ["instant, without model"]],
+  [{ failing: ["model", "instant"] }, "model instant", ["keyword, without instant"]],
+  [
+    { failing: ["model"], everyStage: true },
+    "instant model",
+    ["keyword", "instant", "instant, without model"],
+  ],
+  [{ failing: ["model"], reranker }, "model instant", ["rerank, without model"]],
+])("%j prepares %j and answers %j", async (options, prepared, answers) => {
+  expect(await courseOf(options)).toEqual([prepared, answers]);
+});

@@ -1,0 +1,86 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { reciprocalRankFusion } from "../../../../src/browser/index.ts";
+import { fusePages, rankByLogits } from "../../../../src/core/ranking/fusion.ts";
+import { fusionBy } from "../../../../src/core/ranking/methods.ts";
+import { pageScore, rankPages } from "../../../../src/core/ranking/pages.ts";
+import { measure } from "../../../../src/node/eval/metrics.ts";
+import { holds } from "../../../support/property.ts";
+
+test("RRF with k = 60 over [A, B, C] and [A, C, D] gives A, C, B, D, with A at 2/61", () => {
+  const fused = reciprocalRankFusion([[..."ABC"], [..."ACD"]], { k: 60 });
+  expect(fused.map(({ id }) => id)).toEqual([..."ACBD"]);
+  expect(fused[0].score).toBe(2 / 61);
+});
+
+test("a list's weight scales its share", () => {
+  expect(reciprocalRankFusion([["A"], ["B"]], { k: 1, weights: [1, 3] })).toEqual([
+    { id: "B", score: 1.5 },
+    { id: "A", score: 0.5 },
+  ]);
+});
+
+test("a page scores its best chunk, a quarter of the next, and less of each after", () => {
+  expect(pageScore([8, 4, 2].map((score) => ({ score })))).toBeCloseTo(8 + 0.25 * 4 + 0.15 * 2);
+});
+
+test("pages rank as they do when every chunk is sorted", () => {
+  holds(
+    fc.property(
+      fc.array(fc.array(fc.integer({ min: -3, max: 20 }), { minLength: 1, maxLength: 15 }), {
+        size: "medium",
+      }),
+      fc.integer({ min: 1, max: 20 }),
+      (pages, depth) => {
+        const starts = [0];
+        for (const page of pages) starts.push(starts.at(-1) + page.length);
+        const expected = pages
+          .map((scores, page) => {
+            const all = scores.map((score, at) => ({ chunk: starts[page] + at, score }));
+            const chunks = all
+              .filter(({ score }) => score > 0)
+              .sort((a, b) => b.score - a.score)
+              .slice(0, 6);
+            return { page, chunks, score: pageScore(chunks) };
+          })
+          .filter(({ chunks }) => chunks.length > 0);
+        expect(rankPages(Float32Array.from(pages.flat()), starts, depth)).toEqual(
+          expected.sort((a, b) => b.score - a.score).slice(0, depth),
+        );
+      },
+    ),
+  );
+});
+
+test("an exact page stays on top, with its own chunk, whatever the other lists say", () => {
+  const entry = (page, chunk, exact) => ({ page, score: 1, chunks: [{ chunk, score: 1 }], exact });
+  const lists = (exact) => [
+    { ranking: [entry(1, 10), entry(2, 20, exact)], weight: 0.1 },
+    { ranking: [entry(1, 10), entry(3, 30), entry(2, 21)], weight: 1.9 },
+  ];
+  expect(fusePages(lists(false), fusionBy("rrf", 10))[0].page).toBe(1);
+  expect(fusePages(lists(true), fusionBy("rrf", 10))[0]).toMatchObject({ page: 2, chunks: [{ chunk: 20 }] });
+});
+
+test("a second passage with a negative logit does not count against its page", () => {
+  const candidates = [
+    { page: 1, chunk: 1 },
+    { page: 1, chunk: 2 },
+    { page: 2, chunk: 3 },
+  ];
+  expect(rankByLogits(candidates, [-2, -9, -3]).map(({ page }) => page)).toEqual([1, 2]);
+});
+
+test("the metrics agree with a worked example", () => {
+  const metrics = measure(
+    [..."xab"],
+    new Map([
+      ["a", 1],
+      ["b", 2],
+      ["c", 1],
+      ["x", 0],
+    ]),
+  );
+  expect(metrics["ndcg@10"]).toBeCloseTo((1 / Math.log2(3) + 2 / 2) / (2 + 1 / Math.log2(3) + 1 / 2));
+  expect(metrics).toMatchObject({ "recall@10": 2 / 3, "mrr@10": 1 / 2 });
+});

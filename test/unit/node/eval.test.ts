@@ -1,0 +1,182 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { estimate } from "../../../src/node/eval/bootstrap.ts";
+import { difference } from "../../../src/node/eval/evaluate.ts";
+import { matchPages } from "../../../src/node/eval/judged-pages.ts";
+import { readJudgedQueries } from "../../../src/node/eval/judgements.ts";
+import { measure } from "../../../src/node/eval/metrics.ts";
+import { parseSettings } from "../../../src/node/eval/settings.ts";
+import { folderOf } from "../../support/cli.ts";
+import { holds } from "../../support/property.ts";
+
+const fileOf = (name, content) => join(folderOf({ [name]: content }), name);
+
+describe("figures", () => {
+  test("a top-5 hit is a relevant page in the first five", () => {
+    const hitsWith = (id) =>
+      measure(
+        [..."abcdef"],
+        new Map([
+          [id, 1],
+          ["a", 0],
+        ]),
+      )["hit@5"];
+    expect([..."efz"].map(hitsWith)).toEqual([1, 0, 0]);
+  });
+
+  test("an interval is as wide as the normal approximation says, and the same each time", () => {
+    const values = Array.from({ length: 400 }, (_, at) => Number(at % 4 === 0));
+    const margin = 1.96 * Math.sqrt((0.25 * 0.75) / 400);
+    const { mean, low, high } = estimate(values);
+    expect(mean).toBe(0.25);
+    expect(Math.max(Math.abs(mean - margin - low), Math.abs(mean + margin - high))).toBeLessThan(0.005);
+    expect(estimate(values)).toEqual({ mean, low, high });
+  });
+
+  test("an interval holds the mean, and lies within the values", () => {
+    holds(
+      fc.property(fc.array(fc.integer({ min: -8, max: 8 }), { minLength: 1, maxLength: 30 }), (values) => {
+        const { mean, low, high } = estimate(values);
+        const rising = [Math.min(...values), low, mean, high, Math.max(...values)];
+        expect(rising).toEqual(rising.toSorted((a, b) => a - b));
+      }),
+    );
+  });
+
+  test("a paired interval sees a small, steady gain among queries that differ widely", () => {
+    const trialWith = (lag) => ({
+      orders: ["keyword"],
+      answers: Array.from({ length: 16 }, (_, at) => ({
+        grades: new Map([["x", 1]]),
+        ranked: { keyword: [...[..."abcdefghi"].slice(0, at % 2 ? 5 + lag : 0), "x"] },
+      })),
+    });
+    const { mean, low } = difference(trialWith(0), trialWith(1)).overall.estimates.keyword["mrr@10"];
+    expect(mean).toBeCloseTo((1 / 6 - 1 / 7) / 2, 10);
+    expect(low).toBeGreaterThan(0);
+  });
+});
+
+describe("files of judged queries", () => {
+  const read = (content, name = "q.csv") =>
+    readJudgedQueries(fileOf(name, content)).map(({ query, grades }) => [query, Object.fromEntries(grades)]);
+  const table = 'query,page\n"café, crème",a.html\n--force,b.html\n"café, crème",c.html\n';
+
+  test.each(
+    Object.entries({
+      plain: table,
+      "without a header": table.replace("query,page\n", ""),
+      "with a byte-order mark, CRLF and empty rows": `\ufeff${table.replaceAll("\n", "\r\n,\r\n")}`,
+      "in UTF-16 with tabs": Buffer.from(
+        "\ufeffQuery\tURL\ncafé, crème\ta.html\n--force\tb.html\ncafé, crème\tc.html",
+        "utf16le",
+      ),
+      "in Windows-1252 with semicolons": Buffer.from(
+        "sep=;\nFrage;Seite\ncafé, crème;a.html\n--force;b.html\ncafé, crème;c.html",
+        "latin1",
+      ),
+      "with a title, other columns and spaces": `Our tests,,\n\nNote, Expected page , Search term\n, a.html, "café, crème"\nx,b.html,--force\n,c.html,"café, crème"`,
+    }),
+  )("a table reads the same %s", (_, content) => {
+    expect(read(content)).toEqual([
+      ["café, crème", { "a.html": 1, "c.html": 1 }],
+      ["--force", { "b.html": 1 }],
+    ]);
+  });
+
+  test("a table may have grades and kinds", () => {
+    expect(
+      readJudgedQueries(fileOf("q", "kind;query;page;grade\nvague;oil;a.html;1,5\n;oil;b.html;0")),
+    ).toEqual([
+      {
+        query: "oil",
+        kind: "vague",
+        grades: new Map([
+          ["a.html", 1.5],
+          ["b.html", 0],
+        ]),
+      },
+    ]);
+  });
+
+  test("a no-break space makes no other query, nor a capital another kind", () => {
+    const table = "query,page,kind\noil lamp,a.html,vague\noil\u00a0lamp,b.html,Vague\nwick,a.html,VAGUE";
+    expect(readJudgedQueries(fileOf("q", table)).map(({ kind }) => kind)).toEqual(["vague", "vague"]);
+  });
+
+  test("any query survives being quoted", () => {
+    const query = fc
+      .string({ unit: fc.constantFrom(...'ab ,;|\t"\n-検'), minLength: 1 })
+      .filter((text) => text === text.trim());
+    holds(
+      fc.property(
+        fc.uniqueArray(query, { minLength: 1 }),
+        fc.constantFrom(",", ";", "\t"),
+        (queries, separator) => {
+          const rows = queries.map((query) => `"${query.replaceAll('"', '""')}"${separator}a.html`);
+          expect(read([`query${separator}page`, ...rows].join("\n")).map(([query]) => query)).toEqual(
+            queries,
+          );
+        },
+      ),
+      100,
+    );
+  });
+
+  test("JSON Lines may have a byte-order mark, CRLF and blank lines", () => {
+    const line = JSON.stringify({ query: "oil", relevant: { "a.html": 2 } });
+    expect(read(`\ufeff${line}\r\n\r\n${line}\r\n`, "q")).toEqual(Array(2).fill(["oil", { "a.html": 2 }]));
+  });
+
+  test.each([
+    ["q.csv", "query,page\noil,a.html\n\nwick,", /line 4: It needs a page/],
+    ["q.csv", "query,page\noil, lamps,a.html", /line 2: It has too many cells/],
+    ["q.csv", "oil,a.html,b.html", /line 1: The grade "b.html" is not a number/],
+    ["q.csv", "query,page,grade\noil,a.html,0", /line 2: "oil" needs a page with a grade above 0/],
+    ["q.csv", "query,page\n#NAME?,a.html", /line 2: .* Format the column as text/],
+    ["q.csv", "query,page,kind\noil,a.html,exact\noil,b.html,vague", /line 3: The kind is "vague"/],
+    ["q.csv", "oil\nwick", /a column of queries and one of pages/],
+    ["q.csv", "query,page\n", /has no queries/],
+    ["q.xlsx", "PK\x03\x04\0\0", /Save it as CSV/],
+    ["q.jsonl", '\n{"query": "x"}', /line 2: It needs "relevant"/],
+    ["q.json", '[\n{"query": "x"}]', /line 1: Each line must be one whole JSON object/],
+  ])("%s with %j is refused with the cause", (name, content, message) => {
+    expect(() => read(content, name)).toThrow(message);
+  });
+
+  test("pages may be paths or addresses, under one base", () => {
+    const names = {
+      "a#b.html": "a#b.html",
+      ".\\guide\\index.html": "guide/index.html",
+      "https://acme.example/proj/": "index.html",
+      "https://acme.example/proj/guide?from=menu#restore": "guide/index.html",
+      "/proj/caf%C3%A9": "café.html",
+      "/old/café.html": "/old/café.html",
+    };
+    const judged = Object.keys(names).map((name) => ({ query: "q", grades: new Map([[name, 1]]) }));
+    const { queries, missing } = matchPages(judged, [
+      "index.html",
+      "guide/index.html",
+      "café.html",
+      "a#b.html",
+    ]);
+    expect(queries.flatMap(({ grades }) => [...grades.keys()])).toEqual(Object.values(names));
+    expect(missing).toEqual(["/old/café.html"]);
+  });
+});
+
+test("settings are a preset and options, and a wrong one is named", () => {
+  expect(
+    parseSettings("classic, k=5,holdExact=true,weights.keyword=2,weights.meaning=1,filter.version=2.0"),
+  ).toEqual({
+    preset: "classic",
+    k: 5,
+    holdExact: true,
+    weights: { keyword: 2, meaning: 1 },
+    filter: { version: ["2.0"] },
+  });
+  expect(() => parseSettings("clasic")).toThrow("preset must be one of default, classic");
+  expect(() => parseSettings("alpha=half")).toThrow('alpha must be a number from 0 to 1, not "half"');
+  expect(() => parseSettings("depth=3")).toThrow('"depth=3" sets none of preset,');
+});
