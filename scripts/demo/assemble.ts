@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packageFile } from "../io/package-files.ts";
+import { packageFile } from "../../src/node/io/package-files.ts";
 
 const NPM_MANUAL = "node_modules/npm/docs/output";
 /** npm has each of these under another name too. */

@@ -1,5 +1,5 @@
 /** Makes dist/demo a whole site. With `--keyword-only` that needs no model, and takes seconds. */
-import { packageFile } from "../io/package-files.ts";
+import { packageFile } from "../../src/node/io/package-files.ts";
 import { addManual, indexManual } from "./assemble.ts";
 
 const site = packageFile("demo");

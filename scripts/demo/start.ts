@@ -2,8 +2,8 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import { join } from "node:path";
-import { packageFile } from "../io/package-files.ts";
-import { DEFAULT_PORT, listen, staticHost } from "../io/static-host.ts";
+import { packageFile } from "../../src/node/io/package-files.ts";
+import { DEFAULT_PORT, listen, staticHost } from "../../src/node/io/static-host.ts";
 import { addManual, indexManual } from "./assemble.ts";
 
 // A copy, since any build empties dist.

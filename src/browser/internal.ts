@@ -6,6 +6,7 @@ export { messageOf } from "../core/errors.ts";
 export * from "../core/format/catalog.ts";
 export type { Progress } from "../core/inference/options.ts";
 export { attempt } from "../core/util/attempt.ts";
+export { groupBy } from "../core/util/maps.ts";
 export { lazy } from "../core/util/memoize.ts";
 export { plural } from "../core/util/plural.ts";
 export { loadScript } from "./disk/load-script.ts";

@@ -1,7 +1,7 @@
 /** Rules for what callers pass in. They are ours rather than a schema library's, since visitors download them. */
 import { languageKey } from "./analysis/language-tags.ts";
 import { isPlainObject } from "./documents/metadata.ts";
-import { check, InklingError } from "./errors.ts";
+import { badInput, check } from "./errors.ts";
 
 /** Throws unless the value, which is known by this name, is right. */
 export type Rule = (name: string, value: unknown) => void;
@@ -56,7 +56,7 @@ export function checkFields(
   for (const key of new Set([...Object.keys(object), ...required])) {
     const value = Reflect.get(object, key);
     if (!Object.hasOwn(rules, key)) {
-      if (unknown) throw new InklingError("bad-input", unknown(key));
+      if (unknown) throw badInput(unknown(key));
     } else if (value !== undefined || required.includes(key)) rules[key]!(nameOf(key), value);
   }
 }

@@ -32,6 +32,10 @@ export class InklingError extends Error {
   }
 }
 
+export function badInput(message: string, cause?: unknown): InklingError {
+  return new InklingError("bad-input", message, cause === undefined ? undefined : { cause });
+}
+
 export function codeOf(error: unknown): ErrorCode {
   return error instanceof InklingError ? error.code : "unexpected";
 }
@@ -55,5 +59,5 @@ export function check(name: string, value: unknown, isFine: boolean, expected: s
   if (isFine) return;
   const shown =
     typeof value === "number" || typeof value === "bigint" ? String(value) : JSON.stringify(value);
-  throw new InklingError("bad-input", `${name} must be ${expected}, not ${String(shown).slice(0, 80)}.`);
+  throw badInput(`${name} must be ${expected}, not ${String(shown).slice(0, 80)}.`);
 }

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { launchChromium } from "../../support/chromium.ts";
-import { CACHE, folderOf } from "../../support/cli.ts";
-import { find } from "../../support/viewer.ts";
+import { launchChromium } from "../support/chromium.ts";
+import { CACHE, folderOf } from "../support/cli.ts";
+import { find } from "../support/viewer.ts";
 
 test("npm start prints its address first, and then serves the manual with every stage", async () => {
   const env = { ...process.env, PORT: "0", INKLING_CACHE: CACHE };
-  const demo = spawn(process.execPath, ["--import", "tsx", "src/node/demo/start.ts", folderOf()], { env });
+  const demo = spawn(process.execPath, ["--import", "tsx", "scripts/demo/start.ts", folderOf()], { env });
   const browser = await launchChromium();
   onTestFinished(async () => {
     demo.kill();

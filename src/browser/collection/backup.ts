@@ -3,7 +3,7 @@
  * is whole.
  */
 import { metadataFromJson, metadataToJson } from "../../core/documents/metadata.ts";
-import { InklingError, messageOf } from "../../core/errors.ts";
+import { badInput, InklingError, messageOf } from "../../core/errors.ts";
 import { type CollectionDocument, checkedDocument } from "./document.ts";
 import type { CarriedVectors, Writer } from "./storage/writer.ts";
 
@@ -53,7 +53,7 @@ export async function* readBackup(file: Blob): AsyncGenerator<Batch> {
   let batch: Batch = { documents: [] };
   let [number, size, count] = [0, 0, 0];
   let [hasHeader, hasEnd] = [false, false];
-  const refuse = (cause: string) => new InklingError("bad-input", `The file cannot be imported. ${cause}`);
+  const refuse = (cause: string) => badInput(`The file cannot be imported. ${cause}`);
   for await (const text of linesOf(file)) {
     number++;
     if (!text.trim()) continue;
@@ -102,10 +102,7 @@ async function* linesOf(file: Blob): AsyncGenerator<string> {
     .stream()
     .pipeThrough(new TextDecoderStream("utf-8", { fatal: true }))
     .getReader();
-  const read = () =>
-    reader
-      .read()
-      .catch(() => Promise.reject(new InklingError("bad-input", "The file cannot be read as UTF-8.")));
+  const read = () => reader.read().catch(() => Promise.reject(badInput("The file cannot be read as UTF-8.")));
   let open = "";
   for (let piece = await read(); !piece.done; piece = await read()) {
     const lines = piece.value.split("\n");

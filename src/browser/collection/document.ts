@@ -1,15 +1,4 @@
-import {
-  anyObject,
-  anyString,
-  checkFields,
-  languageTag,
-  numberThat,
-  oneOf,
-  type Rule,
-  rule,
-  stringThat,
-  withoutUnset,
-} from "../../core/checks.ts";
+import * as checks from "../../core/checks.ts";
 import { FORMATS, type Format, MAX_TEXT_LENGTH } from "../../core/documents/document.ts";
 import { checkMetadata, type Metadata, plainCopy } from "../../core/documents/metadata.ts";
 
@@ -35,32 +24,38 @@ export interface CollectionDocument<Meta = Metadata> {
 export type StoredDocument<Meta = Metadata> = CollectionDocument<Meta> & { revision: string | number };
 export type ListedDocument<Meta = Metadata> = Omit<StoredDocument<Meta>, "text">;
 
-const RULES: Record<keyof CollectionDocument, Rule> = {
-  id: stringThat(
+const RULES: Record<keyof CollectionDocument, checks.Rule> = {
+  id: checks.stringThat(
     `a string of 1 to ${MAX_LENGTHS.id} characters`,
     (id) => id !== "" && id.length <= MAX_LENGTHS.id,
   ),
-  text: anyString,
-  title: anyString,
-  format: oneOf(FORMATS),
-  language: languageTag,
-  url: stringThat(
+  text: checks.anyString,
+  title: checks.anyString,
+  format: checks.oneOf(FORMATS),
+  language: checks.languageTag,
+  url: checks.stringThat(
     `a string of at most ${MAX_LENGTHS.url} characters`,
     (url) => url.length <= MAX_LENGTHS.url,
   ),
   metadata: checkMetadata,
-  revision: rule("a string or a number", (value) => typeof value === "string" || Number.isFinite(value)),
+  revision: checks.rule(
+    "a string or a number",
+    (value) => typeof value === "string" || Number.isFinite(value),
+  ),
 };
-const textLength = numberThat(`at most ${MAX_TEXT_LENGTH} characters`, (length) => length <= MAX_TEXT_LENGTH);
+const textLength = checks.numberThat(
+  `at most ${MAX_TEXT_LENGTH} characters`,
+  (length) => length <= MAX_TEXT_LENGTH,
+);
 
 /** Checks a document, and copies it so that later changes to the caller's object do not count. */
 export function checkedDocument(given: unknown): CollectionDocument {
-  anyObject("A document", given);
-  const document = withoutUnset(given as CollectionDocument);
+  checks.anyObject("A document", given);
+  const document = checks.withoutUnset(given as CollectionDocument);
   checkId(document.id);
   const nameOf = (field: string) => `The ${field} of ${JSON.stringify(document.id)}`;
   const unknown = (key: string) => `${nameOf(`field "${key}"`)} would not be stored. Put it in metadata.`;
-  checkFields(document, RULES, { nameOf, required: ["text"], unknown });
+  checks.checkFields(document, RULES, { nameOf, required: ["text"], unknown });
   textLength(nameOf("length"), document.text.length);
   return plainCopy(document);
 }

@@ -12,12 +12,12 @@ export interface CollectionEvents {
   error: InklingError;
 }
 
-type Listener = (detail: never) => void;
 type Shared = { [Type in "change" | "progress"]: [Type, CollectionEvents[Type]] }["change" | "progress"];
 
 /** Tells a collection's listeners, and through a channel those of the same collection elsewhere. */
 export class Events {
-  private readonly listeners = new Set<{ type: string; listener: Listener }>();
+  /** It reports a listener's fault, which must not make a write that succeeded look as if it had failed. */
+  private target = new EventTarget();
   private readonly channel: BroadcastChannel;
 
   constructor(name: string) {
@@ -29,20 +29,13 @@ export class Events {
     type: Type,
     listener: (detail: CollectionEvents[Type]) => void,
   ): () => void {
-    const entry = { type, listener };
-    this.listeners.add(entry);
-    return () => void this.listeners.delete(entry);
+    const call = (event: Event) => listener((event as CustomEvent).detail);
+    this.target.addEventListener(type, call);
+    return () => this.target.removeEventListener(type, call);
   }
 
   emit<Type extends keyof CollectionEvents>(type: Type, detail: CollectionEvents[Type]): void {
-    for (const entry of [...this.listeners].filter((entry) => entry.type === type)) {
-      try {
-        entry.listener(detail as never);
-      } catch (error) {
-        // A listener's fault must not make a write that succeeded look as if it had failed.
-        reportError(error);
-      }
-    }
+    this.target.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
   share(...[type, detail]: Shared): void {
@@ -51,7 +44,7 @@ export class Events {
   }
 
   close(): void {
-    this.listeners.clear();
+    this.target = new EventTarget();
     this.channel.close();
   }
 }

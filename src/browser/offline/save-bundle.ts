@@ -7,6 +7,7 @@ import { checkStage, type Stage } from "../../core/engine/results.ts";
 import { codeOf } from "../../core/errors.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
 import { concat } from "../../core/util/bytes.ts";
+import { groupBy } from "../../core/util/maps.ts";
 import { folderUrl } from "../storage/folder-url.ts";
 import { fetchBytes } from "../storage/http.ts";
 import { withLock } from "../storage/lock.ts";
@@ -118,12 +119,7 @@ async function keepOnly(bundle: string, build: string | undefined, blobs: FileTo
 }
 
 function byCache(bundle: string, blobs: FileToSave[]): Map<string, FileToSave[]> {
-  const groups = new Map<string, FileToSave[]>();
-  for (const blob of blobs) {
-    const name = cacheOf(bundle, new URL(".", blob.url).pathname);
-    (groups.get(name) ?? groups.set(name, []).get(name)!).push(blob);
-  }
-  return groups;
+  return groupBy(blobs, ({ url }) => cacheOf(bundle, new URL(".", url).pathname));
 }
 
 function entryFiles(bundle: string, names: readonly string[]): FileToSave[] {

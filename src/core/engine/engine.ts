@@ -1,6 +1,6 @@
 import { wordsOf } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import { InklingError, type Problem, problemOf } from "../errors.ts";
+import { badInput, type Problem, problemOf } from "../errors.ts";
 import type { Clause } from "../keyword/clauses.ts";
 import { type Query, readQuery } from "../keyword/query.ts";
 import { nearnessScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
@@ -133,8 +133,7 @@ export class Engine {
   /** The other pages that share this one's telling words, and those that lie near it. */
   async like(id: string, { depth, filter }: Scope): Promise<Record<"keyword" | "meaning", Ranking>> {
     const found = await this.segments.find(id);
-    if (!found)
-      throw new InklingError("bad-input", `There is no document with the id ${JSON.stringify(id)}.`);
+    if (!found) throw badInput(`There is no document with the id ${JSON.stringify(id)}.`);
     const { part, record } = found;
     const { first, chunks } = await part.segment.page(record.page);
     const counts = new Map<string, number>();

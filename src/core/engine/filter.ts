@@ -50,12 +50,8 @@ export function checkedSelection({ filter, sort, facets }: Selection): Selection
   check("filter", filter, filter === undefined || isPlainObject(filter), "an object");
   for (const [key, condition] of Object.entries(filter ?? {})) {
     for (const [test, operand] of testsOf(condition)) {
-      check(
-        `A test of filter.${key}`,
-        test,
-        ["any", "all", "not", ...Object.keys(RANGES)].includes(test),
-        "all, not, gt, gte, lt or lte",
-      );
+      const isKnown = ["any", "all", "not", ...Object.keys(RANGES)].includes(test);
+      check(`A test of filter.${key}`, test, isKnown, "all, not, gt, gte, lt or lte");
       const isFine = test in RANGES ? isScalar(operand) : [operand].flat().every(isScalar);
       check(`filter.${key}`, operand, isFine, "made of strings, finite numbers, booleans or Dates");
     }

@@ -1,5 +1,6 @@
 import type { PageRecord } from "../format/records.ts";
 import type { Postings } from "../keyword/postings.ts";
+import { groupBy } from "../util/maps.ts";
 import { lazy } from "../util/memoize.ts";
 import type { Segment } from "./segment.ts";
 
@@ -49,13 +50,12 @@ export class Segments {
 
   /** The most pages that are near-identical. */
   readonly largestFamily = lazy(async () => {
-    const sizes = new Map<number, number>();
-    let largest = 1;
-    for (const curated of await this.each(({ segment }) => segment.curated())) {
-      for (const family of Object.values(curated?.families ?? {}))
-        largest = Math.max(largest, sizes.set(family, (sizes.get(family) ?? 0) + 1).get(family)!);
-    }
-    return largest;
+    const all = await this.each(({ segment }) => segment.curated());
+    const groups = groupBy(
+      all.flatMap((curated) => Object.values(curated?.families ?? {})),
+      Number,
+    );
+    return [...groups.values()].reduce((largest, { length }) => Math.max(largest, length), 1);
   });
 
   /** The same segments for one query, whose reads reject once the signal aborts. What they have loaded is shared. */

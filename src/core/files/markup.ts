@@ -1,9 +1,8 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { escapeUTF8 } from "entities/escape";
-import sniffEncoding from "html-encoding-sniffer";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 import { type Article, articleOf } from "./article.ts";
+import { decodeText } from "./decode.ts";
 import { kindOf, nameOf } from "./kinds.ts";
 
 /** YAML between `---`, or TOML between `+++`. */
@@ -13,7 +12,7 @@ const FRONT_MATTER =
 /** Reads an HTML, Markdown or text file as an article. */
 export function readMarkup(path: string, bytes: Uint8Array): Article {
   const kind = kindOf(path);
-  const text = decode(bytes, kind === "html").replace(/\r\n?/g, "\n");
+  const text = decodeText(bytes, { isHtml: kind === "html" }).replace(/\r\n?/g, "\n");
   if (text.includes("\0"))
     throw new Error("It is not text. If it is UTF-16, save it as UTF-8, or with a byte order mark.");
   const article =
@@ -41,19 +40,5 @@ function render(markdown: string): string {
     // Firefox has its own error for a full stack.
     const isOverflow = ["RangeError", "InternalError"].includes((error as Error).name);
     throw isOverflow ? new Error("Its Markdown nests too deep.") : error;
-  }
-}
-
-function decode(bytes: Uint8Array, mayDeclare: boolean): string {
-  const defaultEncoding = isUtf8(bytes) ? "UTF-8" : "windows-1252";
-  return legacyHookDecode(bytes, mayDeclare ? sniffEncoding(bytes, { defaultEncoding }) : defaultEncoding);
-}
-
-function isUtf8(bytes: Uint8Array): boolean {
-  try {
-    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -1,6 +1,8 @@
 /** The stored format: one small manifest that names immutable blobs. docs/format.md describes the blobs. */
+
 import { InklingError } from "../errors.ts";
 import type { FieldLengths } from "../keyword/term.ts";
+import { attempt } from "../util/attempt.ts";
 
 export const FORMAT_VERSION = 1;
 export const MANIFEST_FILE = "inkling.json";
@@ -157,12 +159,8 @@ export function addressOf({ sharedModels }: Pick<Manifest, "sharedModels">, name
 }
 
 export function parseManifest(text: string, source: string): Manifest {
-  let manifest: Partial<Manifest> | undefined;
-  try {
-    manifest = JSON.parse(text);
-  } catch {
-    // Reported below: some hosts answer every path with their home page.
-  }
+  // Some hosts answer every path with their home page.
+  const manifest: Partial<Manifest> | undefined = attempt(() => JSON.parse(text));
   if (Number(manifest?.inkling) > FORMAT_VERSION) {
     throw new InklingError(
       "newer-format",

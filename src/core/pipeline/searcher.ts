@@ -39,10 +39,8 @@ export abstract class Searcher<Meta = Metadata> {
     this.latestStream = new AbortController();
     const superseded = this.latestStream.signal;
     const signal = options.signal ? AbortSignal.any([options.signal, superseded]) : superseded;
-    const results = this.run(query, { ...options, signal }, true, answerHits) as AsyncGenerator<
-      Results<Meta>
-    >;
-    return endingQuietly(results, superseded);
+    const results = this.run(query, { ...options, signal }, true, answerHits);
+    return endingQuietly(results as AsyncGenerator<Results<Meta>>, superseded);
   }
 
   /** The best passages for a query, with their sources, within a budget of tokens. */
@@ -56,7 +54,8 @@ export abstract class Searcher<Meta = Metadata> {
     options: Pick<SearchOptions<Meta>, "limit" | "filter" | "alpha" | "signal"> = {},
   ): Promise<Hit<Meta>[]> {
     check("The id", id, typeof id === "string", "a string");
-    const { limit, candidates, filter, fusion, alpha = SIMILAR_ALPHA, signal } = this.settle(options);
+    const settings = settle(this.pipeline, options as SearchOptions);
+    const { limit, candidates, filter, fusion, alpha = SIMILAR_ALPHA, signal } = settings;
     const find = async function* (sources: Sources) {
       const { keyword, meaning } = await sources.engine.like(id, {
         depth: Math.max(candidates, limit),
@@ -87,14 +86,10 @@ export abstract class Searcher<Meta = Metadata> {
   /** @internal The stage of a query that names none. */
   protected abstract defaultStage(settings: Settings): { upTo: Stage; shortfall?: Outcome["shortfall"] };
 
-  private settle(options: object): Settings {
-    return settle(this.pipeline, options);
-  }
-
   /** @internal */
   async *run<Answer>(query: string, options: object, everyStage: boolean, answer: Answerer<Answer>) {
     check("The query", query, typeof query === "string", "a string");
-    const settings = this.settle(options);
+    const settings = settle(this.pipeline, options as SearchOptions);
     const reachOf = () => (settings.upTo ? { upTo: settings.upTo } : this.defaultStage(settings));
     yield* this.pinned(async function* (sources) {
       const plan = { ...reachOf(), settings, everyStage, answer };

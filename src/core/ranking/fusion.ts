@@ -1,3 +1,4 @@
+import { groupBy } from "../util/maps.ts";
 import type { Fusion } from "./methods.ts";
 import { byScore, onceAFamily, pageScore, type RankedPage, type Ranking, type ScoredChunk } from "./pages.ts";
 import { reciprocalRankFusion } from "./rrf.ts";
@@ -90,17 +91,12 @@ export function rankByLogits(
   scoreOf = pageScore,
 ): Ranking {
   const lowest = Math.min(...logits);
-  const pages = new Map<number, ScoredChunk[]>();
-  for (const [at, { page, chunk }] of candidates.entries()) {
-    pages.set(page, [...(pages.get(page) ?? []), { chunk, score: logits[at]! }].sort(byScore));
-  }
-  const shifted = (chunks: ScoredChunk[]) =>
-    chunks.map(({ chunk, score }) => ({ chunk, score: score - lowest }));
-  return Array.from(pages, ([page, chunks]) => ({
-    page,
-    score: lowest + scoreOf(shifted(chunks)),
-    chunks,
-  })).sort(byScore);
+  const pages = groupBy(candidates.keys(), (at) => candidates[at]!.page);
+  return Array.from(pages, ([page, ats]) => {
+    const chunks = ats.map((at) => ({ chunk: candidates[at]!.chunk, score: logits[at]! })).sort(byScore);
+    const shifted = chunks.map(({ chunk, score }) => ({ chunk, score: score - lowest }));
+    return { page, score: lowest + scoreOf(shifted), chunks };
+  }).sort(byScore);
 }
 
 /** From 0 to 1. A cross-encoder that finds nothing relevant gives nearly equal logits, whose order is noise. */

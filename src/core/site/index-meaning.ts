@@ -1,6 +1,5 @@
 import type { Chunk } from "../documents/chunks.ts";
 import { type Part, stretchOf } from "../engine/segments.ts";
-import { check } from "../errors.ts";
 import type { ReadBlob } from "../format/blobs.ts";
 import { Dictionary } from "../format/dictionary.ts";
 import { blobName, type MeaningInfo } from "../format/manifest.ts";
@@ -9,7 +8,7 @@ import { nearestClusters } from "../vectors/clusters.ts";
 import { addCodeScores, addCosines, codeTable, signsOf } from "../vectors/codes.ts";
 import { decodeProjection, headWidth, project } from "../vectors/projection.ts";
 import { closestSentence } from "../vectors/sentences.ts";
-import { addDirection, addTo, dot, lengthOf, type Vector } from "../vectors/vectors.ts";
+import { addDirection, addTo, checkDimensions, dot, lengthOf, type Vector } from "../vectors/vectors.ts";
 import { addWordVector, wordVectorLength } from "../vectors/word-vector.ts";
 
 /** Beside the model's vector, the word table's still adds what the words mean on this site, as far as it has them. */
@@ -60,13 +59,7 @@ export class IndexMeaning {
       return;
     }
 
-    const { dimensions, embedder } = this.info;
-    check(
-      "The vector's length",
-      embedding.length,
-      embedding.length === dimensions,
-      `${dimensions}, as ${embedder.name} gives`,
-    );
+    checkDimensions(embedding, this.info.dimensions, `${this.info.embedder.name} gives`);
     const query = projection ? project(projection, embedding) : embedding.slice();
     const offset = projection ? dot(embedding, projection.mean) : 0;
     return this.scan(

@@ -1,3 +1,4 @@
+import { check } from "../errors.ts";
 import { slicesOf } from "../util/slices.ts";
 
 export type Vector = Float32Array<ArrayBuffer>;
@@ -6,6 +7,11 @@ export type Vector = Float32Array<ArrayBuffer>;
 export interface Matrix<Values = Vector> {
   values: Values;
   columns: number;
+}
+
+/** A caller may bring a vector of another model. `source` says where the right length comes from. */
+export function checkDimensions({ length }: Vector, dimensions: number, source: string): void {
+  check("The vector's length", length, length === dimensions, `${dimensions}, as ${source}`);
 }
 
 export function rowCount({ values, columns }: Matrix<ArrayLike<number>>): number {

@@ -29,19 +29,7 @@ export default function inkling({
   const [givenPages, givenRecords] = [repeatable(pages), repeatable(records)];
 
   const write = async (output: string, { site, found = [] }: { site?: string; found?: SitePage[] }) => {
-    const { language, embedder, reranker, queryPrefix, passagePrefix, cache, sharedModels, reporter } =
-      options;
-    if (!index)
-      return writeModels(output, {
-        language,
-        embedder,
-        reranker,
-        queryPrefix,
-        passagePrefix,
-        cache,
-        sharedModels,
-        reporter,
-      });
+    if (!index) return writeModels(output, options);
     const given = await givenPages();
     const paths = new Set(given.map(({ path }) => path));
     const pages = [...found.filter(({ path }) => !paths.has(path)), ...given];

@@ -26,6 +26,8 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+export const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
 function languageTag(text: string): string {
   if (languageKey(text)) return text;
   throw new InvalidArgumentError("It must be a language tag, such as en or pt-BR.");

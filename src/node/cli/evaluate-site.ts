@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { STAGES, type Stage } from "../../core/engine/results.ts";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import type { SearchOptions } from "../../core/pipeline/options.ts";
 import type { Site } from "../../core/site/site.ts";
 import { type BeirOptions, isBeir, readBeirCorpus, readBeirQueries } from "../eval/beir.ts";
@@ -17,7 +17,7 @@ import { ordersOf, runTrial } from "../eval/trial.ts";
 import { type BundleOptions, writeBundle } from "../indexer/bundle/write-bundle.ts";
 import { printable, terminal } from "../io/terminal.ts";
 import { openSiteFolder } from "../open-site.ts";
-import { wholeNumber, withBundleOptions } from "./arguments.ts";
+import { repeated, wholeNumber, withBundleOptions } from "./arguments.ts";
 
 const BEIR_GROUP = "For a BEIR folder:";
 
@@ -34,7 +34,7 @@ export function addEval(program: Command): void {
     .option(
       "--fail-below <threshold>",
       "exit with 1 below 0.7, model=0.7 or model.hit@5=0.9 (repeatable)",
-      (value, all: string[] = []) => [...all, value],
+      repeated,
     )
     .option("--worst <n>", "how many of the worst queries to list", wholeNumber(0, Infinity), 10)
     .option("--json", "print the figures as JSON")
@@ -72,7 +72,7 @@ async function evaluateSite(folder: string, options: EvalOptions, command: Comma
     ? await reportOnBeir(folder, options)
     : await reportOn(folder, queriesOfSite(folder, options, command), options);
   console.log(options.json ? JSON.stringify(report, null, 2) : printable(describeReport(report)));
-  if (report.failures.length > 0) throw new InklingError("bad-input", report.failures.join(" "));
+  if (report.failures.length > 0) throw badInput(report.failures.join(" "));
 }
 
 function queriesOfSite(folder: string, { queries }: EvalOptions, command: Command): JudgedQuery[] {
@@ -85,7 +85,7 @@ function queriesOfSite(folder: string, { queries }: EvalOptions, command: Comman
   const advice = stray
     ? `${stray.long} does not apply to a site that is indexed already.`
     : "For a site, give --queries.";
-  throw new InklingError("bad-input", `${folder} has no corpus.jsonl, as a BEIR folder would. ${advice}`);
+  throw badInput(`${folder} has no corpus.jsonl, as a BEIR folder would. ${advice}`);
 }
 
 async function reportOnBeir(folder: string, options: EvalOptions): Promise<Report> {

@@ -2,12 +2,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Config, MAX_TIME_BUDGET } from "../../core/config.ts";
 import { LINK_STYLES } from "../../core/documents/addresses.ts";
 import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { findConfig, loadConfig } from "../config/load-config.ts";
 import { indexSite } from "../indexer/index-site.ts";
 import { DEFAULT_GLOB } from "../indexer/pages/pages.ts";
 import { printable, terminal } from "../io/terminal.ts";
-import { wholeNumber, withBundleOptions } from "./arguments.ts";
+import { repeated, wholeNumber, withBundleOptions } from "./arguments.ts";
 
 export function addIndex(program: Command): void {
   withBundleOptions(program.command("index"))
@@ -18,10 +18,7 @@ export function addIndex(program: Command): void {
     .option("--no-config", "read no config file")
     .option("--output <dir>", "write the bundle here instead")
     .option("--glob <pattern>", "which files are pages", DEFAULT_GLOB)
-    .option("--exclude <pattern>", "leave out these pages (repeatable)", (value, all: string[] = []) => [
-      ...all,
-      value,
-    ])
+    .option("--exclude <pattern>", "leave out these pages (repeatable)", repeated)
     .option("--content <selector>", "index only these elements, and only pages that have one", joinSelectors)
     .option("--skip <selector>", "leave out these elements", joinSelectors)
     .option("--keep <kinds>", `keep pages that would be dropped: ${DROPPED_KINDS.join(",")}`, droppedKinds)
@@ -42,10 +39,7 @@ export function addIndex(program: Command): void {
     .action(async (site: string | undefined, _, command: Command) => {
       const options = await settleOptions(site, command);
       if (!options.site)
-        throw new InklingError(
-          "bad-input",
-          'Name the folder of built HTML: "inkling index <site>", or "site" in a config file.',
-        );
+        throw badInput('Name the folder of built HTML: "inkling index <site>", or "site" in a config file.');
       console.log(printable((await indexSite(options)).summary));
     });
 }

@@ -1,30 +1,18 @@
-import {
-  aboveZero,
-  anyObject,
-  anyString,
-  checkFields,
-  languageTag,
-  listOf,
-  numberThat,
-  oneOf,
-  type Rule,
-  rule,
-  stringThat,
-} from "../../core/checks.ts";
+import * as checks from "../../core/checks.ts";
 import { type Config, MAX_TIME_BUDGET } from "../../core/config.ts";
 import { LINK_STYLES } from "../../core/documents/addresses.ts";
 import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
 
-const text = stringThat("a string that is not empty", (value) => value.trim() !== "");
-const boolean = rule("true or false", (value) => typeof value === "boolean");
+const text = checks.stringThat("a string that is not empty", (value) => value.trim() !== "");
+const boolean = checks.rule("true or false", (value) => typeof value === "boolean");
 
-function oneOrMore(item: Rule): Rule {
-  return (name, value) => (Array.isArray(value) ? listOf(item, 1) : item)(name, value);
+function oneOrMore(item: checks.Rule): checks.Rule {
+  return (name, value) => (Array.isArray(value) ? checks.listOf(item, 1) : item)(name, value);
 }
 
-function recordOf(item: Rule): Rule {
+function recordOf(item: checks.Rule): checks.Rule {
   return (name, value) => {
-    anyObject(name, value);
+    checks.anyObject(name, value);
     for (const [key, each] of Object.entries(value as object)) {
       text(`A key of ${name}`, key);
       item(`${name}[${JSON.stringify(key)}]`, each);
@@ -32,31 +20,31 @@ function recordOf(item: Rule): Rule {
   };
 }
 
-const RULES: Record<keyof Config, Rule> = {
+const RULES: Record<keyof Config, checks.Rule> = {
   site: text,
   output: text,
   glob: text,
-  exclude: listOf(text),
+  exclude: checks.listOf(text),
   content: text,
   skip: text,
-  keep: listOf(oneOf(DROPPED_KINDS)),
+  keep: checks.listOf(checks.oneOf(DROPPED_KINDS)),
   listDropped: boolean,
-  linkStyle: oneOf(LINK_STYLES),
-  versions: (name, value) => typeof value === "boolean" || recordOf(oneOrMore(anyString))(name, value),
-  synonyms: listOf(listOf(text, 2)),
-  boosts: recordOf(aboveZero),
+  linkStyle: checks.oneOf(LINK_STYLES),
+  versions: (name, value) => typeof value === "boolean" || recordOf(oneOrMore(checks.anyString))(name, value),
+  synonyms: checks.listOf(checks.listOf(text, 2)),
+  boosts: recordOf(checks.aboveZero),
   pins: recordOf(oneOrMore(text)),
   keywordOnly: boolean,
   fromDisk: boolean,
-  timeBudget: numberThat(
+  timeBudget: checks.numberThat(
     `a number of seconds above 0 and up to ${MAX_TIME_BUDGET}`,
     (value) => value > 0 && value <= MAX_TIME_BUDGET,
   ),
-  language: languageTag,
+  language: checks.languageTag,
   embedder: text,
   reranker: (name, value) => value === false || text(name, value),
-  queryPrefix: anyString,
-  passagePrefix: anyString,
+  queryPrefix: checks.anyString,
+  passagePrefix: checks.anyString,
   cache: text,
   sharedModels: (name, value) =>
     checkOptions(name, value, { folder: text, url: text }, `${name}.`, ["folder", "url"]),
@@ -81,13 +69,13 @@ export function checkConfig(value: unknown): Config {
 function checkOptions(
   name: string,
   value: unknown,
-  rules: Record<string, Rule>,
+  rules: Record<string, checks.Rule>,
   path = "",
   required?: string[],
 ): void {
-  anyObject(name, value);
+  checks.anyObject(name, value);
   const unknown = (key: string) => notAnOption(key, Object.keys(rules), path);
-  checkFields(value as object, rules, { nameOf: (key) => path + key, required, unknown });
+  checks.checkFields(value as object, rules, { nameOf: (key) => path + key, required, unknown });
 }
 
 function notAnOption(unknown: string, known: readonly string[], path: string): string {

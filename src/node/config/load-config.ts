@@ -4,7 +4,7 @@ import { dirname, extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { transform } from "sucrase";
 import type { Config } from "../../core/config.ts";
-import { InklingError, messageOf } from "../../core/errors.ts";
+import { badInput, messageOf } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
 import { checkConfig } from "./check-config.ts";
 
@@ -16,10 +16,7 @@ export function findConfig(): string | undefined {
     existsSync(name),
   );
   if (found.length > 1) {
-    throw new InklingError(
-      "bad-input",
-      `There are ${found.join(" and ")}. Keep one, or name one with --config.`,
-    );
+    throw badInput(`There are ${found.join(" and ")}. Keep one, or name one with --config.`);
   }
   return found[0];
 }
@@ -30,7 +27,7 @@ export async function loadConfig(path: string): Promise<Config> {
   try {
     return located(checkConfig(await evaluate(resolve(path), source)), dirname(path));
   } catch (error) {
-    throw new InklingError("bad-input", `${path}: ${messageOf(error)}`);
+    throw badInput(`${path}: ${messageOf(error)}`, error);
   }
 }
 

@@ -2,9 +2,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Document } from "../../core/documents/document.ts";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
-import { type BeirRecord, beirDocument } from "./corpus.ts";
 import { parseLines } from "./lines.ts";
 import type { JudgedQuery } from "./metrics.ts";
 import { hasRelevant } from "./metrics.ts";
@@ -21,7 +20,12 @@ export function isBeir(folder: string): boolean {
 }
 
 export function readBeirCorpus(folder: string): Document[] {
-  return readRecords(join(folder, "corpus.jsonl")).map((record) => beirDocument(record));
+  return readRecords(join(folder, "corpus.jsonl")).map(({ id, title, text }) => ({
+    id,
+    url: encodeURIComponent(id),
+    title,
+    sections: [{ headings: [], anchor: "", text }],
+  }));
 }
 
 /** Queries without a relevant document are left out. */
@@ -44,12 +48,11 @@ export function readBeirQueries(
   const queries = readRecords(path)
     .map(({ id, text }) => ({ query: text, grades: judgements.get(id) ?? new Map() }))
     .filter(({ grades }) => hasRelevant(grades));
-  if (queries.length === 0)
-    throw new InklingError("bad-input", `No query in ${path} has a relevant document in ${qrels}.`);
+  if (queries.length === 0) throw badInput(`No query in ${path} has a relevant document in ${qrels}.`);
   return queries;
 }
 
-function readRecords(path: string): BeirRecord[] {
+function readRecords(path: string): Record<"id" | "title" | "text", string>[] {
   return parseLines(path, readText(path), (line) => {
     const { _id, title, text } = JSON.parse(line);
     if (_id === undefined || typeof text !== "string") throw new Error('It needs an "_id" and a "text".');

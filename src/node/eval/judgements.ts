@@ -1,5 +1,5 @@
 import { isPlainObject } from "../../core/documents/metadata.ts";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
 import { parseLines } from "./lines.ts";
 import { type Grades, hasRelevant, type JudgedQuery } from "./metrics.ts";
@@ -8,8 +8,7 @@ import { parseTable } from "./table.ts";
 /** Reads JSON Lines or a table. Pages are as the file names them. */
 export function readJudgedQueries(path: string): JudgedQuery[] {
   const text = readText(path);
-  if (text.includes("\0"))
-    throw new InklingError("bad-input", `${path} is not text. Save it as CSV or JSON Lines, in UTF-8.`);
+  if (text.includes("\0")) throw badInput(`${path} is not text. Save it as CSV or JSON Lines, in UTF-8.`);
   const isJson = /\.(jsonl?|ndjson)$/i.test(path) || (!/\.[ct]sv$/i.test(path) && /^\s*(\{|$)/.test(text));
   const kinds = new Map<string, string>();
   return (isJson ? parseLines(path, text, parseJudgement) : parseTable(path, text)).map((judged) => {

@@ -1,4 +1,4 @@
-import { InklingError, messageOf } from "../../core/errors.ts";
+import { badInput, messageOf } from "../../core/errors.ts";
 
 /** Parses each line that is not blank. */
 export function parseLines<Value>(
@@ -9,7 +9,7 @@ export function parseLines<Value>(
   const values: Value[] = [];
   for (const [at, line] of text.split(/\r\n?|\n/).entries())
     if (line.trim()) values.push(atLine(path, at + 1, () => parse(line, values.length === 0)));
-  if (values.length === 0) throw new InklingError("bad-input", `${path} is empty.`);
+  if (values.length === 0) throw badInput(`${path} is empty.`);
   return values;
 }
 
@@ -18,6 +18,6 @@ export function atLine<Value>(path: string, line: number, read: () => Value): Va
   try {
     return read();
   } catch (error) {
-    throw new InklingError("bad-input", `${path}, line ${line}: ${messageOf(error)}`);
+    throw badInput(`${path}, line ${line}: ${messageOf(error)}`, error);
   }
 }

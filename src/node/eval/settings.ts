@@ -1,4 +1,4 @@
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { type SearchOptions, settle } from "../../core/pipeline/options.ts";
 
 const asText = (text: string) => text;
@@ -7,7 +7,7 @@ const asList = (text: string) => text.split("+");
 const asNumber = (text: string) => (text && Number.isFinite(Number(text)) ? Number(text) : text);
 const asBoolean = (text: string) => {
   if (text === "true" || text === "false") return text === "true";
-  throw new InklingError("bad-input", `"${text}" must be true or false.`);
+  throw badInput(`"${text}" must be true or false.`);
 };
 
 const READERS = {
@@ -37,7 +37,7 @@ export function parseSettings(text: string): SearchOptions {
     const [, read] =
       Object.entries(READERS).find(([known]) => (inner ? known.startsWith(`${key}.`) : known === key)) ?? [];
     if (!read) {
-      throw new InklingError("bad-input", `"${setting}" sets none of ${Object.keys(READERS).join(", ")}.`);
+      throw badInput(`"${setting}" sets none of ${Object.keys(READERS).join(", ")}.`);
     }
     const given = read(value!.trim());
     options[key] = inner ? { ...(options[key] as object), [inner]: given } : given;

@@ -1,6 +1,6 @@
 /** Judged queries as a spreadsheet saves them: a row for each query and page. */
 import { type Info, parse } from "csv-parse/sync";
-import { InklingError, messageOf } from "../../core/errors.ts";
+import { badInput, messageOf } from "../../core/errors.ts";
 import { atLine } from "./lines.ts";
 import type { JudgedQuery } from "./metrics.ts";
 import { hasRelevant } from "./metrics.ts";
@@ -47,7 +47,7 @@ export function parseTable(path: string, text: string): JudgedQuery[] {
       queries.set(query, judged);
     });
   }
-  if (queries.size === 0) throw new InklingError("bad-input", `${path} has no queries.`);
+  if (queries.size === 0) throw badInput(`${path} has no queries.`);
   return Array.from(queries.values(), ({ line, ...judged }) =>
     atLine(path, line, () => {
       if (!hasRelevant(judged.grades))
@@ -77,7 +77,7 @@ function layoutOf(path: string, text: string): { header?: Row; rows: Row[] } {
       };
   }
   const rows = readings.find((rows) => 2 * rows.filter(({ cells }) => cells.length > 1).length > rows.length);
-  if (!rows) throw new InklingError("bad-input", `${path}: ${failure}`);
+  if (!rows) throw badInput(`${path}: ${failure}`);
   // Column names in another language are the one row without anything like a path.
   const [isFirstPath, ...arePaths] = rows.map(({ cells }) => /[./\\]/.test(cells[1] ?? ""));
   return { rows: rows.slice(!isFirstPath && arePaths.length > 0 && arePaths.every(Boolean) ? 1 : 0) };

@@ -1,4 +1,4 @@
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import type { Group } from "./evaluate.ts";
 import { METRICS, type Metric } from "./metrics.ts";
 import type { Order, Trial } from "./trial.ts";
@@ -14,7 +14,7 @@ export function parseThreshold(
   text: string,
   { stages, orders }: Pick<Trial, "stages" | "orders">,
 ): Threshold {
-  const refuse = (cause: string) => new InklingError("bad-input", `The threshold "${text}" ${cause}`);
+  const refuse = (cause: string) => badInput(`The threshold "${text}" ${cause}`);
   const [, names, number] = /^(?:(.+)=)?(\d*\.?\d+)$/.exec(text.trim().toLowerCase()) ?? [];
   if (!number || Number(number) > 1)
     throw refuse("must end in a number from 0 to 1, as in 0.7 or model=0.7.");

@@ -1,5 +1,5 @@
 import { STAGES, type Stage } from "../../core/engine/results.ts";
-import { InklingError } from "../../core/errors.ts";
+import { badInput, InklingError } from "../../core/errors.ts";
 import { answerHits } from "../../core/pipeline/answer-hits.ts";
 import type { SearchOptions } from "../../core/pipeline/options.ts";
 import type { QueryState, Sources, StageResult } from "../../core/pipeline/state.ts";
@@ -45,8 +45,7 @@ export async function runTrial(
   const ids = await site.pageIds();
   const { queries, missing } = matchPages(judged, ids);
   if (queries.every(({ grades }) => [...grades.keys()].every((id) => missing.includes(id)))) {
-    throw new InklingError(
-      "bad-input",
+    throw badInput(
       `The index has none of the judged pages, such as "${missing[0]}". Its own are like "${ids[0]}".`,
     );
   }

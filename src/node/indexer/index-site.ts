@@ -1,7 +1,7 @@
 import { basename, join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../../core/config.ts";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { BUNDLE_FOLDER } from "../../core/format/manifest.ts";
 import { checkConfig } from "../config/check-config.ts";
 import type { Reporter } from "../io/reporter.ts";
@@ -24,7 +24,7 @@ export async function indexSite({
   const deadline = timeBudget === undefined ? undefined : AbortSignal.timeout(Math.ceil(1000 * timeBudget));
   const output = options.output ?? (site && join(site, BUNDLE_FOLDER));
   if (!output || !(site || pages || records))
-    throw new InklingError("bad-input", 'Give a "site", or else "pages" or "records" and an "output".');
+    throw badInput('Give a "site", or else "pages" or "records" and an "output".');
   checkFolders(site, output, options);
 
   const given = { pages: await listOf("pages", pages), records: await listOf("records", records) };
@@ -33,10 +33,7 @@ export async function indexSite({
   if (documents.length === 0) {
     const cause =
       dropped.length > 0 ? describeDropped(dropped) : `No file matches ${options.glob ?? DEFAULT_GLOB}.`;
-    throw new InklingError(
-      "bad-input",
-      [`There is no page to index${site ? ` in ${site}` : ""}. ${cause}`, ...listed].join("\n"),
-    );
+    throw badInput([`There is no page to index${site ? ` in ${site}` : ""}. ${cause}`, ...listed].join("\n"));
   }
   for (const pattern of Object.keys(options.boosts ?? {})) {
     const matches = picomatch(pattern);
@@ -82,19 +79,13 @@ function checkFolders(site: string | undefined, output: string, { cache: given, 
   const holds = (folder: string | undefined, path: string, locate: (path: string) => string) =>
     folder !== undefined && pathInside(locate(folder), locate(path)) !== undefined;
   if (holds(site, output, resolve) && !holds(site, output, realPath))
-    throw new InklingError(
-      "bad-input",
-      `${output} is a link out of the site. Remove it, or name its target with --output.`,
-    );
+    throw badInput(`${output} is a link out of the site. Remove it, or name its target with --output.`);
   const cache = cacheFolder({ cache: given });
   if (
     !keywordOnly &&
     [site, output].some((folder) => holds(folder, cache, resolve) || holds(folder, cache, realPath))
   )
-    throw new InklingError(
-      "bad-input",
-      `The cache, ${cache}, would be published with the site. Choose a --cache outside it.`,
-    );
+    throw badInput(`The cache, ${cache}, would be published with the site. Choose a --cache outside it.`);
 }
 
 function until(deadline: AbortSignal | undefined, reporter: Reporter): Reporter {

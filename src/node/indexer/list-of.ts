@@ -4,12 +4,8 @@ export async function listOf<Item>(
   name: string,
   source: Iterable<Item> | AsyncIterable<Item> = [],
 ): Promise<Item[]> {
-  check(
-    name,
-    source,
-    Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source),
-    "a list or another iterable",
-  );
+  const isIterable = Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source);
+  check(name, source, isIterable, "a list or another iterable");
   const items: Item[] = [];
   for await (const item of source) items.push(item);
   return items;

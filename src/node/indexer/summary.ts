@@ -9,6 +9,7 @@ import {
   type ModelInfo,
 } from "../../core/format/manifest.ts";
 import { assetsOf, downloadBytes } from "../../core/inference/files.ts";
+import { groupBy } from "../../core/util/maps.ts";
 import { plural } from "../../core/util/plural.ts";
 import { CLUSTER_CHUNKS, probesAmong } from "../../core/vectors/clusters.ts";
 import { pack } from "../io/files.ts";
@@ -28,9 +29,8 @@ interface Run {
 }
 
 export function describeDropped(dropped: SitePages["dropped"]): string {
-  const counts = new Map<string, number>();
-  for (const { reason } of dropped) counts.set(reason, (counts.get(reason) ?? 0) + 1);
-  const reasons = Array.from(counts, ([reason, count]) => `${reason}: ${count}`).join("; ");
+  const groups = groupBy(dropped, ({ reason }) => reason);
+  const reasons = Array.from(groups, ([reason, { length }]) => `${reason}: ${length}`).join("; ");
   return `Dropped ${plural(dropped.length, "page")} (${reasons}). --list-dropped names them.`;
 }
 

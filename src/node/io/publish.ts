@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { attempt } from "../../core/util/attempt.ts";
 import { distribute } from "../../core/util/distribute.ts";
 import { replaceFile } from "./files.ts";
@@ -79,8 +79,7 @@ export function refuseOthersFiles(
     (path) => existsSync(join(folder, path)) && !isOwn(path, readFileSync(join(folder, path))),
   );
   if (foreign === undefined) return;
-  throw new InklingError(
-    "bad-input",
+  throw badInput(
     `${join(folder, foreign)} is not a file that Inkling wrote, or has been changed since. Move it, or choose another output folder.`,
   );
 }

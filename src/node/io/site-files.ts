@@ -1,7 +1,7 @@
 /** The files of a site's folder, and where its symbolic links may lead. */
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 
 export interface SiteFiles {
   /** Sorted paths from the root, with forward slashes. */
@@ -47,10 +47,7 @@ export function isHidden(path: string): boolean {
 
 export function siteRoot(site: string): string {
   if (!statSync(site, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InklingError(
-      "bad-input",
-      `${site} is not a folder. Give the folder that holds the built site.`,
-    );
+    throw badInput(`${site} is not a folder. Give the folder that holds the built site.`);
   }
   return realpathSync(site);
 }

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import compression from "compression";
 import serveStatic from "serve-static";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { isHidden, pathInside, siteRoot } from "./site-files.ts";
 
 export const DEFAULT_PORT = 4600;
@@ -30,7 +30,7 @@ export async function listen(host: RequestListener, port: number): Promise<{ ser
   const server = createServer(host).listen(port, "127.0.0.1");
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
     throw error.code === "EADDRINUSE"
-      ? new InklingError("bad-input", `Port ${port} is in use. Choose another with --port.`)
+      ? badInput(`Port ${port} is in use. Choose another with --port.`)
       : error;
   });
   return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };

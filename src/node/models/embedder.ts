@@ -4,6 +4,7 @@ import type { Remote } from "comlink";
 import { type Chunk, passageOf } from "../../core/documents/chunks.ts";
 import type { ModelInfo } from "../../core/format/manifest.ts";
 import type { ModelPool } from "../../core/inference/pool.ts";
+import { groupBy } from "../../core/util/maps.ts";
 import { plural } from "../../core/util/plural.ts";
 import { type Matrix, toInt8, type Vector } from "../../core/vectors/vectors.ts";
 import { fingerprint } from "../io/files.ts";
@@ -95,8 +96,7 @@ export class Embedder {
     const columns = this.dimensions;
     // Shared, so that a thread can read it without a copy.
     const matrix = { values: new Int8Array(new SharedArrayBuffer(keys.length * columns)), columns };
-    const missing = new Map<string, number[]>();
-    for (const [row, key] of keys.entries()) missing.get(key)?.push(row) ?? missing.set(key, [row]);
+    const missing = groupBy(keys.keys(), (row) => keys[row]!);
     const fill = (key: string, vector: ArrayLike<number>) => {
       for (const row of missing.get(key) ?? []) matrix.values.set(vector, row * columns);
       missing.delete(key);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { fingerprint, readIfThere } from "../io/files.ts";
 import type { Reporter } from "../io/reporter.ts";
 import type { ReadModelFile } from "./convert/convert.ts";
@@ -32,11 +32,7 @@ export interface ModelSource {
 export function modelSource(model: string, cache: string, reporter: Reporter): ModelSource {
   if (statSync(model, { throwIfNoEntry: false })?.isDirectory()) return folderSource(resolve(model));
   const [, name, given] = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(.+))?$/.exec(model) ?? [];
-  if (!name)
-    throw new InklingError(
-      "bad-input",
-      `The model "${model}" is neither a folder nor owner/name on the hub.`,
-    );
+  if (!name) throw badInput(`The model "${model}" is neither a folder nor owner/name on the hub.`);
   const revision = given ?? PINNED_REVISIONS[name] ?? "main";
   const read: ReadModelFile = async (path) =>
     hubFiles({ name, revision }, await hubSettings(), cache, reporter)(path);

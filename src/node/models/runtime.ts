@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type { Runtime } from "../../core/inference/model.ts";
 import type { Thread } from "../../core/rpc/workers.ts";
+import { attempt } from "../../core/util/attempt.ts";
 import { startThread } from "../io/threads.ts";
 
 export function startModelThread(): Thread {
@@ -10,9 +11,5 @@ export function startModelThread(): Thread {
 /** The native ONNX Runtime is an optional dependency, and has no binary for some machines. */
 export function nativeRuntime(): Runtime | undefined {
   process.env.ORT_DISABLE_TELEMETRY = "1";
-  try {
-    return { onnx: createRequire(import.meta.url)("onnxruntime-node"), provider: "cpu" };
-  } catch {
-    return undefined;
-  }
+  return attempt(() => ({ onnx: createRequire(import.meta.url)("onnxruntime-node"), provider: "cpu" }));
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import { isHidden } from "../../core/files/kinds.ts";
 import { pathInside, siteRoot } from "../io/site-files.ts";
 
@@ -31,11 +31,7 @@ export function sourcesOf(
     const [, given, folder = argument] = (!existsSync(argument) && /^(.+?)=(.+)$/s.exec(argument)) || [];
     const root = siteRoot(folder);
     const holder = barred.find((other) => pathInside(other, root) !== undefined);
-    if (holder)
-      throw new InklingError(
-        "bad-input",
-        `${folder} lies in ${holder}, which Inkling writes to. Keep them apart.`,
-      );
+    if (holder) throw badInput(`${folder} lies in ${holder}, which Inkling writes to. Keep them apart.`);
     const mayPublish = (file: string) => {
       const path = pathInside(root, file);
       const isBarred = barred.some((other) => pathInside(other, file) !== undefined);
@@ -48,8 +44,7 @@ export function sourcesOf(
     return { id: idOf(title), title, root, paths: new Set(paths.sort()), exclude: unread };
   });
   const twin = sources.find(({ id }, at) => sources.findIndex((other) => other.id === id) < at);
-  if (twin)
-    throw new InklingError("bad-input", `Two sets are named "${twin.id}". Name each one: "Title=folder".`);
+  if (twin) throw badInput(`Two sets are named "${twin.id}". Name each one: "Title=folder".`);
   return sources;
 }
 

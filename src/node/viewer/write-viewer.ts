@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Addresses } from "../../core/documents/addresses.ts";
-import { InklingError } from "../../core/errors.ts";
+import { badInput } from "../../core/errors.ts";
 import {
   CATALOG_FILE,
   CATALOG_FORMAT,
@@ -71,8 +71,7 @@ export async function writeViewer(
     // With the ledger.
     const fileCount = draft.files.size + 1;
     if (fileCount > maxFiles) {
-      throw new InklingError(
-        "bad-input",
+      throw badInput(
         `The viewer would have ${fileCount} files, and the limit is ${maxFiles}. Leave some out with --exclude, or raise --max-files if your host allows more.`,
       );
     }
@@ -88,8 +87,7 @@ async function addSet(source: Source, { draft, scratch, options, reporter }: Run
   reporter.note(`Reading ${title} from ${root}.`);
   const { documents, contents, files, failures } = await readSet(source, draft);
   for (const { path, cause } of failures) reporter.note(`${path} is not searched. ${cause}`);
-  if (documents.length === 0)
-    throw new InklingError("bad-input", `${root} has no HTML, Markdown or PDF with text in it.`);
+  if (documents.length === 0) throw badInput(`${root} has no HTML, Markdown or PDF with text in it.`);
 
   const output = join(scratch, "sets", id);
   // The sets are searched as one site, in which two pages must not share an id.

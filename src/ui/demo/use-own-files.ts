@@ -2,7 +2,7 @@ import { type Collection, openCollection } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { addFiles, type Intake } from "../shared/add-files.ts";
+import { addFiles, hasDatabase, type Intake } from "../shared/add-files.ts";
 
 const NAME = `demo:${location.pathname}`;
 
@@ -44,11 +44,9 @@ export function useOwnFiles(hasModels: boolean): OwnFiles {
   };
 
   useEffect(() => {
-    // Most visitors have no files here, and should not start a collection's workers to learn that.
-    const resume = async () => {
-      if ((await indexedDB.databases()).some(({ name }) => name?.endsWith(NAME))) await recount();
-    };
-    resume().catch(() => {});
+    hasDatabase(NAME)
+      .then((has) => (has ? recount() : undefined))
+      .catch(() => {});
     return () => {
       change({ collection: undefined, embedded: 1 });
       held.opening?.then((collection) => collection.close()).catch(() => {});

@@ -44,6 +44,15 @@ export async function addFiles(
   return { added, failures };
 }
 
+/** Most people have no files here, and should not start a collection's workers to learn that. */
+export async function hasDatabase(suffix: string): Promise<boolean> {
+  try {
+    return (await indexedDB.databases()).some(({ name }) => name?.endsWith(suffix));
+  } catch {
+    return false;
+  }
+}
+
 function causeOf(error: unknown): string {
   const isFull =
     error instanceof InklingError ? error.code === "quota" : (error as Error).name === "QuotaExceededError";

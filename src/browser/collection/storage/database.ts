@@ -1,6 +1,7 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { InklingError, messageOf } from "../../../core/errors.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
+import { attempt } from "../../../core/util/storing.ts";
 import type { ListedDocument } from "../document.ts";
 import { databaseName } from "./name.ts";
 import type { State } from "./state.ts";
@@ -67,7 +68,7 @@ export async function transact<Mode extends "readonly" | "readwrite", Value>(
   work: (transaction: Transaction<Mode>) => Promise<Value>,
   durability: IDBTransactionDurability = "strict",
 ): Promise<Value> {
-  const transaction = await attempt(async () => database.transaction(STORES, mode, { durability }));
+  const transaction = await storing(async () => database.transaction(STORES, mode, { durability }));
   // A full quota shows only here, after every request has succeeded.
   const done = transaction.done;
   done.catch(() => {});
@@ -76,17 +77,14 @@ export async function transact<Mode extends "readonly" | "readwrite", Value>(
     if (mode === "readwrite") await done;
     return value;
   } catch (error) {
-    try {
-      transaction.abort();
-    } catch {
-      // It has already been aborted.
-    }
+    // It may have been aborted already.
+    attempt(() => transaction.abort());
     throw storageError(transaction.error ?? error);
   }
 }
 
 /** Names the cause of a failure of IndexedDB. */
-export function attempt<Value>(work: () => Promise<Value>): Promise<Value> {
+export function storing<Value>(work: () => Promise<Value>): Promise<Value> {
   return work().catch((error) => {
     throw storageError(error);
   });

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/util/maps.ts";
 import { analyserOf, type State, type StoredSegment } from "./state.ts";
 
 /** Erasing one document rewrites its segment, which at this size takes a second or two. */
@@ -14,11 +15,10 @@ export function nextMerge(state: State): StoredSegment[] | undefined {
   const spoiled = state.segments.find((segment) => segment.deleted.length > 0 || isStale(segment, state));
   if (spoiled) return [spoiled];
 
-  const tiers = new Map<string, StoredSegment[]>();
-  for (const segment of state.segments.filter(({ living }) => living <= MAX_SEGMENT_CHUNKS / 2)) {
-    const tier = `${segment.language} ${Math.floor(Math.log2(segment.living) / Math.log2(MERGE_FACTOR))}`;
-    tiers.set(tier, [...(tiers.get(tier) ?? []), segment]);
-  }
+  const tiers = groupBy(
+    state.segments.filter(({ living }) => living <= MAX_SEGMENT_CHUNKS / 2),
+    ({ language, living }) => `${language} ${Math.floor(Math.log2(living) / Math.log2(MERGE_FACTOR))}`,
+  );
   for (const tier of tiers.values()) {
     let chunks = 0;
     const fitting = tier.filter(({ living }) => {

@@ -2,7 +2,7 @@ import { analyserFor } from "../../../core/analysis/analysers.ts";
 import { languageKey } from "../../../core/analysis/language-tags.ts";
 import { passageOf } from "../../../core/documents/chunks.ts";
 import { tracedChunks } from "../../../core/documents/read-text.ts";
-import { InklingError, messageOf } from "../../../core/errors.ts";
+import { badInput, messageOf } from "../../../core/errors.ts";
 import { BlobList } from "../../../core/format/blobs.ts";
 import type { SegmentInfo } from "../../../core/format/manifest.ts";
 import { type Page, writeSegment } from "../../../core/format/write-segment.ts";
@@ -70,10 +70,9 @@ function chunksOf(document: CollectionDocument) {
   try {
     return tracedChunks(document);
   } catch (error) {
-    throw new InklingError(
-      "bad-input",
+    throw badInput(
       `${JSON.stringify(document.id)} cannot be read, so nothing was written. ${messageOf(error)}`,
-      { cause: error },
+      error,
     );
   }
 }

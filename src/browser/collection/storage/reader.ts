@@ -8,7 +8,7 @@ import type { Bytes } from "../../../core/util/bytes.ts";
 import { hashOf } from "../../../core/util/hash.ts";
 import { lazy } from "../../../core/util/memoize.ts";
 import type { ListedDocument, StoredDocument } from "../document.ts";
-import { attempt, type Database, openDatabase, transact } from "./database.ts";
+import { type Database, openDatabase, storing, transact } from "./database.ts";
 import { isStale, nextMerge } from "./merge-policy.ts";
 import { type Counts, countsOf, type State } from "./state.ts";
 import { StoredVectors, VectorStore } from "./stored-vectors.ts";
@@ -41,7 +41,7 @@ export class Reader extends EngineHost<State["version"]> {
   private readonly indexes = new Map<number, SearchIndex>();
 
   private readonly realWords = lazy(
-    async () => (await attempt(() => this.database.get("words", "en"))) ?? new Uint32Array(),
+    async () => (await storing(() => this.database.get("words", "en"))) ?? new Uint32Array(),
   );
 
   async open(name: string, options: { create: boolean }): Promise<void> {
@@ -82,7 +82,7 @@ export class Reader extends EngineHost<State["version"]> {
 
   async list({ filter, sort, offset = 0, limit = Infinity }: ListOptions): Promise<ListedDocument[]> {
     const needed = filter || sort || offset + limit >= 2 ** 32 ? undefined : offset + limit;
-    const entries = await attempt(() => this.database.getAll("documents", null, needed));
+    const entries = await storing(() => this.database.getAll("documents", null, needed));
     const matches = matcher(filter);
     const documents = entries.map(({ document }) => document).filter(({ metadata }) => matches(metadata));
     return (sort ? sortBy(documents, sort, ({ metadata }) => metadata) : documents).slice(
@@ -109,7 +109,7 @@ export class Reader extends EngineHost<State["version"]> {
   }
 
   private newIndex(state: State, vectors: VectorStore): SearchIndex {
-    const read = async (name: string) => required(await attempt(() => this.blobStore().get(name)));
+    const read = async (name: string) => required(await storing(() => this.blobStore().get(name)));
     this.segments = new Map(
       state.segments.map((info) => [
         info.folder,

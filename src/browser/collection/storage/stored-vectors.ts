@@ -1,12 +1,11 @@
 import type { Meaning, MeaningQuery } from "../../../core/engine/meaning.ts";
 import type { Part, Segments } from "../../../core/engine/segments.ts";
-import { check } from "../../../core/errors.ts";
 import { lazy } from "../../../core/util/memoize.ts";
 import { addNearest, ScanBlock } from "../../../core/vectors/scan.ts";
-import { addDirection, unit } from "../../../core/vectors/vectors.ts";
+import { addDirection, checkDimensions, unit } from "../../../core/vectors/vectors.ts";
 
 import { BLOCK_ROWS, blockCount, blockOf, rowsIn, vectorIn } from "./blocks.ts";
-import { attempt, type Database } from "./database.ts";
+import { type Database, storing } from "./database.ts";
 import type { State } from "./state.ts";
 import { required } from "./view.ts";
 
@@ -35,7 +34,7 @@ export class VectorStore {
     this.blocks.set(info.folder, blocks);
     if (blocks.get(number)?.count !== count) {
       const load = lazy(async () => {
-        const values = required(await attempt(() => this.database.get("vectors", [info.folder, number])));
+        const values = required(await storing(() => this.database.get("vectors", [info.folder, number])));
         const rows = rowsIn(number, info.chunkCount);
         return new ScanBlock(
           { values, columns: values.length / rows },
@@ -77,13 +76,7 @@ export class StoredVectors implements Meaning {
     const blocks = await this.load();
     signal?.throwIfAborted();
     if (!embedding || blocks.length === 0) return;
-    const { dimensions } = this.store;
-    check(
-      "The vector's length",
-      embedding.length,
-      embedding.length === dimensions,
-      `${dimensions}, as the stored ones have`,
-    );
+    checkDimensions(embedding, this.store.dimensions, "the stored ones have");
     addNearest(scores, blocks, embedding, wanted);
   }
 

@@ -3,6 +3,7 @@ import { passageOf } from "../../../core/documents/chunks.ts";
 import { Segment } from "../../../core/engine/segment.ts";
 import { InklingError } from "../../../core/errors.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
+import { getOrAdd } from "../../../core/util/maps.ts";
 import { memoize } from "../../../core/util/memoize.ts";
 import type { StoredDocument } from "../document.ts";
 import { blockOf, vectorIn } from "./blocks.ts";
@@ -59,11 +60,11 @@ export class View {
   reader(segment: StoredSegment): Segment {
     const read = async (name: string): Promise<Bytes> =>
       required(await this.transaction.objectStore("blobs").get(name));
-    return kept(this.readers, segment, () => new Segment(segment, analyserFor(segment.language), read));
+    return getOrAdd(this.readers, segment, () => new Segment(segment, analyserFor(segment.language), read));
   }
 
   deletedIn(segment: StoredSegment): Set<number> {
-    return kept(this.deleted, segment, () => new Set(segment.deleted));
+    return getOrAdd(this.deleted, segment, () => new Set(segment.deleted));
   }
 
   async placeOf(id: string): Promise<Place | undefined> {
@@ -138,11 +139,6 @@ export class View {
       segment.blocks[block]
         ? this.transaction.objectStore("vectors").get([segment.folder, block])
         : undefined;
-    return kept(this.blocks, segment, () => memoize(read))(block);
+    return getOrAdd(this.blocks, segment, () => memoize(read))(block);
   }
-}
-
-function kept<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key)!;
 }

@@ -1,5 +1,6 @@
 import type { Element } from "domhandler";
 import { textContent } from "domutils";
+import { attempt } from "../../util/attempt.ts";
 import { isPlainObject } from "../metadata.ts";
 import { NOT_A_CRUMB } from "./layouts.ts";
 import { squeeze, textOf } from "./outline.ts";
@@ -50,14 +51,12 @@ function shown(trail: Element, isIgnored: Matcher): Crumb[] {
 /** A schema.org `BreadcrumbList` in JSON-LD. */
 function structured(json: string): Crumb[] {
   let items: unknown;
-  try {
+  attempt(() =>
     JSON.parse(json, (_, value) => {
       if (value?.["@type"] === "BreadcrumbList") items ??= value.itemListElement;
       return value;
-    });
-  } catch {
-    return [];
-  }
+    }),
+  );
   const string = (...values: unknown[]) =>
     values.find((value) => typeof value === "string") as string | undefined;
   return [items]

@@ -1,7 +1,7 @@
 import { DomHandler, type Element, type Document as Tree } from "domhandler";
 import { textContent } from "domutils";
 import { Parser } from "htmlparser2";
-import { InklingError } from "../../errors.ts";
+import { badInput } from "../../errors.ts";
 import type { Document, Section } from "../document.ts";
 import { hasMark, isWhollyIgnored, spellOut, weighing } from "./attributes.ts";
 import { type Crumb, trailIn } from "./breadcrumbs.ts";
@@ -155,7 +155,7 @@ export function titleElementOf(tree: Tree): Element | null {
 class NestingLimit extends DomHandler {
   override onopentag(name: string, attribs: Record<string, string>): void {
     if (this.tagStack.length > MAX_NESTING) {
-      throw new InklingError("bad-input", `Its elements nest more than ${MAX_NESTING} deep.`);
+      throw badInput(`Its elements nest more than ${MAX_NESTING} deep.`);
     }
     super.onopentag(name, attribs);
   }

@@ -1,5 +1,5 @@
 import { type AnyNode, type Element, isTag, type Document as Tree } from "domhandler";
-import { InklingError } from "../../errors.ts";
+import { badInput } from "../../errors.ts";
 import { isMarked, isWhollyIgnored } from "./attributes.ts";
 import type { Matcher } from "./selectors.ts";
 
@@ -29,8 +29,7 @@ export function landmarksOf(tree: Tree, isSkipped: Matcher): Landmarks {
       if (isMarked(node)) {
         if (isWhollyIgnored(node)) continue;
         if (++marks > MAX_MARK_NESTING)
-          throw new InklingError(
-            "bad-input",
+          throw badInput(
             `Its elements with indexing attributes nest more than ${MAX_MARK_NESTING} deep. One may not be closed.`,
           );
         found.marked.push(node);

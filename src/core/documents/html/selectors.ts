@@ -1,6 +1,6 @@
 import { compile } from "css-select";
 import { type AnyNode, type Element, isTag } from "domhandler";
-import { InklingError, messageOf } from "../../errors.ts";
+import { badInput, messageOf } from "../../errors.ts";
 import { sieveFor } from "./prefilter.ts";
 
 export type Matcher = (element: Element) => boolean;
@@ -11,7 +11,7 @@ export function selector(css: string): Matcher {
     const mayMatch = sieveFor(css);
     return (element) => mayMatch(element) && matches(element);
   } catch (error) {
-    throw new InklingError("bad-input", `"${css}" is not a CSS selector: ${messageOf(error)}`);
+    throw badInput(`"${css}" is not a CSS selector: ${messageOf(error)}`, error);
   }
 }
 

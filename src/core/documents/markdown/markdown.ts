@@ -3,7 +3,7 @@ import { type ChildNode, Element, isText, Text, Document as Tree } from "domhand
 import { appendChild, filter, textContent } from "domutils";
 import { decodeHTML } from "entities/decode";
 import Slugger from "github-slugger";
-import { InklingError } from "../../errors.ts";
+import { badInput } from "../../errors.ts";
 import { MAX_NESTING, parseHtml } from "../html/html.ts";
 import { markdownParser } from "./parser.ts";
 
@@ -25,8 +25,7 @@ export function parseMarkdown(markdown: string): Tree {
     Object.assign(new Text(text), { startIndex: from, endIndex: to - 1 });
 
   const convert = (node: SyntaxNode, depth: number): ChildNode[] => {
-    if (depth > MAX_NESTING)
-      throw new InklingError("bad-input", `Its elements nest more than ${MAX_NESTING} deep.`);
+    if (depth > MAX_NESTING) throw badInput(`Its elements nest more than ${MAX_NESTING} deep.`);
     const { name, from, to } = node;
     if (MARKUP.test(name) || (name === "URL" && node.parent?.name !== "Autolink")) return [];
     if (name === "Escape") return [textOf(from + 1, to)];

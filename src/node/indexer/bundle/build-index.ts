@@ -2,7 +2,7 @@ import { analyserFor, grammarName } from "../../../core/analysis/analysers.ts";
 import { englishWords } from "../../../core/analysis/english-words.ts";
 import { chunksOf } from "../../../core/documents/chunks.ts";
 import type { Document } from "../../../core/documents/document.ts";
-import { InklingError } from "../../../core/errors.ts";
+import { badInput } from "../../../core/errors.ts";
 import { BlobList } from "../../../core/format/blobs.ts";
 import { writeDictionary } from "../../../core/format/dictionary.ts";
 import type { DictionaryInfo, IndexInfo, SegmentInfo } from "../../../core/format/manifest.ts";
@@ -41,8 +41,7 @@ export async function buildIndex(
   const pages = documents.map((document) => ({ chunks: chunksOf(document), metadata: document.metadata }));
   const chunks = pages.flatMap((page) => page.chunks);
   if (chunks.length > MAX_CHUNKS) {
-    throw new InklingError(
-      "bad-input",
+    throw badInput(
       `The site has ${chunks.length} chunks of text, and the limit is ${MAX_CHUNKS}. Index it in parts with --glob.`,
     );
   }

@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import type { Document } from "../../../core/documents/document.ts";
-import { InklingError } from "../../../core/errors.ts";
+import { badInput } from "../../../core/errors.ts";
 import type { Curated } from "../../../core/format/manifest.ts";
 
 /** What an owner says about ranking. Pages are named by their paths in the site. */
@@ -19,8 +19,7 @@ export function checkPins(documents: readonly Document[], { pins = {} }: Curatio
   for (const [query, pages] of Object.entries(pins)) {
     const missing = [pages].flat().find((id) => !ids.has(id));
     if (missing !== undefined) {
-      throw new InklingError(
-        "bad-input",
+      throw badInput(
         `The pin for "${query}" names ${missing}, which is not an indexed page. Give its path in the site, such as ${documents[0]?.id}.`,
       );
     }

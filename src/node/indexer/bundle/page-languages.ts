@@ -2,6 +2,7 @@ import { franc } from "franc-min";
 import { analyserFor } from "../../../core/analysis/analysers.ts";
 import { languageKey } from "../../../core/analysis/language-tags.ts";
 import type { Document } from "../../../core/documents/document.ts";
+import { groupBy } from "../../../core/util/maps.ts";
 
 /** A folder with another name, such as `io`, `os` or `ts`, is seldom a translation. */
 const FOLDER_LANGUAGES = new Set(
@@ -30,30 +31,26 @@ export function byLanguage(documents: readonly Document[], siteName = ""): Map<s
   );
   const stated = documents.map((document) => languageKey(document.language ?? "") ?? folders.get(document));
   const detected = documents.map((document, at) => (stated[at] ? undefined : detect(sampleOf([document]))));
-  const counts = countsOf(documents.map((_, at) => stated[at] ?? detected[at]));
-  const main = [...counts.keys()][0] ?? detect(sampleOf(documents)) ?? "en";
-  const languages = documents.map((_, at) => {
-    const isCredible = (counts.get(detected[at]!) ?? 0) >= STRAY_SHARE * documents.length;
-    return stated[at] ?? (isCredible ? detected[at]! : main);
-  });
-  const groups = new Map(Array.from(countsOf(languages).keys(), (language) => [language, [] as Document[]]));
-  for (const [at, document] of documents.entries()) groups.get(languages[at]!)!.push(document);
-  return groups;
+  const found = commonestFirst(groupBy(documents, (_, at) => stated[at] ?? detected[at]));
+  const main = [...found.keys()].find(Boolean) ?? detect(sampleOf(documents)) ?? "en";
+  const isCredible = (language?: string) =>
+    !!language && found.get(language)!.length >= STRAY_SHARE * documents.length;
+  return commonestFirst(
+    groupBy(documents, (_, at) => stated[at] ?? (isCredible(detected[at]) ? detected[at]! : main)),
+  );
 }
 
 /** `de-DE` says enough. `it` or `id` might be a subject, unless the text there is something other than English. */
 function folderLanguages(documents: readonly Document[], siteName: string): Map<Document, string> {
-  const folders = new Map<string, Document[]>();
-  for (const document of documents) {
-    const name = [...document.id.split("/").slice(0, -1), siteName].find(
-      (name) =>
-        /^[a-z]{2}([-_]([A-Z]{2}|[a-z]{2}|[Hh]an[st]|\d{3}))?$/.test(name) &&
-        FOLDER_LANGUAGES.has(languageKey(name)!),
-    );
-    if (name) folders.get(name)?.push(document) ?? folders.set(name, [document]);
-  }
+  const namesLanguage = (name: string) =>
+    /^[a-z]{2}([-_]([A-Z]{2}|[a-z]{2}|[Hh]an[st]|\d{3}))?$/.test(name) &&
+    FOLDER_LANGUAGES.has(languageKey(name)!);
+  const folders = groupBy(documents, ({ id }) =>
+    [...id.split("/").slice(0, -1), siteName].find(namesLanguage),
+  );
   const languages = new Map<Document, string>();
   for (const [name, inside] of folders) {
+    if (!name) continue;
     const isSubject =
       name === name.toLowerCase() &&
       inside.every((page) => (detect(sampleOf([page])) ?? "en") === "en") &&
@@ -100,9 +97,6 @@ function sampleOf(documents: readonly Document[]): string {
   return sample;
 }
 
-/** The commonest first. */
-function countsOf(languages: readonly (string | undefined)[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const language of languages) if (language) counts.set(language, (counts.get(language) ?? 0) + 1);
-  return new Map([...counts].sort((a, b) => b[1] - a[1]));
+function commonestFirst<Key>(groups: Map<Key, Document[]>): Map<Key, Document[]> {
+  return new Map([...groups].sort((a, b) => b[1].length - a[1].length));
 }

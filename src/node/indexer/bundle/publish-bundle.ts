@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { join, posix, relative, sep } from "node:path";
-import { InklingError } from "../../../core/errors.ts";
+import { badInput } from "../../../core/errors.ts";
 import {
   addressOf,
   allAssets,
@@ -35,8 +35,7 @@ export async function readOutput(output: string): Promise<Manifest | undefined> 
   refuseOthersFiles(output, [MANIFEST_FILE, NOTICES_FILE, ...scripts()], isOwn);
   for (const name of ["data", "models", "languages", "disk"]) {
     if ((await lstat(join(output, name)).catch(() => {}))?.isSymbolicLink())
-      throw new InklingError(
-        "bad-input",
+      throw badInput(
         `${join(output, name)} is a symbolic link, and Inkling does not write through one. Remove it.`,
       );
   }

@@ -1,3 +1,4 @@
+import { getOrAdd } from "../../../core/util/maps.ts";
 import type { Page } from "./page-reader.ts";
 import { resemblance } from "./resemblance.ts";
 import { withoutLanguage } from "./translations.ts";
@@ -20,14 +21,13 @@ export function findFamilies(pages: readonly Page[], versions: Versions): Map<Pa
   const byPath = new Map<string, { first: Page; isSure: boolean; members: Page[] }[]>();
   for (const page of pages) {
     const { path, isSure } = withoutLanguage(paths.get(page) ?? page.id, page.language);
-    const families = byPath.get(path) ?? [];
+    const families = getOrAdd(byPath, path, () => []);
     const family = families
       .slice(-MAX_COMPARED)
       .filter((family) => (isSure && family.isSure) || family.first.title === page.title)
       .find(({ first }) => resemblance(first, page) >= NEAR_IDENTICAL);
     if (family) family.members.push(page);
     else families.push({ first: page, isSure, members: [page] });
-    byPath.set(path, families);
   }
   const families = [...byPath.values()].flat().filter(({ members }) => members.length > 1);
   return new Map(families.flatMap(({ members }, at) => members.map((page) => [page, at + 1])));

@@ -6,7 +6,7 @@ import {
   parseHtml,
   type Reading,
 } from "../../../core/documents/html/html.ts";
-import { InklingError, messageOf } from "../../../core/errors.ts";
+import { badInput, messageOf } from "../../../core/errors.ts";
 import { readHtml } from "../../io/text-file.ts";
 
 const MAX_PAGE_BYTES = 50_000_000;
@@ -36,10 +36,9 @@ export function readEach(sources: readonly PageSource[], options: HtmlOptions): 
     try {
       return { id: source.id, ...readPage(source) };
     } catch (error) {
-      throw new InklingError(
-        "bad-input",
+      throw badInput(
         `${source.id} cannot be read. ${messageOf(error)} Mend it, or leave it out with --exclude.`,
-        { cause: error },
+        error,
       );
     }
   });

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
 import type { HtmlOptions } from "../../../core/documents/html/html.ts";
-import { check, InklingError } from "../../../core/errors.ts";
+import { badInput, check } from "../../../core/errors.ts";
 import { WorkerGroup } from "../../../core/rpc/workers.ts";
 import { distribute } from "../../../core/util/distribute.ts";
 import { slicesOf } from "../../../core/util/slices.ts";
@@ -102,10 +102,7 @@ function sortOut(
   const taken = new Set(pages.map(({ id }) => id));
   for (const record of (options.records ?? []).map(pageOfRecord)) {
     if (taken.has(record.id))
-      throw new InklingError(
-        "bad-input",
-        `Two pages or records are named ${record.id}. Give the record an "id" of its own.`,
-      );
+      throw badInput(`Two pages or records are named ${record.id}. Give the record an "id" of its own.`);
     taken.add(record.id);
     if (isExcluded(record.id)) dropped.push({ id: record.id, reason: "excluded" });
     else pages.push(record);
@@ -120,7 +117,7 @@ function givenPages(pages: readonly SitePage[]): Map<string, string> {
     const isPath = typeof path === "string" && !/(^|\/)\.{0,2}(\/|$)|\\|\p{Cs}/u.test(path);
     check(`pages[${at}].path`, path, isPath, 'a file\'s path in the site, such as "guide/index.html"');
     check(`The html of ${path}`, html, typeof html === "string", "a string");
-    if (byPath.has(path)) throw new InklingError("bad-input", `Two pages have the path ${path}.`);
+    if (byPath.has(path)) throw badInput(`Two pages have the path ${path}.`);
     byPath.set(path, html);
   }
   return byPath;

@@ -1,53 +1,45 @@
-import {
-  aboveZero,
-  anyObject,
-  anyString,
-  checkFields,
-  languageTag,
-  oneOf,
-  type Rule,
-  rule,
-  stringThat,
-  withoutUnset,
-} from "../../../core/checks.ts";
+import * as checks from "../../../core/checks.ts";
 import { SITE_ROOT } from "../../../core/documents/addresses.ts";
 import { FORMATS, MAX_TEXT_LENGTH } from "../../../core/documents/document.ts";
 import { isPlainObject } from "../../../core/documents/metadata.ts";
 import { documentOf } from "../../../core/documents/read-text.ts";
-import { InklingError, messageOf } from "../../../core/errors.ts";
+import { badInput, messageOf } from "../../../core/errors.ts";
 import type { SiteRecord } from "../options.ts";
 import type { Page } from "./page-reader.ts";
 
 const isString = (value: unknown) => typeof value === "string";
 const isList = (value: unknown) => Array.isArray(value) && value.every(isString);
 const objectOf = (expected: string, isValid: (value: unknown) => boolean) =>
-  rule(`an object of ${expected}`, (value) => isPlainObject(value) && Object.values(value).every(isValid));
+  checks.rule(
+    `an object of ${expected}`,
+    (value) => isPlainObject(value) && Object.values(value).every(isValid),
+  );
 
-const RULES: Record<keyof SiteRecord, Rule> = {
-  url: stringThat("a path in the site, or an http or https address", (url) =>
+const RULES: Record<keyof SiteRecord, checks.Rule> = {
+  url: checks.stringThat("a path in the site, or an http or https address", (url) =>
     /^https?:$/.test(URL.parse(url, SITE_ROOT)?.protocol ?? ""),
   ),
-  text: stringThat(
+  text: checks.stringThat(
     `a string of at most ${MAX_TEXT_LENGTH} characters`,
     (text) => text.length <= MAX_TEXT_LENGTH,
   ),
-  id: stringThat("a string that is not empty and does not start with /", (id) => /^[^/]/.test(id)),
-  title: anyString,
-  format: oneOf(FORMATS),
-  language: languageTag,
-  breadcrumbs: rule("a list of strings", isList),
+  id: checks.stringThat("a string that is not empty and does not start with /", (id) => /^[^/]/.test(id)),
+  title: checks.anyString,
+  format: checks.oneOf(FORMATS),
+  language: checks.languageTag,
+  breadcrumbs: checks.rule("a list of strings", isList),
   details: objectOf("strings", isString),
   filters: objectOf("strings or lists of them", (value) => isString(value) || isList(value)),
   sorts: objectOf("strings or numbers", (value) => isString(value) || Number.isFinite(value)),
-  boost: aboveZero,
+  boost: checks.aboveZero,
 };
 
 /** Checks a record, and makes of it what a page would have given. */
 export function pageOfRecord(given: SiteRecord, at: number): Page {
-  anyObject(`records[${at}]`, given);
-  const record = withoutUnset(given);
+  checks.anyObject(`records[${at}]`, given);
+  const record = checks.withoutUnset(given);
   const name = `records[${at}]${isString(record.url) ? ` (${record.url})` : ""}`;
-  checkFields(record, RULES, {
+  checks.checkFields(record, RULES, {
     nameOf: (key) => `The ${key} of ${name}`,
     required: ["url", "text"],
     unknown: (key) => `${name} has "${key}". The fields are ${Object.keys(RULES).join(", ")}.`,
@@ -85,6 +77,6 @@ export function pageOfRecord(given: SiteRecord, at: number): Page {
       claims: { filters: pairs(record.filters), sorts: pairs(record.sorts), trail: [], base: "/" },
     };
   } catch (error) {
-    throw new InklingError("bad-input", `${name} cannot be read. ${messageOf(error)}`, { cause: error });
+    throw badInput(`${name} cannot be read. ${messageOf(error)}`, error);
   }
 }

@@ -1,4 +1,5 @@
 /** How the paths of a translated site name their languages: `de/guide.html`, or `guide.de.html`. */
+import { getOrAdd } from "../../../core/util/maps.ts";
 
 const TAG = /^[a-z]{2}([-_](hans|hant|latn|cyrl))?([-_]([a-z]{2}|\d{3}))?$/i;
 const known = new Map<string, boolean>();
@@ -6,8 +7,7 @@ const known = new Map<string, boolean>();
 function mayNameLanguage(name: string): boolean {
   if (!TAG.test(name)) return false;
   const primary = name.slice(0, 2);
-  if (!known.has(primary)) known.set(primary, Intl.PluralRules.supportedLocalesOf(primary).length > 0);
-  return known.get(primary)!;
+  return getOrAdd(known, primary, () => Intl.PluralRules.supportedLocalesOf(primary).length > 0);
 }
 
 /** `pt-BR` says enough. `lt` and `ne` may as well be operators, unless the page declares that language. */

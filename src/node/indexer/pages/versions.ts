@@ -1,4 +1,4 @@
-import { InklingError } from "../../../core/errors.ts";
+import { badInput } from "../../../core/errors.ts";
 import type { Page } from "./page-reader.ts";
 import { resemblance } from "./resemblance.ts";
 
@@ -138,8 +138,7 @@ export function givenVersions(pages: readonly Page[], given: Record<string, stri
   }
   const empty = editions.find(({ pages }) => pages.size === 0);
   if (empty) {
-    throw new InklingError(
-      "bad-input",
+    throw badInput(
       `The version "${empty.name}" has no page of its own in "${empty.folder}". Give its folder's path in the site.`,
     );
   }

@@ -11,6 +11,8 @@ export interface BertConfig {
   layer_norm_eps?: number;
 }
 
+type Three = [string, string, string];
+
 /** The two steps that each device does in its own way. `name` is a layer of `bertWeights`. */
 interface Steps {
   linear(x: string, name: string): string;
@@ -73,7 +75,7 @@ function integerSteps(graph: Graph, config: BertConfig): Steps {
         `${name}.bias`,
       ]),
     attention(x, name) {
-      const [levels, scale, zero] = graph.ops(3, "DynamicQuantizeLinear", [x]) as [string, string, string];
+      const [levels, scale, zero] = graph.ops(3, "DynamicQuantizeLinear", [x]) as Three;
       const inputs = [levels, `${name}.weight`, `${name}.bias`, scale, `${name}.scale`, "", zero];
       return graph.op("com.microsoft.QAttention", inputs, { num_heads: config.num_attention_heads });
     },
@@ -96,11 +98,7 @@ function floatSteps(graph: Graph, config: BertConfig): Steps {
   return {
     linear,
     attention(x, name) {
-      const [query, key, value] = graph.ops(3, "Split", [linear(x, name)], { axis: 2 }) as [
-        string,
-        string,
-        string,
-      ];
+      const [query, key, value] = graph.ops(3, "Split", [linear(x, name)], { axis: 2 }) as Three;
       const products = graph.op("MatMul", [byHead(query, [0, 2, 1, 3]), byHead(key, [0, 2, 3, 1])]);
       const weights = graph.op("Softmax", [graph.op("Mul", [products, damping])]);
       const mixed = graph.op("MatMul", [weights, byHead(value, [0, 2, 1, 3])]);

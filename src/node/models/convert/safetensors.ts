@@ -1,4 +1,5 @@
 import { InklingError } from "../../../core/errors.ts";
+import { attempt } from "../../../core/util/attempt.ts";
 import { decodeJson } from "../../../core/util/bytes.ts";
 import type { Matrix } from "../../../core/vectors/vectors.ts";
 
@@ -18,12 +19,8 @@ export function readSafetensors(file: Uint8Array<ArrayBuffer>): Checkpoint {
     file.length < 8 ? Infinity : 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
   if (start > file.length)
     throw unsupported("is cut short or is not a safetensors file (a Git LFS pointer?)");
-  let header: Record<string, Entry>;
-  try {
-    header = { ...decodeJson<object>(file.subarray(8, start)) };
-  } catch {
-    throw unsupported("has a damaged header");
-  }
+  const header = attempt(() => ({ ...decodeJson<Record<string, Entry>>(file.subarray(8, start)) }));
+  if (!header) throw unsupported("has a damaged header");
 
   return (name) => {
     const older = name

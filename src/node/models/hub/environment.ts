@@ -1,7 +1,7 @@
 /** The variables that Hugging Face's own clients read. */
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { InklingError } from "../../../core/errors.ts";
+import { badInput } from "../../../core/errors.ts";
 import { readIfThere } from "../../io/files.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -28,15 +28,14 @@ export async function hubSettings(): Promise<Hub> {
 
   const endpoint = URL.parse(env.HF_ENDPOINT || "https://huggingface.co");
   if (!endpoint || !/^https?:$/.test(endpoint.protocol) || endpoint.username || endpoint.password)
-    throw new InklingError("bad-input", "HF_ENDPOINT must be an http or https address without a password.");
+    throw badInput("HF_ENDPOINT must be an http or https address without a password.");
   const stored = () => readIfThere(expanded(env.HF_TOKEN_PATH || join(home, "token"))).catch(() => undefined);
   const token = isOn(env.HF_HUB_DISABLE_IMPLICIT_TOKEN)
     ? ""
     : String(env.HF_TOKEN || env.HUGGING_FACE_HUB_TOKEN || (await stored()) || "").trim();
   // `fetch` would quote it in its error.
   if (/[^!-~]/.test(token))
-    throw new InklingError(
-      "bad-input",
+    throw badInput(
       "The Hugging Face token has a space or another character that no token has. Check HF_TOKEN.",
     );
 

@@ -14,12 +14,5 @@ export function pointLink(link: Element, href: string, volume: Volume, from: str
       in: route.peek().in,
     };
     link.setAttribute("href", hrefOf(place));
-  } else {
-    for (const [name, value] of Object.entries({
-      href: target.url,
-      target: "_blank",
-      rel: "noopener noreferrer",
-    }))
-      link.setAttribute(name, value);
-  }
+  } else Object.assign(link, { href: target.url, target: "_blank", rel: "noopener noreferrer" });
 }

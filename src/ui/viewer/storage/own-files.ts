@@ -3,7 +3,7 @@ import { type IDBPDatabase, openDB } from "idb";
 import { type Collection, openCollection } from "inkling-search";
 import { kindOf, type NamedFile } from "inkling-search/files";
 import { messageOf, storageName } from "inkling-search/internal";
-import { addFiles, type Intake } from "../../shared/add-files.ts";
+import { addFiles, hasDatabase, type Intake } from "../../shared/add-files.ts";
 import { APP, MODELS, type Shelf } from "./downloads.ts";
 import { VIEWER_URL } from "./stored-files.ts";
 import { note } from "./stored-signal.ts";
@@ -29,7 +29,7 @@ export class OwnFiles {
   constructor(private readonly shelf: Shelf) {}
 
   async open(): Promise<void> {
-    if (await isInUse()) await this.list();
+    if (await hasDatabase(storageName(VIEWER_URL, STORE))) await this.list();
     if (this.documents.value.length === 0) this.shelf.miss(OWN);
     const seen = this.changedAt.value;
     effect(() => void (this.changedAt.value !== seen && this.list()));
@@ -148,14 +148,5 @@ export class OwnFiles {
     } catch (error) {
       this.problem.value = messageOf(error);
     }
-  }
-}
-
-/** Most readers have no files here, and should not start a collection's workers to learn that. */
-async function isInUse(): Promise<boolean> {
-  try {
-    return (await indexedDB.databases()).some(({ name }) => name === storageName(VIEWER_URL, STORE));
-  } catch {
-    return false;
   }
 }

@@ -82,17 +82,8 @@ export async function openExport(file: NamedFile): Promise<{ set: DocSet; fetch:
   return { set: { ...set, inventory }, fetch };
 }
 
-function isSet({
-  id,
-  title,
-  folder,
-  contents,
-  inventory,
-  home = "",
-  bytes,
-  pageCount,
-  modelFolders,
-}: DocSet): boolean {
+function isSet(set: DocSet): boolean {
+  const { id, title, folder, contents, inventory, home = "", bytes, pageCount, modelFolders } = set;
   return (
     [id, title, folder, home, ...(Array.isArray(modelFolders) ? modelFolders : [0])].every(
       (text) => typeof text === "string",

@@ -1,4 +1,4 @@
-import { messageOf, plural } from "inkling-search/internal";
+import { groupBy, messageOf, plural } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
 import { openVolume, type Volume, versionOf } from "../reader/open-set.ts";
 import { hrefOf } from "../route.ts";
@@ -13,11 +13,8 @@ export function PageList({ set }: { set: string }) {
     openVolume(set).then(setState, (error) => setState({ problem: messageOf(error) }));
   }, [set, versionOf(set)]);
 
-  const folders = new Map<string, Volume["pages"]>();
-  for (const page of pages?.toSorted((a, b) => byTitle.compare(a.title, b.title)) ?? []) {
-    const folder = page.path.replace(/\/?[^/]*$/, "");
-    (folders.get(folder) ?? folders.set(folder, []).get(folder)!).push(page);
-  }
+  const sorted = pages?.toSorted((a, b) => byTitle.compare(a.title, b.title)) ?? [];
+  const folders = groupBy(sorted, ({ path }) => path.replace(/\/?[^/]*$/, ""));
   return (
     <div class="sheet">
       <header>

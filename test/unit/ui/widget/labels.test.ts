@@ -5,7 +5,7 @@ import { SEARCH } from "../../../../src/ui/widget/labels/language.ts";
 import { translationFor } from "../../../../src/ui/widget/labels/widget-translations.ts";
 
 test("every translation has a placeholder, and fills the same blanks as English", () => {
-  const languages = readdirSync("src/ui/widget/labels/translations").map((name) => name.replace(".ts", ""));
+  const languages = readdirSync("src/ui/widget/labels/translations").map((name) => name.replace(".json", ""));
   expect(Object.keys(SEARCH).toSorted()).toEqual(languages.toSorted());
   const blanks = (labels) =>
     Object.fromEntries(Object.entries(labels).map(([name, text]) => [name, text.match(/\{\w+\}/g)]));
