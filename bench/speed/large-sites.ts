@@ -8,7 +8,7 @@ import { hashOf } from "../../src/core/util/hash.ts";
 import { toInt8 } from "../../src/core/vectors/vectors.ts";
 import { cacheFolder } from "../../src/node/indexer/bundle/write-bundle.ts";
 import { terminal } from "../../src/node/io/terminal.ts";
-import { Embedder } from "../../src/node/models/embedder.ts";
+import { BuildEmbedder } from "../../src/node/models/embedder.ts";
 import { ModelCache } from "../../src/node/models/model-cache.ts";
 import { DEFAULT_MODELS } from "../../src/node/models/model-source.ts";
 import { VectorCache } from "../../src/node/models/vector-cache.ts";
@@ -19,7 +19,7 @@ export async function madeUpCache(site: string, documents: readonly Document[]):
   if (existsSync(folder)) return folder;
   cpSync(cacheFolder({}), folder, { recursive: true });
   const models = new ModelCache(folder, terminal);
-  const { cache, dimensions, pool } = await Embedder.open(
+  const { cache, dimensions, pool } = await BuildEmbedder.open(
     await models.prepare(DEFAULT_MODELS.english, "embedder"),
     models,
     terminal,

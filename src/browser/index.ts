@@ -1,3 +1,4 @@
+/** `inkling-search`: the library for pages. `browser` is all that needs a page or a web worker. */
 export type { Config } from "../core/config.ts";
 export type { Metadata } from "../core/documents/metadata.ts";
 export type { Facets, Filter, Sort } from "../core/engine/filter.ts";

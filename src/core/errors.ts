@@ -55,8 +55,8 @@ export function problemOf(error: unknown): Problem {
 }
 
 /** Refuses what a caller without types might pass. */
-export function check(name: string, value: unknown, isFine: boolean, expected: string): void {
-  if (isFine) return;
+export function check(name: string, value: unknown, isValid: boolean, expected: string): void {
+  if (isValid) return;
   const shown =
     typeof value === "number" || typeof value === "bigint" ? String(value) : JSON.stringify(value);
   throw badInput(`${name} must be ${expected}, not ${String(shown).slice(0, 80)}.`);

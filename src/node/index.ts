@@ -1,4 +1,4 @@
-/** `inkling-search/node`: what the command does, as functions. */
+/** `inkling-search/node`: what the command does, as functions. `node` is all that needs a disk or a process. */
 
 export type { Config } from "../core/config.ts";
 export { type ErrorCode, InklingError } from "../core/errors.ts";

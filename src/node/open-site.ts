@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { grammarIn } from "../core/analysis/analysers.ts";
+import { rulesIn } from "../core/analysis/analysers.ts";
 import { InklingError } from "../core/errors.ts";
 import { addressOf, BUNDLE_FOLDER, MANIFEST_FILE, parseManifest } from "../core/format/manifest.ts";
 import type { OpenBundle } from "../core/site/build.ts";
@@ -28,7 +28,7 @@ export async function openSiteFolder(folder: string, options: SitePipeline = {})
         manifest,
         read,
         resolve: (url) => (/^https?:/.test(url) ? url : `/${url}`),
-        grammar: grammarIn,
+        rules: rulesIn,
       },
     ]);
     return {

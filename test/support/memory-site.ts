@@ -1,4 +1,4 @@
-import { grammarIn } from "../../src/core/analysis/analysers.ts";
+import { rulesIn } from "../../src/core/analysis/analysers.ts";
 import { Site } from "../../src/core/site/site.ts";
 import { SiteEngines } from "../../src/core/site/site-engines.ts";
 import { buildIndex } from "../../src/node/indexer/bundle/build-index.ts";
@@ -23,7 +23,7 @@ export async function siteOf(pages, { language = "en", reading = "", ...curation
   const folders = new Map();
   const indexes = [];
   for (const [key, documents] of byLanguage(documentsOf(pages, language)))
-    indexes.push((await buildIndex(documents, key, undefined, curation)).lay(1, folders));
+    indexes.push((await buildIndex(documents, key, undefined, curation)).serialise(1, folders));
   return siteOn(sourceOf(indexes, folders), reading);
 }
 
@@ -31,7 +31,7 @@ export function sourceOf(indexes, folders) {
   return {
     manifest: { indexes },
     resolve: (url) => url,
-    grammar: grammarIn,
+    rules: rulesIn,
     async read(name) {
       const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name);
       return folders.get(folder)[number];
@@ -43,7 +43,7 @@ export async function siteOn(source, reading = "") {
   const engines = new SiteEngines().open([source]);
   const bundle = {
     manifests: [source.manifest],
-    whereabouts: () => ({ lang: reading, paths: [] }),
+    pageLocation: () => ({ lang: reading, paths: [] }),
     engines: (run) => run(engines),
   };
   const site = await Site.open(async () => bundle, {}, {});

@@ -5,7 +5,11 @@ import { withLock } from "../storage/lock.ts";
  * Background work of which one run at a time is enough, in all tabs. A call resolves once a run that began after it
  * has ended.
  */
-export function chore(name: string, work: () => Promise<void>, signal: AbortSignal): () => Promise<void> {
+export function backgroundTask(
+  name: string,
+  work: () => Promise<void>,
+  signal: AbortSignal,
+): () => Promise<void> {
   let last: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;
   const begin = async () => {

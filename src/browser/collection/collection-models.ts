@@ -1,16 +1,16 @@
 import { codeOf, InklingError } from "../../core/errors.ts";
-import { embedWith, type Machine, Models } from "../../core/inference/models.ts";
+import { embedWith, Models, type Platform } from "../../core/inference/models.ts";
 import type { ModelPool } from "../../core/inference/pool.ts";
 import type { Embedder } from "../../core/pipeline/options.ts";
 import type { Supervisor } from "../../core/rpc/supervisor.ts";
 import { lazy } from "../../core/util/memoize.ts";
 import type { Vector } from "../../core/vectors/vectors.ts";
 import type { Events } from "./events.ts";
-import type { RightOfWay } from "./priority-gate.ts";
+import type { PriorityGate } from "./priority-gate.ts";
 import type { ModelsPlace, ReaderWorker } from "./reader-worker.ts";
 
 /** Below this many chunks, starting more workers costs more than they save. */
-const WORTH_A_CREW = 48;
+const MIN_BULK_CHUNKS = 48;
 const CHUNKS_A_WORKER = 16;
 
 /** A collection's models: those of a bundle, with the caller's own embedder in place of the bundle's if there is one. */
@@ -18,19 +18,19 @@ export class CollectionModels {
   /** Once the manifest has been read. */
   loaded: Models | undefined;
   /** Extra workers for a long job. Queries keep a worker of their own. */
-  private crew: ModelPool | undefined;
+  private bulkPool: ModelPool | undefined;
   private closed = false;
 
   constructor(
     private readonly place: ModelsPlace | undefined,
     private readonly own: Embedder | undefined,
-    private readonly machine: Machine,
+    private readonly platform: Platform,
     private readonly reader: Supervisor<ReaderWorker>,
     private readonly events: Events,
   ) {}
 
   get batchSize(): number {
-    return CHUNKS_A_WORKER * (this.crew ? this.machine.cores : 1);
+    return CHUNKS_A_WORKER * (this.bulkPool ? this.platform.cores : 1);
   }
 
   get isEmbedderReady(): boolean {
@@ -58,7 +58,7 @@ export class CollectionModels {
       { model: this.own ? undefined : embedder, rerank: reranker },
       runtimes,
       read,
-      this.machine,
+      this.platform,
     );
     loaded.listeners.add(async (stage) =>
       this.events.emit("download", await Models.progress([loaded], stage)),
@@ -83,26 +83,27 @@ export class CollectionModels {
   }
 
   /** `backlog` is how many chunks are waiting in all. */
-  async embedPassages(passages: string[], backlog: number, queries: RightOfWay): Promise<Vector[]> {
-    await queries.give();
+  async embedPassages(passages: string[], backlog: number, queries: PriorityGate): Promise<Vector[]> {
+    await queries.wait();
     if (this.own) return embedWith(this.own, passages, "passage");
     const models = await this.bundle();
-    const isWorthIt = backlog >= WORTH_A_CREW && this.machine.cores > 1 && models.devices.model !== "webgpu";
-    if (isWorthIt && !this.closed) this.crew ??= models.newPool("model", this.machine.cores);
-    return (this.crew ?? models.pool("model")).map(passages, async (model, passage) => {
-      await queries.give();
+    const isWorthIt =
+      backlog >= MIN_BULK_CHUNKS && this.platform.cores > 1 && models.devices.model !== "webgpu";
+    if (isWorthIt && !this.closed) this.bulkPool ??= models.newPool("model", this.platform.cores);
+    return (this.bulkPool ?? models.pool("model")).map(passages, async (model, passage) => {
+      await queries.wait();
       return model.embed(passage, "passage");
     });
   }
 
-  dismissCrew(): void {
-    this.crew?.close();
-    this.crew = undefined;
+  closeBulkPool(): void {
+    this.bulkPool?.close();
+    this.bulkPool = undefined;
   }
 
   close(): void {
     this.closed = true;
-    this.dismissCrew();
+    this.closeBulkPool();
     this.loaded?.close();
   }
 }

@@ -1,6 +1,7 @@
+/** Collections: an app's own documents in IndexedDB. This is the main thread's side, and `storage` the workers'. */
 import { checkFields, languageTag, rule, wholeNumber } from "../../core/checks.ts";
 import type { Metadata, MetadataShape } from "../../core/documents/metadata.ts";
-import { checkedSelection, type Filter } from "../../core/engine/filter.ts";
+import { checkedMetadataOptions, type Filter } from "../../core/engine/filter.ts";
 import type { Outcome, Stage } from "../../core/engine/results.ts";
 import { check, codeOf, type ErrorCode, InklingError, messageOf, problemOf } from "../../core/errors.ts";
 import { Models } from "../../core/inference/models.ts";
@@ -14,10 +15,10 @@ import {
 import { Searcher } from "../../core/pipeline/searcher.ts";
 import type { Sources } from "../../core/pipeline/state.ts";
 import { oneWorker, Supervisor } from "../../core/rpc/supervisor.ts";
-import { browserMachine } from "../models/platform.ts";
+import { browserPlatform } from "../models/platform.ts";
 import { folderUrl } from "../storage/folder-url.ts";
 import { startWorker } from "../workers/start-worker.ts";
-import { chore } from "./background-task.ts";
+import { backgroundTask } from "./background-task.ts";
 import { type Batch, exportStream, readBackup } from "./backup.ts";
 import { CollectionModels } from "./collection-models.ts";
 import {
@@ -29,7 +30,7 @@ import {
 } from "./document.ts";
 import { Embedding } from "./embedding.ts";
 import { type CollectionEvents, Events } from "./events.ts";
-import { RightOfWay } from "./priority-gate.ts";
+import { PriorityGate } from "./priority-gate.ts";
 import type { ReaderWorker } from "./reader-worker.ts";
 import { sourcesOf } from "./sources.ts";
 import { databaseName } from "./storage/name.ts";
@@ -88,7 +89,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   private readonly merger: Supervisor<Writer>;
   private readonly events: Events;
   private readonly models: CollectionModels;
-  private readonly queries = new RightOfWay();
+  private readonly queries = new PriorityGate();
   private readonly closing = new AbortController();
   private readonly embed: () => Promise<void>;
   private readonly merge: () => Promise<void>;
@@ -105,7 +106,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     options: CollectionOptions,
   ) {
     super(options);
-    const machine = browserMachine(options);
+    const platform = browserPlatform(options);
     const url = options.models === false ? undefined : folderUrl(options.models);
     const id = databaseName(name);
     const newWriter = () =>
@@ -127,7 +128,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     this.models = new CollectionModels(
       url === undefined ? url : { url, keep: options.keep ?? true },
       options.embedder,
-      machine,
+      platform,
       this.reader,
       this.events,
     );
@@ -138,8 +139,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
       this.queries,
       this.events,
     );
-    this.embed = chore(`embed ${id}`, () => embedding.run(), this.closing.signal);
-    this.merge = chore(`merge ${id}`, () => this.mergeAll(), this.closing.signal);
+    this.embed = backgroundTask(`embed ${id}`, () => embedding.run(), this.closing.signal);
+    this.merge = backgroundTask(`merge ${id}`, () => this.mergeAll(), this.closing.signal);
     // Other tabs' writes too, since such a tab may close before its background work is done.
     this.events.on("change", () => this.workInBackground());
   }
@@ -193,7 +194,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   /** The documents without their text. */
   async list(options: ListOptions<Meta> = {}): Promise<ListedDocument<Meta>[]> {
     const { offset = 0, limit = Infinity } = options;
-    const { filter, sort } = checkedSelection(options as ListOptions);
+    const { filter, sort } = checkedMetadataOptions(options as ListOptions);
     checkFields({ offset, limit }, { offset: wholeNumber(0), limit: wholeNumber(0) });
     return this.reader.call((api) => api.list({ filter, sort, offset, limit })) as Promise<
       ListedDocument<Meta>[]
@@ -202,7 +203,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** How many documents there are, or how many pass a filter. */
   async count(filter?: Filter<Meta>): Promise<number> {
-    const checked = checkedSelection({ filter: filter as Filter }).filter;
+    const checked = checkedMetadataOptions({ filter: filter as Filter }).filter;
     return checked ? this.reader.call((api) => api.count(checked)) : (await this.snapshot()).counts.documents;
   }
 
@@ -311,7 +312,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   /** @internal */
   protected async pin({ signal }: Pick<Settings, "signal">): Promise<Sources> {
     return sourcesOf(
-      await this.queries.take(this.snapshot()),
+      await this.queries.track(this.snapshot()),
       this.reader,
       this.models,
       this.queries,

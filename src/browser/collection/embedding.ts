@@ -3,7 +3,7 @@ import type { Supervisor } from "../../core/rpc/supervisor.ts";
 import { toInt8 } from "../../core/vectors/vectors.ts";
 import type { CollectionModels } from "./collection-models.ts";
 import type { Events } from "./events.ts";
-import type { RightOfWay } from "./priority-gate.ts";
+import type { PriorityGate } from "./priority-gate.ts";
 import type { Snapshot } from "./storage/reader.ts";
 import type { Writer } from "./storage/writer.ts";
 
@@ -16,7 +16,7 @@ export class Embedding {
     private readonly models: CollectionModels,
     private readonly writer: Supervisor<Writer>,
     private readonly snapshot: () => Promise<Snapshot>,
-    private readonly queries: RightOfWay,
+    private readonly queries: PriorityGate,
     private readonly events: Events,
   ) {}
 
@@ -34,7 +34,7 @@ export class Embedding {
     if (!isOwn && embedder) await this.models.embedQuery("test");
     if (!isOwn) await this.writer.call((api) => api.setEmbedder(id));
     this.hasClaimed = true;
-    await this.embedAll(id).finally(() => this.models.dismissCrew());
+    await this.embedAll(id).finally(() => this.models.closeBulkPool());
   }
 
   private async embedAll(id: string): Promise<void> {

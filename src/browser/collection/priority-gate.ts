@@ -1,15 +1,15 @@
 /** Lets background work wait while anything urgent is going on. */
-export class RightOfWay {
+export class PriorityGate {
   private readonly urgent = new Set<Promise<unknown>>();
 
-  take<Value>(work: Promise<Value>): Promise<Value> {
+  track<Value>(work: Promise<Value>): Promise<Value> {
     const ended: Promise<unknown> = work.catch(() => {}).then(() => this.urgent.delete(ended));
     this.urgent.add(ended);
     return work;
   }
 
   /** Waits only for what has already begun, so that a stream of queries cannot starve the caller. */
-  async give(): Promise<void> {
+  async wait(): Promise<void> {
     await Promise.all(this.urgent);
   }
 }

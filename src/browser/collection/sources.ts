@@ -3,7 +3,7 @@ import { InklingError } from "../../core/errors.ts";
 import type { Sources } from "../../core/pipeline/state.ts";
 import type { Supervisor } from "../../core/rpc/supervisor.ts";
 import type { CollectionModels } from "./collection-models.ts";
-import type { RightOfWay } from "./priority-gate.ts";
+import type { PriorityGate } from "./priority-gate.ts";
 import type { ReaderWorker } from "./reader-worker.ts";
 import type { Snapshot } from "./storage/reader.ts";
 
@@ -12,7 +12,7 @@ export function sourcesOf(
   { version, counts, embedder }: Snapshot,
   reader: Supervisor<ReaderWorker>,
   models: CollectionModels,
-  queries: RightOfWay,
+  queries: PriorityGate,
   signal?: AbortSignal,
 ): Sources {
   return {
@@ -20,7 +20,7 @@ export function sourcesOf(
     hasInstant: false,
     isEmbedderLoaded: !!models.loaded?.devices.model,
     unembedded: counts.unembedded,
-    engine: remoteEngine((run) => queries.take(reader.call(run)), version, signal),
+    engine: remoteEngine((run) => queries.track(reader.call(run)), version, signal),
     async prepare(stage, needsModel) {
       if (!needsModel) return;
       if (stage === "rerank") return (await models.bundle()).pool(stage).load();
@@ -32,8 +32,8 @@ export function sourcesOf(
         );
       }
     },
-    embed: async (query) => [await queries.take(models.embedQuery(query, signal))],
+    embed: async (query) => [await queries.track(models.embedQuery(query, signal))],
     unrelated: () => models.loaded?.infos.model?.unrelated,
-    rerank: async (query, passages) => queries.take((await models.bundle()).rerank(query, passages, signal)),
+    rerank: async (query, passages) => queries.track((await models.bundle()).rerank(query, passages, signal)),
   };
 }

@@ -1,6 +1,6 @@
 /** A site on `file://`, whose bundle comes as classic scripts. The engine runs in the page, since no worker may start. */
 
-import { grammarIn } from "../../core/analysis/analysers.ts";
+import { rulesIn } from "../../core/analysis/analysers.ts";
 import { InklingError, messageOf } from "../../core/errors.ts";
 import { unpack } from "../../core/format/blobs.ts";
 import {
@@ -10,13 +10,13 @@ import {
   INDEX_SCRIPT,
   scriptOf,
 } from "../../core/format/disk.ts";
-import type { Machine } from "../../core/inference/models.ts";
+import type { Platform } from "../../core/inference/models.ts";
 import type { OpenBundle } from "../../core/site/build.ts";
 import { Site } from "../../core/site/site.ts";
 import { type BundleSource, SiteEngines } from "../../core/site/site-engines.ts";
 import { memoize } from "../../core/util/memoize.ts";
 import type { openSite as openOverHttp } from "../site/open-site.ts";
-import { whereaboutsIn } from "../site/page-location.ts";
+import { pageLocationIn } from "../site/page-location.ts";
 import { folderUrl } from "../storage/folder-url.ts";
 import { loadScript } from "./load-script.ts";
 
@@ -29,7 +29,7 @@ function refuseModels(): never {
   );
 }
 
-const NO_MACHINE: Machine = {
+const NO_PLATFORM: Platform = {
   devices: async () => refuseModels(),
   start: refuseModels,
   needsRuntime: false,
@@ -43,13 +43,13 @@ export const openSite: typeof openOverHttp = (url, { baseUrl, keep, ...options }
     const engines = new SiteEngines().open(sources);
     return {
       manifests: sources.map(({ manifest }) => manifest),
-      whereabouts: () => whereaboutsIn(sources.map(({ root }) => root)),
+      pageLocation: () => pageLocationIn(sources.map(({ root }) => root)),
       // Copies, as a worker would give: the pipeline changes what it gets.
       engines: async (run) => structuredClone(await run(engines)),
       blob: async () => refuseModels(),
     };
   };
-  return Site.open(openBundle, NO_MACHINE, options);
+  return Site.open(openBundle, NO_PLATFORM, options);
 };
 
 async function sourceAt(bundle: string): Promise<BundleSource & { root: string }> {
@@ -64,7 +64,7 @@ async function sourceAt(bundle: string): Promise<BundleSource & { root: string }
     manifest,
     root,
     resolve: (url) => new URL(paths.get(url) ?? url, root).href,
-    grammar: grammarIn,
+    rules: rulesIn,
     async read(name) {
       const [, folder, number] = /^(.*)\/(\d+)\.bin$/.exec(name)!;
       const text = (await blobsIn(scriptOf(folder!, Number(number))))[Number(number) % BLOBS_PER_SCRIPT]!;

@@ -24,7 +24,7 @@ export function crashGuard(name: string): CrashGuard {
       if (locks?.held?.some(({ name }) => name === lock) || !isNoted()) return;
       throw new InklingError(
         "model-crashed",
-        "The page stopped the last time that it started this model, so the model rests for a day.",
+        "The page stopped the last time that it started this model, so it is not tried again for a day.",
       );
     },
 

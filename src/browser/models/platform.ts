@@ -1,6 +1,7 @@
+/** Where models run in a browser: the choice of device, and a guard against crashing the tab twice. */
 import { check } from "../../core/errors.ts";
 import type { Device } from "../../core/format/manifest.ts";
-import type { Machine } from "../../core/inference/models.ts";
+import type { Platform } from "../../core/inference/models.ts";
 import type { DeviceOption } from "../../core/inference/options.ts";
 import { lazy } from "../../core/util/memoize.ts";
 import { startWorker } from "../workers/start-worker.ts";
@@ -11,7 +12,7 @@ const MAX_WORKERS = 4;
 /** A text takes a second at most, even on a slow phone. */
 const TIMEOUT_MS = 60_000;
 
-export function browserMachine({ device = "auto" }: DeviceOption): Machine {
+export function browserPlatform({ device = "auto" }: DeviceOption): Platform {
   check("device", device, ["auto", "wasm", "webgpu"].includes(device), "auto, wasm or webgpu");
   return {
     devices: lazy(async (): Promise<Device[]> => {

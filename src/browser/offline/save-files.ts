@@ -1,3 +1,4 @@
+/** Offline copies in Cache Storage, of a site's bundle and of the viewer's downloads. */
 import { InklingError, messageOf } from "../../core/errors.ts";
 import type { LoadOptions } from "../../core/inference/options.ts";
 import { distribute } from "../../core/util/distribute.ts";

@@ -1,3 +1,4 @@
+/** A site on a host, searched by a worker. */
 import type { Remote } from "comlink";
 import { check, codeOf } from "../../core/errors.ts";
 import type { Manifest } from "../../core/format/manifest.ts";
@@ -6,12 +7,12 @@ import { oneWorker, Supervisor } from "../../core/rpc/supervisor.ts";
 import type { Thread } from "../../core/rpc/workers.ts";
 import type { OpenBundle } from "../../core/site/build.ts";
 import { isSameBuild, Site, type SitePipeline } from "../../core/site/site.ts";
-import { browserMachine } from "../models/platform.ts";
+import { browserPlatform } from "../models/platform.ts";
 import { folderUrl } from "../storage/folder-url.ts";
 import { fetchManifest } from "../storage/http.ts";
 import { refreshScripts, SCRIPTS } from "../workers/refresh-scripts.ts";
 import { startWorker } from "../workers/start-worker.ts";
-import { whereaboutsIn } from "./page-location.ts";
+import { pageLocationIn } from "./page-location.ts";
 import { type Preloaded, preload } from "./preload.ts";
 import type { SearchWorker } from "./search-worker.ts";
 
@@ -57,7 +58,7 @@ export async function openSite(
     const roots = rootsOf(manifests);
     return {
       manifests,
-      whereabouts: () => whereaboutsIn(roots),
+      pageLocation: () => pageLocationIn(roots),
       engines: worker.call,
       blob: (name) => worker.call((api) => api.blob(name)),
       fetchedBytes: () => worker.call((api) => api.fetchedBytes()),
@@ -72,5 +73,5 @@ export async function openSite(
     const deployed = Promise.all(urls.map((url) => fetchManifest(url, { query: query() })));
     return isSameBuild(current, await deployed) ? current : open(deployed);
   };
-  return Site.open(openBundle, browserMachine(options), options);
+  return Site.open(openBundle, browserPlatform(options), options);
 }

@@ -1,8 +1,8 @@
 import { decodePath } from "../../core/documents/addresses.ts";
-import type { Whereabouts } from "../../core/site/current-page.ts";
+import type { PageLocation } from "../../core/site/current-page.ts";
 
 /** Those of this page, among the sites at these addresses. */
-export function whereaboutsIn(roots: readonly string[]): Whereabouts {
+export function pageLocationIn(roots: readonly string[]): PageLocation {
   const here = location.href.replace(/[?#].*/s, "");
   return {
     lang: globalThis.document?.documentElement.lang ?? "",

@@ -23,7 +23,7 @@ export class SearchWorker extends SiteEngines {
           manifest: manifests[at]!,
           read: store.read,
           resolve: (url) => new URL(url, roots[at]).href,
-          grammar: (script) =>
+          rules: (script) =>
             import(/* @vite-ignore */ `${store.url}${script}${tries ? `?${tries}` : ""}`).catch((error) => {
               tries++;
               throw error;

@@ -1,3 +1,4 @@
+/** Where a browser gets and keeps bytes: HTTP, IndexedDB as its cache, and `localStorage`. */
 import type { ReadBlob } from "../../core/format/blobs.ts";
 import { allAssets, foldersOf, type Manifest } from "../../core/format/manifest.ts";
 import { type CachedStore, openCachedStore } from "./cached-http.ts";

@@ -1,3 +1,4 @@
+/** Starting Inkling's web workers, from any origin and through any bundler. */
 import type { Thread } from "../../core/rpc/workers.ts";
 import { refreshScripts } from "./refresh-scripts.ts";
 

@@ -1,9 +1,10 @@
+/** Text analysis: tokens, folding and stemming, for each language. The same in the indexer and in a search. */
 import { ENGLISH, isEnglish } from "./english.ts";
 import { fold } from "./fold.ts";
 import { charactersOf, eachToken, type TokenKind } from "./tokens.ts";
 
 /** What is particular to a language. The stemmer gets words without case or accents. */
-export interface Grammar {
+export interface LanguageRules {
   stemmer(word: string): string;
   stopwords: readonly string[];
 }
@@ -66,20 +67,20 @@ const ENGLISH_MARK = "\r";
 /** Turns text into terms. The indexer and the browser must use the same one. */
 export class Analyser {
   readonly english: boolean;
-  private readonly grammar: Grammar | undefined;
+  private readonly rules: LanguageRules | undefined;
   private readonly stopWords: ReadonlySet<string>;
   private readonly known = new Map<string, readonly Piece[]>();
 
   private readonly recent = new Map<string, TokenColumns>();
 
-  /** English needs no grammar to be given. Without one, other languages are not stemmed. */
+  /** English needs no rules to be given. Without any, other languages are not stemmed. */
   constructor(
     readonly language: string,
-    grammar?: Grammar,
+    rules?: LanguageRules,
   ) {
     this.english = isEnglish(language);
-    this.grammar = this.english ? ENGLISH : grammar;
-    this.stopWords = new Set(this.grammar?.stopwords.map(fold));
+    this.rules = this.english ? ENGLISH : rules;
+    this.stopWords = new Set(this.rules?.stopwords.map(fold));
   }
 
   tokens(text: string): Token[] {
@@ -115,7 +116,7 @@ export class Analyser {
     const sigil = /^[^\p{L}\p{N}]*/u.exec(word)![0];
     const joined = word.slice(sigil.length).replace(SEPARATOR, "");
     if (sigil || /\d/.test(joined)) return sigil + joined;
-    return this.grammar?.stemmer(joined) || joined;
+    return this.rules?.stemmer(joined) || joined;
   }
 
   /** Translations are often partly English. This is the term under which such parts hold the word. */

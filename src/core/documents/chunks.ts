@@ -12,10 +12,10 @@ export type Origin = [at: number, length: number, start: number, end: number][];
 export interface Chunk extends Section {
   page: Pick<Document, "id" | "url" | "title" | "breadcrumbs" | "details" | "metadata">;
   /** Words that find it without being part of it: its page's details, and the text of links to it. */
-  aside?: string;
-  /** What its keyword weights are multiplied by. */
-  renown?: number;
-  /** A code for each of its sentences, in base64. See meaning/sentences.ts. */
+  anchorText?: string;
+  /** What its keyword weights are multiplied by, for the links to its page. */
+  linkPrior?: number;
+  /** A code for each of its sentences, in base64. See vectors/sentences.ts. */
   sentences?: string;
   /** Where its last heading and its text stand in the original, if that is kept. */
   origin?: Origin;
@@ -52,13 +52,13 @@ function cut(text: string): string[] {
 const BREAKS = [/[.!?。！？]\n/g, /[.!?]\s|[。！？\n]/g, /\s/g, /[^\ud800-\udbff]/g];
 
 function breakIn(text: string): number {
-  const luckAt = (end: number) => hashOf(text.slice(end - 16, end));
+  const hashAt = (end: number) => hashOf(text.slice(end - 16, end));
   for (const pattern of BREAKS) {
     const ends = Array.from(
       text.slice(SHORTEST).matchAll(pattern),
       (match) => SHORTEST + match.index + match[0].length,
     );
-    if (ends.length > 0) return ends.reduce((best, end) => (luckAt(end) >= luckAt(best) ? end : best));
+    if (ends.length > 0) return ends.reduce((best, end) => (hashAt(end) >= hashAt(best) ? end : best));
   }
   return text.length;
 }

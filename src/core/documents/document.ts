@@ -1,3 +1,4 @@
+/** Reading HTML, Markdown and text into documents, their sections and their chunks. */
 import type { Metadata } from "./metadata.ts";
 
 /** What a record's or a collection's text may be written in, and how long it may be. */
@@ -24,7 +25,7 @@ export interface Document {
   /** Above 1 to rank higher, below 1 to rank lower. */
   boost?: number;
   /** Near-identical pages share a number from 1 up, and are shown once. */
-  family?: number;
+  duplicateCluster?: number;
   /** The links in its content, with their addresses as written. */
   links?: { href: string; text: string }[];
 }

@@ -27,9 +27,9 @@ export function checkMetadata(name: string, metadata: unknown): void {
   check(name, metadata, isPlainObject(metadata), "an object");
   const expected = "a string, a finite number, a boolean, a Date or an array of those";
   for (const [key, value] of Object.entries(metadata as object)) {
-    const isFine =
+    const isValid =
       value == null || (Array.isArray(value) ? Array.from(value).every(isScalar) : isScalar(value));
-    check(`${name}.${key}`, value, isFine, expected);
+    check(`${name}.${key}`, value, isValid, expected);
   }
 }
 

@@ -1,24 +1,24 @@
 import type { Analyser } from "../analysis/analyser.ts";
 import type { Ranking } from "../ranking/pages.ts";
-import { blankScores, type Scope } from "./scope.ts";
+import { initialScores, type Scope } from "./scope.ts";
 import type { Segments } from "./segments.ts";
 
 /** A list has room to spare for this many copies of each page. */
 const SPARE_DEPTH = 4;
 const MAX_DEEPENING = 10;
 
-/** Gives the entries their pages' boosts and families. */
-export async function withTraits(segments: Segments, ranking: Ranking): Promise<Ranking> {
+/** Gives the entries their pages' boosts and duplicate clusters. */
+export async function withCuration(segments: Segments, ranking: Ranking): Promise<Ranking> {
   const all = await segments.each(({ segment }) => segment.curated());
   if (!all.some(Boolean)) return ranking;
   return ranking.map((entry) => {
     const part = segments.partOf(entry.chunks[0]!.chunk);
-    const { boosts, families } = all[segments.parts.indexOf(part)] ?? {};
-    const family = families?.[entry.page - part.firstPage];
+    const { boosts, families: clusters } = all[segments.parts.indexOf(part)] ?? {};
+    const cluster = clusters?.[entry.page - part.firstPage];
     return {
       ...entry,
       boost: boosts?.[entry.page - part.firstPage],
-      family: family ? `${part.bundle} ${family}` : undefined,
+      duplicateCluster: cluster ? `${part.bundle} ${cluster}` : undefined,
     };
   });
 }
@@ -43,11 +43,11 @@ export async function withPins(
       .map(([, page, pin]) => ({ page: firstPage + page, pin }));
   });
   if (pins.flat().length === 0) return ranking;
-  const [blank, starts] = await Promise.all([blankScores(segments, scope), segments.pageStarts()]);
+  const [initial, starts] = await Promise.all([initialScores(segments, scope), segments.pageStarts()]);
   const entries = new Map(ranking.map((entry) => [entry.page, entry]));
   for (const { page, pin } of pins.flat()) {
     const chunk = starts[page]!;
-    if (blank[chunk] === 0)
+    if (initial[chunk] === 0)
       entries.set(page, { page, score: 0, chunks: [{ chunk, score: 0 }], ...entries.get(page), pin });
   }
   return [...entries.values()];
@@ -56,6 +56,6 @@ export async function withPins(
 /** A page's copies count once in the end, so with many of them a list must reach further down. */
 export async function deepened(segments: Segments, scope: Scope): Promise<Scope> {
   if (scope.filter?.version !== undefined) return scope;
-  const times = Math.ceil((await segments.largestFamily()) / SPARE_DEPTH);
+  const times = Math.ceil((await segments.mostDuplicates()) / SPARE_DEPTH);
   return { ...scope, depth: scope.depth * Math.min(times, MAX_DEEPENING) };
 }

@@ -1,25 +1,26 @@
+/** The engine, which scores an index's segments and cuts excerpts. In a browser it runs in a worker. */
 import { wordsOf } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
 import { badInput, type Problem, problemOf } from "../errors.ts";
 import type { Clause } from "../keyword/clauses.ts";
 import { type Query, readQuery } from "../keyword/query.ts";
-import { nearnessScore, onceAFamily, type Ranking, rankPages } from "../ranking/pages.ts";
+import { type Ranking, rankPages, similarityScore, withoutDuplicates } from "../ranking/pages.ts";
 import { byKeyword } from "./by-keyword.ts";
-import { deepened, withPins, withTraits } from "./curation.ts";
+import { deepened, withCuration, withPins } from "./curation.ts";
 import { MatchedText, type WordWeights } from "./excerpt.ts";
 import { countFacets, type Facets, type Sort, sortBy } from "./filter.ts";
-import { readHit, type Showing } from "./hits.ts";
+import { type HitOptions, readHit } from "./hits.ts";
 import { lexiconOf } from "./lexicon-of.ts";
 import type { Meaning, MeaningQuery } from "./meaning.ts";
 import type { Hit, Stage } from "./results.ts";
-import { blankScores, type Scope } from "./scope.ts";
+import { initialScores, type Scope } from "./scope.ts";
 import type { SearchIndex } from "./search-index.ts";
 import type { Segments } from "./segments.ts";
 
 /** Meaning is asked for this many pages' worth of chunks for each page, since its first choice is rough. */
 const SURPLUS = 3;
-/** How many of a page's own words stand for it when its likes are sought. */
-const TELLING_WORDS = 12;
+/** How many of a page's own words stand for it when similar pages are sought. */
+const DISTINCTIVE_WORDS = 12;
 
 export interface KeywordAnswer {
   query: Query;
@@ -68,11 +69,11 @@ export class Engine {
       byKeyword(segments, query, await deepened(segments, scope)),
       ahead === "instant" ? this.byMeaning(query, scope).catch(() => undefined) : undefined,
     ]);
-    const pinned = await withPins(segments, ranking, [typed, query.mended ?? typed], scope);
+    const pinned = await withPins(segments, ranking, [typed, query.rewritten ?? typed], scope);
     return {
       query,
       weights,
-      ranking: await withTraits(segments, pinned),
+      ranking: await withCuration(segments, pinned),
       chunkCount: segments.chunkCount,
       problem,
       instant,
@@ -110,8 +111,8 @@ export class Engine {
 
   /** A caller's own list as a ranking, less the pages that are unknown or out of scope. */
   async byIds(entries: readonly { id: string; score: number }[], scope: Scope): Promise<Ranking> {
-    const [blank, starts] = await Promise.all([
-      blankScores(this.segments, scope),
+    const [initial, starts] = await Promise.all([
+      initialScores(this.segments, scope),
       this.segments.pageStarts(),
     ]);
     const pages = new Map<number, number>();
@@ -119,7 +120,7 @@ export class Engine {
       await Promise.all(entries.map(({ id }) => this.segments.find(id)))
     ).entries()) {
       const page = found && found.part.firstPage + found.record.page;
-      if (page !== undefined && blank[starts[page]!] === 0 && !pages.has(page))
+      if (page !== undefined && initial[starts[page]!] === 0 && !pages.has(page))
         pages.set(page, entries[at]!.score);
     }
     const ranking = Array.from(pages, ([page, score]) => ({
@@ -127,10 +128,10 @@ export class Engine {
       score,
       chunks: [{ chunk: starts[page]!, score }],
     }));
-    return withTraits(this.segments, ranking.slice(0, scope.depth));
+    return withCuration(this.segments, ranking.slice(0, scope.depth));
   }
 
-  /** The other pages that share this one's telling words, and those that lie near it. */
+  /** The other pages that share this one's distinctive words, and those that lie near it. */
   async like(id: string, { depth, filter }: Scope): Promise<Record<"keyword" | "meaning", Ranking>> {
     const found = await this.segments.find(id);
     if (!found) throw badInput(`There is no document with the id ${JSON.stringify(id)}.`);
@@ -144,16 +145,16 @@ export class Engine {
       if (word.length > 1 && !part.segment.analyser.isStopWord(word))
         counts.set(word, (counts.get(word) ?? 0) + Math.min(word.length, 8));
     }
-    const telling = [...counts].sort((a, b) => b[1] - a[1]).slice(0, TELLING_WORDS);
+    const distinctive = [...counts].sort((a, b) => b[1] - a[1]).slice(0, DISTINCTIVE_WORDS);
     const scope = { depth: depth + 1, filter };
     const [{ ranking }, near] = await Promise.all([
       byKeyword(
         this.segments,
-        { clauses: telling.map(([word]) => ({ word, weight: 1, kind: "plain" })) },
+        { clauses: distinctive.map(([word]) => ({ word, weight: 1, kind: "plain" })) },
         scope,
       ),
       this.nearest(scope, (scores, wanted) =>
-        this.meaning?.addLikeness(
+        this.meaning?.addSimilarity(
           scores,
           part,
           chunks.map((_, at) => first + at),
@@ -162,11 +163,11 @@ export class Engine {
       ),
     ]);
     const others = (ranking: Ranking) => ranking.filter(({ page }) => page !== part.firstPage + record.page);
-    return { keyword: await withTraits(this.segments, others(ranking)), meaning: others(near) };
+    return { keyword: await withCuration(this.segments, others(ranking)), meaning: others(near) };
   }
 
   /** Sorts and counts all that matches: the `leading` pages, and every page that has a word of the query. */
-  async survey(
+  async aggregate(
     leading: Ranking,
     clauses: Clause[],
     { sort, facets = [], ...scope }: Scope & { sort?: Sort; facets?: readonly string[] },
@@ -177,7 +178,7 @@ export class Engine {
     ]);
     const known = new Set(leading.map(({ page }) => page));
     const others = ranking.filter(({ page }) => !known.has(page)).map((entry) => ({ ...entry, score: 0 }));
-    const all = onceAFamily([...leading, ...(await withTraits(this.segments, others))]);
+    const all = withoutDuplicates([...leading, ...(await withCuration(this.segments, others))]);
     const metadataOf = ({ page }: { page: number }) => records[page]!.metadata;
     return {
       pages: sort ? sortBy(all, sort, metadataOf).slice(0, scope.depth) : leading,
@@ -200,11 +201,11 @@ export class Engine {
   }
 
   /** Pages whose text cannot be read are left out, unless that is all of them. */
-  async hits(pages: Ranking, showing: Showing): Promise<{ hits: (Hit | undefined)[]; problem?: Problem }> {
+  async hits(pages: Ranking, options: HitOptions): Promise<{ hits: (Hit | undefined)[]; problem?: Problem }> {
     const errors: unknown[] = [];
     const hits = await Promise.all(
       pages.map((page) =>
-        readHit(this.segments.partOf(page.chunks[0]!.chunk), page, showing, this.meaning, this.signal).catch(
+        readHit(this.segments.partOf(page.chunks[0]!.chunk), page, options, this.meaning, this.signal).catch(
           (error) => void errors.push(error),
         ),
       ),
@@ -218,9 +219,12 @@ export class Engine {
     score: (scores: Float32Array, wanted: number) => unknown,
   ): Promise<Ranking> {
     const { segments } = this;
-    const [scores, { depth }] = await Promise.all([blankScores(segments, scope), deepened(segments, scope)]);
+    const [scores, { depth }] = await Promise.all([
+      initialScores(segments, scope),
+      deepened(segments, scope),
+    ]);
     await score(scores, depth * SURPLUS * Math.min(segments.chunkCount / segments.pageCount, 10));
-    return withTraits(segments, rankPages(scores, await segments.pageStarts(), depth, nearnessScore));
+    return withCuration(segments, rankPages(scores, await segments.pageStarts(), depth, similarityScore));
   }
 }
 

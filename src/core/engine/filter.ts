@@ -38,22 +38,22 @@ export type Facets = Record<string, { value: Scalar; count: number }[]>;
 
 const RANGES = { gt: [1], gte: [0, 1], lt: [-1], lte: [-1, 0] } as Record<string, number[]>;
 
-interface Selection {
+interface MetadataOptions {
   filter?: Filter;
   sort?: Sort;
   facets?: readonly string[];
 }
 
 /** Checks these options and copies them, since a framework's reactive objects cannot be sent to a worker. */
-export function checkedSelection({ filter, sort, facets }: Selection): Selection {
+export function checkedMetadataOptions({ filter, sort, facets }: MetadataOptions): MetadataOptions {
   check("facets", facets, facets === undefined || Array.isArray(facets), "a list of keys");
   check("filter", filter, filter === undefined || isPlainObject(filter), "an object");
   for (const [key, condition] of Object.entries(filter ?? {})) {
     for (const [test, operand] of testsOf(condition)) {
       const isKnown = ["any", "all", "not", ...Object.keys(RANGES)].includes(test);
       check(`A test of filter.${key}`, test, isKnown, "all, not, gt, gte, lt or lte");
-      const isFine = test in RANGES ? isScalar(operand) : [operand].flat().every(isScalar);
-      check(`filter.${key}`, operand, isFine, "made of strings, finite numbers, booleans or Dates");
+      const isValid = test in RANGES ? isScalar(operand) : [operand].flat().every(isScalar);
+      check(`filter.${key}`, operand, isValid, "made of strings, finite numbers, booleans or Dates");
     }
   }
   const isSort = typeof sort?.by === "string" && [undefined, "ascending", "descending"].includes(sort.order);

@@ -11,7 +11,7 @@ const EXCERPT_TOKENS = 30;
 const DEFAULT_SECTIONS = 3;
 
 /** How hits are to be shown. */
-export interface Showing {
+export interface HitOptions {
   weights: WordWeights;
   sections?: number;
   /** The query's words, once their vectors are at hand. */
@@ -22,7 +22,7 @@ export interface Showing {
 export async function readHit(
   part: Part,
   { score, chunks, pin }: RankedPage,
-  { weights, sections: maxSections, meant }: Showing,
+  { weights, sections: maxSections, meant }: HitOptions,
   meaning: Meaning | undefined,
   signal: AbortSignal,
 ): Promise<Hit> {

@@ -15,9 +15,9 @@ export function lexiconOf(
     count: async (word) => segments.countLiving(await segments.each(({ segment }) => segment.postings(word))),
     isSpelled: async (word) =>
       (await terms(word)).some(({ spellings }) => Array.from(spellings).includes(spellingHash(word))),
-    async standing(word) {
-      const holders = (await terms(word)).filter(({ chunks }) => chunks.length > 0);
-      return holders.length > 0 ? Math.min(...holders.map(({ standing }) => standing)) : 0;
+    async casing(word) {
+      const found = (await terms(word)).filter(({ chunks }) => chunks.length > 0);
+      return found.length > 0 ? Math.min(...found.map(({ casing }) => casing)) : 0;
     },
     async spellings(prefix) {
       const counts = new Map<string, number>();

@@ -13,12 +13,12 @@ export interface Meaning {
   /** Fetches what `addScores` is about to need. */
   load(words: readonly string[], withModel: boolean): Promise<unknown>;
   /**
-   * Adds each chunk's nearness to the query, which is positive only where it is more than chance would give.
+   * Adds each chunk's similarity to the query, which is positive only where it is more than chance would give.
    * The `wanted` nearest, at least, must get theirs.
    */
   addScores(scores: Float32Array, query: MeaningQuery, wanted: number, signal?: AbortSignal): Promise<void>;
-  /** Adds each chunk's nearness to these chunks of one part. */
-  addLikeness(scores: Float32Array, part: Part, chunks: readonly number[], wanted: number): Promise<void>;
+  /** Adds each chunk's similarity to these chunks of one part. */
+  addSimilarity(scores: Float32Array, part: Part, chunks: readonly number[], wanted: number): Promise<void>;
   /** Whether a chunk, numbered within its part, has its vector yet. */
   has(part: Part, chunk: number): Promise<boolean>;
   /** Where in a chunk's text the sentence starts that is closest to these words. */

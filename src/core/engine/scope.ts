@@ -15,16 +15,17 @@ export interface Scope {
  * A score for each chunk to add to: 0, or minus infinity where the page is deleted or out of scope.
  * Every list starts from this, so no list can return such a page and none is cut before it is filtered.
  */
-export async function blankScores(
+export async function initialScores(
   segments: Segments,
   { filter = {}, phrases = [], exclusions = [] }: Omit<Scope, "depth">,
 ): Promise<Float32Array<ArrayBuffer>> {
-  const holders = (all: readonly Phrase[]) => Promise.all(all.map((phrase) => pagesWith(segments, phrase)));
+  const pagesOfEach = (all: readonly Phrase[]) =>
+    Promise.all(all.map((phrase) => pagesWith(segments, phrase)));
   const [starts, records, required, forbidden] = await Promise.all([
     segments.pageStarts(),
     Object.keys(filter).length > 0 ? segments.records() : [],
-    holders(phrases),
-    holders(exclusions),
+    pagesOfEach(phrases),
+    pagesOfEach(exclusions),
   ]);
   const scores = new Float32Array(segments.chunkCount);
   const exclude = (page: number) => scores.fill(-Infinity, starts[page], starts[page + 1]);
@@ -43,7 +44,7 @@ export async function pagesWith(segments: Segments, phrase: Phrase): Promise<Set
     const chunksWith = async (words: string[]) =>
       words.length === 1
         ? (await segment.postings(words[0]!, true)).chunks
-        : chunksWithPhrase(await Promise.all(words.map((word) => segment.placed(word))));
+        : chunksWithPhrase(await Promise.all(words.map((word) => segment.positioned(word))));
     const [starts, ...lists] = await Promise.all([segment.pageStarts(), ...phrase.map(chunksWith)]);
     for (const page of lists.flatMap((chunks) => pagesOf(chunks, starts)))
       if (!deleted.has(page)) pages.add(firstPage + page);

@@ -5,7 +5,7 @@ import { Dictionary } from "../format/dictionary.ts";
 import { blobName, type Curated, type SegmentInfo } from "../format/manifest.ts";
 import { decodeRecord, type PageRecord } from "../format/records.ts";
 import { parseText } from "../format/text.ts";
-import type { Placed } from "../keyword/positions.ts";
+import type { TermPositions } from "../keyword/positions.ts";
 import { type Postings, unionOf } from "../keyword/postings.ts";
 import { ENDING_MARK, type Spelling } from "../keyword/spelling.ts";
 import { decodeTerm, type Term, WHOLE_MARK } from "../keyword/term.ts";
@@ -50,14 +50,14 @@ export class Segment {
     const english = this.info.hasEnglish && this.analyser.englishTermOf(word);
     const lists = [this.analyser.termOf(word), ...(english ? [english] : [])].map(async (key) => {
       const term = await this.entry(key);
-      return areAll && term.holders > term.chunks.length ? this.entry(key + WHOLE_MARK) : term;
+      return areAll && term.docFreq > term.chunks.length ? this.entry(key + WHOLE_MARK) : term;
     });
     return english ? unionOf(await Promise.all(lists)) : lists[0]!;
   }
 
-  async placed(word: string): Promise<Placed> {
+  async positioned(word: string): Promise<TermPositions> {
     const term = await this.term(word);
-    const isWhole = term.places.length > 0 || term.holders === 0;
+    const isWhole = term.positions.length > 0 || term.docFreq === 0;
     return isWhole ? term : this.entry(this.analyser.termOf(word) + WHOLE_MARK);
   }
 

@@ -49,7 +49,7 @@ export class Segments {
   readonly records = lazy(async () => (await this.each(({ segment }) => segment.allRecords())).flat());
 
   /** The most pages that are near-identical. */
-  readonly largestFamily = lazy(async () => {
+  readonly mostDuplicates = lazy(async () => {
     const all = await this.each(({ segment }) => segment.curated());
     const groups = groupBy(
       all.flatMap((curated) => Object.values(curated?.families ?? {})),
@@ -78,8 +78,8 @@ export class Segments {
   async countLiving(lists: readonly Postings[]): Promise<number> {
     let count = 0;
     for (const [at, { segment, deleted }] of this.parts.entries()) {
-      const { holders, chunks } = lists[at]!;
-      count += holders;
+      const { docFreq, chunks } = lists[at]!;
+      count += docFreq;
       if (deleted.size === 0) continue;
       count -= pagesOf(chunks, await segment.pageStarts()).filter((page) => deleted.has(page)).length;
     }

@@ -1,3 +1,4 @@
+/** Files that a person will read, as articles: for the viewer at build time, and for dropped files in a browser. */
 import { escapeUTF8 } from "entities/escape";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";

@@ -25,8 +25,8 @@ export function missingBlob(name: string): InklingError {
 export class BlobList {
   readonly blobs: Bytes[] = [];
 
-  /** Shards and text blobs are `grain` times their usual size. */
-  constructor(readonly grain = 1) {}
+  /** Shards and text blobs are `shardScale` times their usual size. */
+  constructor(readonly shardScale = 1) {}
 
   /** Returns the first one's number. */
   add(blobs: readonly Bytes[]): number {

@@ -31,7 +31,7 @@ export function writeDictionary(entries: Entries, list: BlobList, shardBytes = S
       concat([encodeJson([keys.splice(0, count), own.map(({ length }) => length)]), [NEWLINE], ...own]),
     ]);
   };
-  const limit = shardBytes * list.grain;
+  const limit = shardBytes * list.shardScale;
   let size = 0;
   for (const key of [...entries.keys()].sort()) {
     keys.push(key);

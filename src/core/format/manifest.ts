@@ -36,10 +36,10 @@ export interface Manifest {
 
 export interface IndexInfo {
   language: string;
-  /** The script that exports its `Grammar`, unless it is English or has none. */
+  /** The script that exports its `LanguageRules`, unless it is English or has none. */
   grammar?: string;
   segments: SegmentInfo[];
-  /** The language's common words, as keys. Such a word is never taken for a slip. */
+  /** The language's common words, as keys. Such a word is never taken for a typo. */
   realWords?: DictionaryInfo & { folder: string };
   meaning?: MeaningInfo;
   reranker?: ModelInfo;
@@ -78,6 +78,7 @@ export interface Curated {
   pins: [query: string, page: number, place: number][];
   /** By page. */
   boosts: Record<number, number>;
+  /** By page, its cluster of duplicates. */
   families: Record<number, number>;
 }
 

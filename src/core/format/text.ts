@@ -17,7 +17,7 @@ type Row = [
 ];
 
 export function writeText(chunks: readonly Chunk[], list: BlobList): SegmentInfo["text"] {
-  const chunksPerBlob = Math.ceil(CHUNKS_PER_BLOB * list.grain);
+  const chunksPerBlob = Math.ceil(CHUNKS_PER_BLOB * list.shardScale);
   const blobs: Bytes[] = [];
   for (let first = 0; first < chunks.length; first += chunksPerBlob) {
     const rows = chunks

@@ -1,6 +1,6 @@
 import type { Chunk } from "../documents/chunks.ts";
 import type { Metadata } from "../documents/metadata.ts";
-import type { Weighing } from "../keyword/inverted-index.ts";
+import type { InvertedIndex } from "../keyword/inverted-index.ts";
 import { heaviest } from "../keyword/postings.ts";
 import { ENDING_MARK, MIN_LOOSE_LENGTH } from "../keyword/spelling.ts";
 import { encodeTerm, WHOLE_MARK } from "../keyword/term.ts";
@@ -11,13 +11,13 @@ import type { SegmentInfo } from "./manifest.ts";
 import { encodeRecord } from "./records.ts";
 import { writeText } from "./text.ts";
 
-/** The places of a commoner term than this are fetched only for a phrase. */
-const MAX_PLACES_AT_HAND = 4000;
+/** The positions of a commoner term than this are fetched only for a phrase. */
+const MAX_INLINE_POSITIONS = 4000;
 
 export interface Layout {
   shardBytes?: number;
   /** Of a term in more chunks than this, a plain query reads only the heaviest. */
-  postingsAtHand: number;
+  inlinePostings: number;
 }
 
 export interface Page {
@@ -29,9 +29,9 @@ export interface Page {
 export function writeSegment(
   pages: readonly Page[],
   language: string,
-  weighing: Weighing,
+  inverted: InvertedIndex,
   list: BlobList,
-  { shardBytes, postingsAtHand }: Layout,
+  { shardBytes, inlinePostings }: Layout,
 ): Omit<SegmentInfo, "folder"> {
   const chunks = pages.flatMap((page) => page.chunks);
   const records = pages.map(
@@ -39,33 +39,35 @@ export function writeSegment(
   );
   return {
     language,
-    ...(weighing.hasEnglish && { hasEnglish: true }),
+    ...(inverted.hasEnglish && { hasEnglish: true }),
     pageCount: pages.length,
     chunkCount: chunks.length,
-    lengths: weighing.lengths,
+    lengths: inverted.lengths,
     pages: list.add([encodeVarints(pages.map((page) => page.chunks.length))]),
     records: writeDictionary(new Map(records), list, shardBytes),
-    terms: writeDictionary(termEntries(weighing, postingsAtHand), list, shardBytes),
-    spellings: writeDictionary(spellingEntries(weighing), list, shardBytes),
+    terms: writeDictionary(termEntries(inverted, inlinePostings), list, shardBytes),
+    spellings: writeDictionary(spellingEntries(inverted), list, shardBytes),
     text: writeText(chunks, list),
   };
 }
 
-function termEntries({ terms }: Weighing, postingsAtHand: number): Entries {
+function termEntries({ terms }: InvertedIndex, inlinePostings: number): Entries {
   const keys = terms.keys();
   const common = new Set(
-    keys.filter((key) => terms.sizeOf(key) > Math.min(MAX_PLACES_AT_HAND, postingsAtHand)),
+    keys.filter((key) => terms.sizeOf(key) > Math.min(MAX_INLINE_POSITIONS, inlinePostings)),
   );
   return {
     keys: () => [...keys, ...Array.from(common, (key) => key + WHOLE_MARK)],
     get(key) {
       const term = terms.get(key.endsWith(WHOLE_MARK) ? key.slice(0, -1) : key)!;
-      return encodeTerm(common.has(key) ? { ...term, ...heaviest(term, postingsAtHand), places: [] } : term);
+      return encodeTerm(
+        common.has(key) ? { ...term, ...heaviest(term, inlinePostings), positions: [] } : term,
+      );
     },
   };
 }
 
-function spellingEntries({ spellings }: Weighing): Entries {
+function spellingEntries({ spellings }: InvertedIndex): Entries {
   const initials = new Map<string, string>();
   const loose = [...spellings].filter(([word]) => word.length >= MIN_LOOSE_LENGTH && /^\p{Ll}+$/u.test(word));
   for (const [word] of loose.sort((a, b) => b[1].chunks - a[1].chunks)) {

@@ -1,3 +1,4 @@
+/** Running the embedder and the reranker: `Models` on the caller's side, and a `Model` in each worker of a pool. */
 import { checkStage, STAGES, type Stage } from "../engine/results.ts";
 import { InklingError } from "../errors.ts";
 import { blobName, type Device, type Manifest, type ModelInfo } from "../format/manifest.ts";
@@ -11,7 +12,7 @@ import type { LoadOptions, ModelStage, Progress } from "./options.ts";
 import { type CrashGuard, ModelPool, type PoolOptions } from "./pool.ts";
 
 /** Where models run: in a browser's workers, or in Node's threads. */
-export interface Machine extends Pick<PoolOptions, "timeoutMs"> {
+export interface Platform extends Pick<PoolOptions, "timeoutMs"> {
   /** The devices worth trying, best first. */
   devices(): Promise<Device[]>;
   start(device: Device): Thread;
@@ -36,10 +37,10 @@ export class Models {
     readonly infos: Partial<Record<ModelStage, ModelInfo>>,
     private readonly runtimes: Manifest["runtimes"],
     private readonly read: (name: string) => Promise<Blob>,
-    private readonly machine: Machine,
+    private readonly platform: Platform,
     private readonly rows: Rows = "all",
   ) {
-    const { cores, hasThreads } = machine;
+    const { cores, hasThreads } = platform;
     // Passages are many and short, so workers that take one each are faster than threads that share one.
     this.pools = {
       model: this.newPool("model", 1, hasThreads ? cores : 1),
@@ -115,9 +116,9 @@ export class Models {
     return new ModelPool({
       size,
       threads,
-      start: this.machine.start,
-      timeoutMs: this.machine.timeoutMs,
-      guard: (device) => this.machine.guard?.(`${this.infos[stage]!.id}-${device}`),
+      start: this.platform.start,
+      timeoutMs: this.platform.timeoutMs,
+      guard: (device) => this.platform.guard?.(`${this.infos[stage]!.id}-${device}`),
       devices: () => this.candidates(stage),
       files: (device) => readModelFiles(this.assets(stage, device), this.read, onPart),
     });
@@ -133,14 +134,14 @@ export class Models {
   }
 
   private async candidates(stage: ModelStage): Promise<Device[]> {
-    return (await this.machine.devices()).filter((device) => this.infos[stage]!.graphs[device]);
+    return (await this.platform.devices()).filter((device) => this.infos[stage]!.graphs[device]);
   }
 
   private assets(stage: ModelStage, device: Device) {
     return assetsOf(
       this.infos[stage]!,
       device,
-      this.machine.needsRuntime ? this.runtimes?.[device] : undefined,
+      this.platform.needsRuntime ? this.runtimes?.[device] : undefined,
       this.rows,
     );
   }
@@ -149,10 +150,10 @@ export class Models {
 /** Calls a caller's own embedder, and refuses what would spoil the stored vectors. */
 export async function embedWith(embedder: Embedder, texts: string[], role: Role): Promise<Vector[]> {
   const vectors = Array.from((await embedder.embed(texts, role)) ?? [], (vector) => unit(vector ?? []));
-  const isFine =
+  const isValid =
     vectors.length === texts.length &&
     vectors.every((vector) => vector.length > 0 && vector.every(Number.isFinite));
-  if (!isFine)
+  if (!isValid)
     throw new InklingError(
       "model-wrong",
       `The embedder "${embedder.id}" must give a vector of numbers for each text.`,

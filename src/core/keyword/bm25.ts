@@ -1,6 +1,6 @@
 import lunr from "lunr";
 
-const FIELD_WEIGHTS = { title: 0.6, heading: 0.4, text: 1, aside: 0.4 };
+const FIELD_WEIGHTS = { title: 0.6, heading: 0.4, text: 1, anchorText: 0.4 };
 export type Field = keyof typeof FIELD_WEIGHTS;
 export const FIELDS = Object.keys(FIELD_WEIGHTS) as Field[];
 

@@ -7,27 +7,27 @@ const MAX_COMPLETIONS = 3;
 const RARE_WORD_CHUNKS = 5;
 
 /** What a token is taken to mean. */
-export interface Reading {
+export interface QueryToken {
   pieces: readonly Piece[];
   /** Whether the index has the first piece. */
   known: boolean;
   /** Other ways in which it may go on. */
   completions: string[];
   /** What stands in for the typed word, if anything. */
-  mended?: { word: string; isCorrection: boolean };
+  rewritten?: { word: string; isCorrection: boolean };
 }
 
-export async function asTyped({ pieces }: Token, lexicon: Lexicon): Promise<Reading> {
+export async function asTyped({ pieces }: Token, lexicon: Lexicon): Promise<QueryToken> {
   return { pieces, known: (await lexicon.count(pieces[0]!.word)) > 0, completions: [] };
 }
 
 /** Completes a token that `isUnfinished`, and corrects one that the index does not know. */
-export async function mend(
+export async function correctOrComplete(
   token: Token,
   isUnfinished: boolean,
   analyser: Analyser,
   lexicon: Lexicon,
-): Promise<Reading> {
+): Promise<QueryToken> {
   if (token.kind !== "word") return asTyped(token, lexicon);
   const [{ word, term }, ...parts] = token.pieces as [Piece, ...Piece[]];
   const [[count = 0, ...partCounts], isSpelled, longer] = await Promise.all([
@@ -55,7 +55,7 @@ export async function mend(
   // Without a list of real words, a known stem is the best sign of one.
   if (count > 0 && (isSpelled || longer[0] || parts[0] || !lexicon.hasRealWords)) return typed;
 
-  // A code one digit away from another is a different code, and a name made of known words is no slip.
+  // A code one digit away from another is a different code, and a name made of known words is no typo.
   const isCorrectable =
     !/\d/.test(word) &&
     !likely[0] &&
@@ -81,7 +81,7 @@ export async function mend(
   // Spellings outlive a deleted document until its segment is merged.
   const pieces = found && (await lexicon.count(found)) > 0 && analyser.tokens(found)[0]?.pieces;
   if (!found || !pieces) return typed;
-  return { ...typed, pieces, known: true, mended: { word: found, isCorrection: !likely[0] } };
+  return { ...typed, pieces, known: true, rewritten: { word: found, isCorrection: !likely[0] } };
 }
 
 function commonest(spellings: Spelling[]): Spelling[] {
@@ -103,7 +103,7 @@ async function withOtherInitial(word: string, lexicon: Lexicon): Promise<string 
   return swapped!.find(startsAsSecond) ?? leftOut![0] ?? added!.find(startsAsSecond) ?? mistyped![0];
 }
 
-/** The commonest word that begins one slip away from what was typed. */
+/** The commonest word that begins one edit away from what was typed. */
 function nearestBeginning(typed: string, spellings: readonly Spelling[]): string | undefined {
   if (typed.length <= MIN_LOOSE_LENGTH) return undefined;
   const beginnings = spellings.flatMap(({ word, count }) =>

@@ -2,19 +2,19 @@ import type { Analyser } from "../analysis/analyser.ts";
 import type { Chunk } from "../documents/chunks.ts";
 import { bm25For, FIELDS } from "./bm25.ts";
 import { unionOf } from "./postings.ts";
-import { Inversion } from "./postings-builder.ts";
-import { type FieldLengths, STANDING, spellingHash, type Term } from "./term.ts";
-import { type ReadChunk, standingOf, type Usage, Vocabulary, withKin } from "./vocabulary.ts";
+import { PostingsBuilder } from "./postings-builder.ts";
+import { CASING, type FieldLengths, spellingHash, type Term } from "./term.ts";
+import { casingOf, type ReadChunk, type Usage, Vocabulary, withSameTerm } from "./vocabulary.ts";
 
-/** Most chunks have no aside, so the true average would make every one seem long. */
-const USUAL_ASIDE_LENGTH = 10;
+/** Most chunks have no anchor text, so the true average would make every one seem long. */
+const USUAL_ANCHOR_TEXT_LENGTH = 10;
 
-export interface Weighing {
+export interface InvertedIndex {
   /** A term is put together when it is asked for. */
   terms: {
     keys(): string[];
     get(key: string): Term | undefined;
-    /** No fewer than its postings, or than the numbers for its places. */
+    /** No fewer than its postings, or than the numbers for its positions. */
     sizeOf(key: string): number;
   };
   /** Each word as it is spelled, with the number of chunks that hold it. */
@@ -24,11 +24,11 @@ export interface Weighing {
 }
 
 /** Makes each term's postings. Idf is left for the query to apply over all segments. */
-export function weigh(
+export function invert(
   chunks: readonly Chunk[],
   analyser: Analyser,
   others: readonly { chunkCount: number; lengths: FieldLengths }[] = [],
-): Weighing {
+): InvertedIndex {
   const vocabulary = new Vocabulary(analyser);
   const read = chunks.map((chunk) => vocabulary.read(chunk));
   const lengthOf = (at: number) => read.reduce((sum, { ends }) => sum + ends[at]! - (ends[at - 1] ?? 0), 0);
@@ -37,14 +37,16 @@ export function weigh(
   const chunkCount = others.reduce((sum, other) => sum + other.chunkCount, chunks.length);
   const averageOf = (field: keyof FieldLengths) =>
     others.reduce((sum, other) => sum + other.lengths[field], lengths[field]) / chunkCount || 1;
-  const inversion = new Inversion(read, vocabulary.occurrences, vocabulary.terms.size, {
-    bm25: FIELDS.map((field) => bm25For(field, field === "aside" ? USUAL_ASIDE_LENGTH : averageOf(field))),
-    renown: (at) => chunks[at]!.renown ?? 1,
+  const builder = new PostingsBuilder(read, vocabulary.occurrences, vocabulary.terms.size, {
+    bm25: FIELDS.map((field) =>
+      bm25For(field, field === "anchorText" ? USUAL_ANCHOR_TEXT_LENGTH : averageOf(field)),
+    ),
+    linkPrior: (at) => chunks[at]!.linkPrior ?? 1,
     emphasis: (at) => chunks[at]!.weighted && emphasisIn(chunks[at]!, read[at]!, vocabulary, analyser),
   });
   const english = vocabulary.englishTerms();
   return {
-    terms: termsOf(inversion, vocabulary.terms, vocabulary.words, english, analyser.language),
+    terms: termsOf(builder, vocabulary.terms, vocabulary.words, english, analyser.language),
     spellings: vocabulary.usages,
     lengths,
     hasEnglish: english.size > 0,
@@ -53,29 +55,29 @@ export function weigh(
 
 /** A function of its own, so that the result does not keep alive all that `weigh` has read. */
 function termsOf(
-  inversion: Inversion,
+  builder: PostingsBuilder,
   numbers: ReadonlyMap<string, number>,
   usages: readonly (Usage | undefined)[],
   english: ReadonlyMap<string, Set<number>>,
   language: string,
-): Weighing["terms"] {
+): InvertedIndex["terms"] {
   return {
     keys: () => [...numbers.keys(), ...english.keys()],
     sizeOf: (key) =>
       Array.from(english.get(key) ?? [numbers.get(key)!]).reduce(
-        (sum, term) => sum + inversion.placeCount(term),
+        (sum, term) => sum + builder.positionCount(term),
         0,
       ),
     get(key) {
       const number = numbers.get(key);
       if (number !== undefined) {
-        const words = withKin(usages[number]);
+        const words = withSameTerm(usages[number]);
         const spellings = [...new Set(words.map(({ word }) => spellingHash(word)))];
-        return { standing: standingOf(words, language), spellings, ...inversion.of(number) };
+        return { casing: casingOf(words, language), spellings, ...builder.of(number) };
       }
       if (!english.has(key)) return undefined;
-      const union = unionOf(Array.from(english.get(key)!, (own) => inversion.of(own)));
-      return { standing: STANDING.common, spellings: [], ...union, places: [] };
+      const union = unionOf(Array.from(english.get(key)!, (own) => builder.of(own)));
+      return { casing: CASING.common, spellings: [], ...union, positions: [] };
     },
   };
 }

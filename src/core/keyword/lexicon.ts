@@ -9,8 +9,8 @@ export interface Lexicon {
   count(word: string): Promise<number>;
   /** Whether the index has the word in this very spelling. It errs towards yes. */
   isSpelled(word: string): Promise<boolean>;
-  /** See `STANDING`. */
-  standing(word: string): Promise<number>;
+  /** See `CASING`. */
+  casing(word: string): Promise<number>;
   spellings(prefix: string): Promise<Spelling[]>;
   /** The words that consist of one letter and then this. */
   endingIn(rest: string): Promise<string[]>;

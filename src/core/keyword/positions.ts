@@ -2,17 +2,17 @@
  * Where a term stands in its chunks, counted in plain words. For each chunk there is a number for each occurrence and
  * then a 0. The number is 2 × (1 + the distance from the occurrence before), plus 1 if a length follows, as for `dry-run`.
  */
-export interface Placed {
+export interface TermPositions {
   chunks: ArrayLike<number>;
-  places: ArrayLike<number>;
+  positions: ArrayLike<number>;
 }
 
 /** For an occurrence that starts `distance` words after the one before it. */
-export function placeNumber(distance: number, length: number): number {
+export function positionNumber(distance: number, length: number): number {
   return 2 * (distance + 1) + Number(length !== 1);
 }
 
-/** Reads a term's places, a chunk at a time and only forwards. */
+/** Reads a term's positions, a chunk at a time and only forwards. */
 class Cursor {
   /** The first `count` hold the chunk's occurrences. */
   readonly starts: number[] = [];
@@ -21,25 +21,28 @@ class Cursor {
   private next = 0;
   private at = 0;
 
-  constructor(private readonly term: Placed) {}
+  constructor(private readonly term: TermPositions) {}
 
   /** Whether the term is in this chunk. */
   moveTo(chunk: number): boolean {
-    const { chunks, places } = this.term;
-    for (; this.next < chunks.length && chunks[this.next]! < chunk; this.next++) while (places[this.at++]);
+    const { chunks, positions } = this.term;
+    for (; this.next < chunks.length && chunks[this.next]! < chunk; this.next++) while (positions[this.at++]);
     if (chunks[this.next] !== chunk) return false;
     this.count = 0;
-    for (let at = this.at, start = 0; places[at]; at++) {
-      const number = places[at]!;
+    for (let at = this.at, start = 0; positions[at]; at++) {
+      const number = positions[at]!;
       start += (number >> 1) - 1;
       this.starts[this.count] = start;
-      this.ends[this.count++] = start + (number & 1 ? places[++at]! : 1);
+      this.ends[this.count++] = start + (number & 1 ? positions[++at]! : 1);
     }
     return true;
   }
 }
 
-function eachShared(terms: readonly Placed[], visit: (chunk: number, cursors: Cursor[]) => void): void {
+function eachShared(
+  terms: readonly TermPositions[],
+  visit: (chunk: number, cursors: Cursor[]) => void,
+): void {
   const cursors = terms.map((term) => new Cursor(term));
   const { chunks } = terms.reduce((a, b) => (b.chunks.length < a.chunks.length ? b : a));
   for (let at = 0; at < chunks.length; at++)
@@ -47,7 +50,7 @@ function eachShared(terms: readonly Placed[], visit: (chunk: number, cursors: Cu
 }
 
 /** The chunks in which these terms follow one another. */
-export function chunksWithPhrase(terms: readonly Placed[]): number[] {
+export function chunksWithPhrase(terms: readonly TermPositions[]): number[] {
   const found: number[] = [];
   eachShared(terms, (chunk, [first, ...others]) => {
     let reached = first!.ends.slice(0, first!.count);
@@ -62,7 +65,12 @@ export function chunksWithPhrase(terms: readonly Placed[]): number[] {
 const REACH = 8;
 
 /** Adds `weight` to the chunks in which `second` follows `first` at once, and less the further apart they are. */
-export function addNearness(scores: Float32Array, first: Placed, second: Placed, weight: number): void {
+export function addProximity(
+  scores: Float32Array,
+  first: TermPositions,
+  second: TermPositions,
+  weight: number,
+): void {
   eachShared([first, second], (chunk, [a, b]) => {
     let gap = REACH;
     for (let i = 0; i < a!.count; i++) {

@@ -1,13 +1,14 @@
+/** Keyword search: postings and their BM25 weights at build time, and here, from typed text to clauses. */
 import { type Analyser, type Piece, type Token, wordsOf } from "../analysis/analyser.ts";
 import { type Clause, clausesOf, FEW_WORDS, isIdentifier } from "./clauses.ts";
-import { asTyped, mend, type Reading } from "./correction.ts";
+import { asTyped, correctOrComplete, type QueryToken } from "./correction.ts";
 import type { Lexicon, Phrase } from "./lexicon.ts";
 import { synonymsIn } from "./synonyms.ts";
-import { type Demand, demandsIn } from "./syntax.ts";
-import { STANDING } from "./term.ts";
+import { type Operator, operatorsIn } from "./syntax.ts";
+import { CASING } from "./term.ts";
 
 const MAX_TOKENS = 64;
-const MAX_DEMANDS = 16;
+const MAX_OPERATORS = 16;
 /** `-name` is a flag if the site has it so at least this often, as a share of the plain word's chunks. */
 const FLAG_SHARE = 0.02;
 /** Among this many other words, a quotation that no page has is taken for part of a pasted message. */
@@ -16,9 +17,9 @@ const MESSAGE_WORDS = 3;
 /** It holds words rather than terms, since segments in different languages stem them differently. */
 export interface Query {
   /** What was typed, with unknown words completed or corrected, if any were. */
-  mended?: string;
+  rewritten?: string;
   isCorrected: boolean;
-  /** What the models read: the mended query without its syntax, and with any synonyms. */
+  /** What the models read: the corrected query without its syntax, and with any synonyms. */
   text: string;
   /** What keyword search looks for. */
   clauses: Clause[];
@@ -47,60 +48,67 @@ export async function readQuery(
   verbatim = false,
 ): Promise<Query> {
   const all = analyser.tokens(typed).slice(0, MAX_TOKENS);
-  const [{ demands, dropped }, groups] = await Promise.all([
-    readDemands(typed, all, analyser, lexicon, verbatim),
+  const [{ operators, dropped }, groups] = await Promise.all([
+    readOperators(typed, all, analyser, lexicon, verbatim),
     lexicon.synonyms(),
   ]);
-  const exclusions = demands.filter(({ kind }) => kind === "exclusion");
+  const exclusions = operators.filter(({ kind }) => kind === "exclusion");
   const tokens = all.filter((token) => !isWithin(exclusions, token));
   const synonyms = synonymsIn(tokens, groups, analyser);
   const isFixed = (at: number) =>
-    verbatim || isWithin(demands, tokens[at]!) || synonyms.some(({ first, end }) => first <= at && at < end);
+    verbatim ||
+    isWithin(operators, tokens[at]!) ||
+    synonyms.some(({ first, end }) => first <= at && at < end);
 
-  const [joined, plain, mended] = await Promise.all([
+  const [joined, plain, rewritten] = await Promise.all([
     joinedPairs(tokens, analyser, lexicon),
     Promise.all(tokens.map((token) => asTyped(token, lexicon))),
     Promise.all(
-      tokens.map((token, at) => !isFixed(at) && mend(token, token.end === typed.length, analyser, lexicon)),
+      tokens.map(
+        (token, at) =>
+          !isFixed(at) && correctOrComplete(token, token.end === typed.length, analyser, lexicon),
+      ),
     ),
   ]);
   // Where much of a sentence is unknown, it is in another language or on another subject, and not mistyped.
-  const strangers = mended.filter((reading) => reading && !reading.known).length;
-  const trustsCorrections = lexicon.hasRealWords || tokens.length <= FEW_WORDS || strangers < 1;
-  const readings = mended.map((reading, at): Reading => {
+  const unknownCount = rewritten.filter((queryToken) => queryToken && !queryToken.known).length;
+  const trustsCorrections = lexicon.hasRealWords || tokens.length <= FEW_WORDS || unknownCount < 1;
+  const queryTokens = rewritten.map((queryToken, at): QueryToken => {
     const isHalf = joined[at - 1] ?? joined[at];
-    if (!reading) return plain[at]!;
-    const isRefused = reading.mended && (isHalf || !trustsCorrections);
-    return isRefused ? { ...plain[at]!, completions: reading.completions } : reading;
+    if (!queryToken) return plain[at]!;
+    const isRefused = queryToken.rewritten && (isHalf || !trustsCorrections);
+    return isRefused ? { ...plain[at]!, completions: queryToken.completions } : queryToken;
   });
 
-  const fixes = readings.flatMap(({ mended }, at) => (mended ? { ...tokens[at]!, text: mended.word } : []));
+  const fixes = queryTokens.flatMap(({ rewritten }, at) =>
+    rewritten ? { ...tokens[at]!, text: rewritten.word } : [],
+  );
   const others = synonyms.flatMap(({ others }) => others);
   const alternatives = others.map((other) => analyser.tokens(other));
-  const text = replaced(typed, [...fixes, ...exclusions.map((demand) => ({ ...demand, text: "" }))]);
-  const hasIdentifier = readings.some(({ pieces, known }) => known && isIdentifier(pieces[0]!));
-  const phrasesOf = (kind: Demand["kind"]) =>
-    demands.filter((demand) => demand.kind === kind).map(({ text }) => phraseOf(analyser.tokens(text)));
+  const text = replaced(typed, [...fixes, ...exclusions.map((operator) => ({ ...operator, text: "" }))]);
+  const hasIdentifier = queryTokens.some(({ pieces, known }) => known && isIdentifier(pieces[0]!));
+  const phrasesOf = (kind: Operator["kind"]) =>
+    operators.filter((operator) => operator.kind === kind).map(({ text }) => phraseOf(analyser.tokens(text)));
   return {
-    ...(fixes.length + dropped.length > 0 && { mended: replaced(typed, [...fixes, ...dropped]) }),
-    isCorrected: dropped.length > 0 || readings.some(({ mended }) => mended?.isCorrection),
+    ...(fixes.length + dropped.length > 0 && { rewritten: replaced(typed, [...fixes, ...dropped]) }),
+    isCorrected: dropped.length > 0 || queryTokens.some(({ rewritten }) => rewritten?.isCorrection),
     text: [text.replace(/["“”„]/g, "").trim(), ...others.map((other) => `(${other})`)].join(" "),
-    clauses: clausesOf(readings, joined, alternatives, analyser),
-    sequence: readings
+    clauses: clausesOf(queryTokens, joined, alternatives, analyser),
+    sequence: queryTokens
       .flatMap(({ pieces, known }) =>
         known ? pieces.slice(0, 1) : pieces.filter(({ kind }) => kind === "word"),
       )
       .filter(({ word, length }) => length > 0 && !analyser.isStopWord(word))
       .map(({ word }) => word),
-    words: wordsOf([...readings, ...alternatives.flat()]),
-    names: tokens.length > FEW_WORDS ? [] : await namesIn(readings, analyser, lexicon),
+    words: wordsOf([...queryTokens, ...alternatives.flat()]),
+    names: tokens.length > FEW_WORDS ? [] : await namesIn(queryTokens, analyser, lexicon),
     phrases: phrasesOf("phrase"),
     exclusions: phrasesOf("exclusion"),
     hasIdentifier,
     hasUnknownCode:
       tokens.length <= 2 &&
       !hasIdentifier &&
-      readings.some(
+      queryTokens.some(
         ({ pieces, known, completions }) => !known && !completions[0] && /\d{3}/.test(pieces[0]!.word),
       ),
     isUnspaced: tokens.filter(({ kind }) => kind === "characters").length > tokens.length / 2,
@@ -108,17 +116,17 @@ export async function readQuery(
   };
 }
 
-/** The demands that are meant as such, and the quotations that are `dropped` to plain words. */
-async function readDemands(
+/** The operators that are meant as such, and the quotations that are `dropped` to plain words. */
+async function readOperators(
   typed: string,
   tokens: readonly Token[],
   analyser: Analyser,
   lexicon: Lexicon,
   verbatim: boolean,
 ) {
-  const found = demandsIn(typed)
+  const found = operatorsIn(typed)
     .filter(({ text }) => analyser.tokens(text).length > 0)
-    .slice(0, MAX_DEMANDS);
+    .slice(0, MAX_OPERATORS);
   const free = tokens.filter((token) => !isWithin(found, token)).length;
   const hasSubject = free > 0 || found.some(({ kind }) => kind === "phrase");
   const isMeant = await Promise.all(
@@ -132,7 +140,7 @@ async function readDemands(
     }),
   );
   return {
-    demands: found.filter((_, at) => isMeant[at]),
+    operators: found.filter((_, at) => isMeant[at]),
     dropped: found.filter(({ kind }, at) => kind === "phrase" && !isMeant[at]),
   };
 }
@@ -140,9 +148,9 @@ async function readDemands(
 /** By its whole tokens, or else by their parts: `"user_profile"` is in `load_user_profile`. */
 function phraseOf(tokens: readonly Token[]): Phrase {
   const spelled = (pieces: readonly Piece[]) => pieces.map(({ word }) => word);
-  const placed = tokens.length > 1 ? tokens.filter(({ kind }) => kind !== "symbol") : tokens;
-  const wholes = spelled((placed[0] ? placed : tokens.slice(0, 1)).map(({ pieces }) => pieces[0]!));
-  const parts = spelled(placed.flatMap(({ pieces }) => pieces.filter(({ kind }) => kind === "word")));
+  const positioned = tokens.length > 1 ? tokens.filter(({ kind }) => kind !== "symbol") : tokens;
+  const wholes = spelled((positioned[0] ? positioned : tokens.slice(0, 1)).map(({ pieces }) => pieces[0]!));
+  const parts = spelled(positioned.flatMap(({ pieces }) => pieces.filter(({ kind }) => kind === "word")));
   // The parts of `C++` and `--force` are not the same thing.
   return parts.length > wholes.length ? [wholes, parts] : [wholes];
 }
@@ -162,15 +170,15 @@ function joinedPairs(tokens: readonly Token[], analyser: Analyser, lexicon: Lexi
 }
 
 async function namesIn(
-  readings: readonly Reading[],
+  queryTokens: readonly QueryToken[],
   analyser: Analyser,
   lexicon: Lexicon,
 ): Promise<string[]> {
-  const names = readings.map(async ({ pieces: [piece], known }) => {
+  const names = queryTokens.map(async ({ pieces: [piece], known }) => {
     if (!known || analyser.isStopWord(piece!.word)) return [];
     if (isIdentifier(piece!)) return piece!.word;
-    const least = piece!.isCapitalised ? STANDING.neverLower : STANDING.name;
-    return (await lexicon.standing(piece!.word)) >= least ? piece!.word : [];
+    const least = piece!.isCapitalised ? CASING.neverLower : CASING.name;
+    return (await lexicon.casing(piece!.word)) >= least ? piece!.word : [];
   });
   return (await Promise.all(names)).flat();
 }

@@ -9,13 +9,13 @@ export interface Spelling {
   count: number;
 }
 
-/** The commonest of the words that are the fewest slips of the finger away from `typed`. */
+/** The commonest of the words that are the fewest edits away from `typed`. */
 export function nearestSpelling<Found extends Spelling>(
   typed: string,
   spellings: readonly Found[],
-  maxSlips = 2,
+  maxEdits = 2,
 ): Found | undefined {
-  let allowed = Math.min(maxSlips, typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2);
+  let allowed = Math.min(maxEdits, typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2);
   let best: Found | undefined;
   for (const spelling of spellings) {
     if (Math.abs(spelling.word.length - typed.length) > allowed) continue;

@@ -1,19 +1,19 @@
 /**
  * What the index knows of a term, as varints. Like numbers stand together, since they compress better so:
  *
- *   standing, the number of spellings, a hash of each
+ *   casing, the number of spellings, a hash of each
  *   the number of chunks that hold it but are not listed
  *   the number of chunks, the gaps between them, their weights
- *   its places
+ *   its positions
  *
- * A common term has a short entry without places, and beside it a whole one that few queries need.
+ * A common term has a short entry without positions, and beside it a whole one that few queries need.
  */
 import { type Bytes, decodeVarints, encodeVarints, gapsOf, withoutGaps } from "../util/bytes.ts";
 import { hashOf } from "../util/hash.ts";
 import type { Postings } from "./postings.ts";
 
 /** How much a term looks like a name: never written in lower case, or capitalised even within sentences. */
-export const STANDING = { common: 0, neverLower: 1, name: 2 };
+export const CASING = { common: 0, neverLower: 1, name: 2 };
 
 /** The key of a common term's whole entry is the term and this. */
 export const WHOLE_MARK = "\n";
@@ -22,25 +22,25 @@ export const WHOLE_MARK = "\n";
 export type FieldLengths = Record<"title" | "heading" | "text", number>;
 
 export interface Term extends Postings {
-  standing: number;
+  casing: number;
   /** The `spellingHash` of each way in which it is written. */
   spellings: ArrayLike<number>;
-  /** See places.ts. */
-  places: ArrayLike<number>;
+  /** See positions.ts. */
+  positions: ArrayLike<number>;
 }
 
 export function spellingHash(word: string): number {
   return hashOf(word) % 127;
 }
 
-export function encodeTerm({ standing, spellings, holders, chunks, weights, places }: Term): Bytes {
+export function encodeTerm({ casing, spellings, docFreq, chunks, weights, positions }: Term): Bytes {
   return encodeVarints(
-    [standing, spellings.length],
+    [casing, spellings.length],
     spellings,
-    [holders - chunks.length, chunks.length],
+    [docFreq - chunks.length, chunks.length],
     gapsOf(chunks),
     weights,
-    places,
+    positions,
   );
 }
 
@@ -51,16 +51,16 @@ export function decodeTerm(bytes: Uint8Array = new Uint8Array(4)): Term {
     at += count;
     return numbers.subarray(at - count, at);
   };
-  const standing = take(1)[0]!;
+  const casing = take(1)[0]!;
   const spellings = take(take(1)[0]!);
   const unlisted = take(1)[0]!;
   const chunks = withoutGaps(take(take(1)[0]!));
   return {
-    standing,
+    casing,
     spellings,
-    holders: unlisted + chunks.length,
+    docFreq: unlisted + chunks.length,
     chunks,
     weights: take(chunks.length),
-    places: numbers.subarray(at),
+    positions: numbers.subarray(at),
   };
 }

@@ -2,7 +2,7 @@ import type { Analyser, Piece } from "../analysis/analyser.ts";
 import { ENGLISH } from "../analysis/english.ts";
 import { eachToken, type TokenKind } from "../analysis/tokens.ts";
 import type { Chunk } from "../documents/chunks.ts";
-import { STANDING } from "./term.ts";
+import { CASING } from "./term.ts";
 import { titleWord, withoutNumbering } from "./title.ts";
 
 /** A chunk with this share of English stop words has an English sentence or two. */
@@ -58,10 +58,10 @@ export class Vocabulary {
 
   constructor(private readonly analyser: Analyser) {}
 
-  read({ page, headings, text, aside = "" }: Chunk): ReadChunk {
+  read({ page, headings, text, anchorText = "" }: Chunk): ReadChunk {
     this.chunk++;
     const numbers: number[] = [];
-    const ends = [page.title, headings.join("\n"), text, aside].map((field, at) =>
+    const ends = [page.title, headings.join("\n"), text, anchorText].map((field, at) =>
       this.readField(field, at === 2, numbers),
     );
     if (!this.analyser.english && this.looksEnglish(numbers.slice(ends[1], ends[2])))
@@ -156,26 +156,26 @@ export class Vocabulary {
   }
 
   private looksEnglish(numbers: readonly number[]): boolean {
-    const telling = numbers.filter((number) => {
+    const distinctive = numbers.filter((number) => {
       const { word } = this.occurrences[number]!.usage;
       return ENGLISH_STOP_WORDS.has(word) && !this.analyser.isStopWord(word);
     });
-    return telling.length > ENGLISH_STOP_SHARE * numbers.length;
+    return distinctive.length > ENGLISH_STOP_SHARE * numbers.length;
   }
 }
 
 /** A word, and the others that have its term. */
-export function withKin(usage: Usage | undefined): Usage[] {
+export function withSameTerm(usage: Usage | undefined): Usage[] {
   const words: Usage[] = [];
   for (let word = usage; word; word = word.next) words.push(word);
   return words;
 }
 
-export function standingOf(words: readonly Usage[], language: string): number {
+export function casingOf(words: readonly Usage[], language: string): number {
   // German capitalises every noun.
-  if (words.length === 0 || /^(de|lb)\b/.test(language)) return STANDING.common;
+  if (words.length === 0 || /^(de|lb)\b/.test(language)) return CASING.common;
   const lower = words.reduce((sum, { lower }) => sum + lower, 0);
   const capitalised = words.reduce((sum, { capitalised }) => sum + capitalised, 0);
-  if (capitalised > 0 && lower <= LOWER_NAME_SHARE * (lower + capitalised)) return STANDING.name;
-  return lower === 0 ? STANDING.neverLower : STANDING.common;
+  if (capitalised > 0 && lower <= LOWER_NAME_SHARE * (lower + capitalised)) return CASING.name;
+  return lower === 0 ? CASING.neverLower : CASING.common;
 }

@@ -11,10 +11,10 @@ export async function answerHits(
   const { lists, pages: fused } = steps.at(-1)!;
   const leading = fused(limit);
   const clauses = lists.some(({ name }) => name === "keyword") ? query.clauses : [];
-  const survey =
+  const aggregate =
     (sort || facets) &&
-    (await sources.engine.survey(leading, clauses, { ...scope, depth: limit, sort, facets }));
-  const pages = survey?.pages ?? leading;
+    (await sources.engine.aggregate(leading, clauses, { ...scope, depth: limit, sort, facets }));
+  const pages = aggregate?.pages ?? leading;
   const meant = lists.some(({ name }) => name === "meaning") ? query.words : undefined;
   const { hits, problem } = await sources.engine.hits(pages, { weights, sections, meant });
   if (settings.explain) {
@@ -23,7 +23,7 @@ export async function answerHits(
   }
   return {
     hits: hits.filter((hit) => hit !== undefined),
-    ...(facets && { facets: survey!.facets }),
+    ...(facets && { facets: aggregate!.facets }),
     ...(problem && { shortfall: { stage: "keyword", ...problem } }),
   };
 }

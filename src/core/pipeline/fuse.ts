@@ -1,5 +1,5 @@
 import type { Stage } from "../engine/results.ts";
-import { isClose, type Nearness, withoutFaint } from "../ranking/closeness.ts";
+import { isClose, type SimilarityThresholds, withoutFaint } from "../ranking/closeness.ts";
 import { fusePages } from "../ranking/fusion.ts";
 import type { Ranking } from "../ranking/pages.ts";
 import { meaningShare } from "../ranking/shares.ts";
@@ -11,7 +11,7 @@ export function fused(
   { settings, query, text, ranking, custom }: QueryState,
   stage: Stage,
   near?: Ranking,
-  thresholds?: Nearness,
+  thresholds?: SimilarityThresholds,
 ): StageResult {
   const keyword = settings.holdExact
     ? ranking

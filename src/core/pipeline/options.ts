@@ -1,6 +1,6 @@
 import { checkFields, numberThat, oneOf, type Rule, rule, wholeNumber } from "../checks.ts";
 import type { Metadata } from "../documents/metadata.ts";
-import { checkedSelection, type Filter, type Sort } from "../engine/filter.ts";
+import { checkedMetadataOptions, type Filter, type Sort } from "../engine/filter.ts";
 import { STAGES, type Stage } from "../engine/results.ts";
 import { DEFAULT_K } from "../ranking/fusion.ts";
 import { FUSION_METHODS, type Fusion, type FusionMethod, fusionBy } from "../ranking/methods.ts";
@@ -166,7 +166,7 @@ export function settle(opened: PipelineOptions, called: AllOptions): Settings {
     ...DEFAULTS,
     ...PRESETS[given.preset ?? "default"],
     ...given,
-    ...checkedSelection(given),
+    ...checkedMetadataOptions(given),
   };
   return {
     ...settings,

@@ -41,7 +41,7 @@ export async function* runStages<Answer>(
     const { stage, isDistant } = results.at(-1)!;
     return {
       query: typed,
-      ...(query.mended !== undefined && { mendedQuery: query.mended }),
+      ...(query.rewritten !== undefined && { mendedQuery: query.rewritten }),
       ...(query.isCorrected && { corrected: true }),
       ...(isDistant && { distant: true }),
       ...(sources.languages && { languages: sources.languages }),

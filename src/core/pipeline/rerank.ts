@@ -1,6 +1,6 @@
 import { passageOf } from "../documents/chunks.ts";
 import { check } from "../errors.ts";
-import { conviction, type List, leadingChunks, rankByLogits, withUnjudged } from "../ranking/fusion.ts";
+import { confidence, type List, leadingChunks, rankByLogits, withUnjudged } from "../ranking/fusion.ts";
 import { bestChunkScore, pageScore } from "../ranking/pages.ts";
 import type { QueryState, StageResult } from "./state.ts";
 
@@ -46,6 +46,6 @@ export async function rerankedList(
   // By default a third list, not a new order: alone, the logits rank documentation worse than the first two do.
   const weight =
     before.lists.reduce((sum, list) => sum + list.weight, 0) *
-    (reranker || replaces ? 1 : conviction(logits));
+    (reranker || replaces ? 1 : confidence(logits));
   return { name: "rerank", ranking, weight };
 }

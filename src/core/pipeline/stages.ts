@@ -1,5 +1,5 @@
 import type { Stage } from "../engine/results.ts";
-import { nearnessOfModel, nearnessOfWords } from "../ranking/closeness.ts";
+import { thresholdsOfModel, thresholdsOfWords } from "../ranking/closeness.ts";
 import { replaceOrder, withUnjudged } from "../ranking/fusion.ts";
 import { unit, type Vector } from "../vectors/vectors.ts";
 import { fused, weighted } from "./fuse.ts";
@@ -30,7 +30,7 @@ export const STAGE_TABLE: Record<Stage, StageDefinition> = {
         state,
         "instant",
         state.instant ?? (await byMeaning(state)),
-        nearnessOfWords(state.chunkCount),
+        thresholdsOfWords(state.chunkCount),
       );
     },
   },
@@ -51,7 +51,8 @@ export const STAGE_TABLE: Record<Stage, StageDefinition> = {
       // Most queries reach the model as they were typed.
       const vectors = await ((query.text === text.trim() && embeddings) || sources.embed(query.text));
       const unrelated = sources.unrelated();
-      const thresholds = unrelated === undefined ? undefined : nearnessOfModel(unrelated, sources.hasInstant);
+      const thresholds =
+        unrelated === undefined ? undefined : thresholdsOfModel(unrelated, sources.hasInstant);
       return fused(state, "model", await byMeaning(state, vectors), thresholds);
     },
   },

@@ -2,7 +2,7 @@
 import type { Ranking } from "./pages.ts";
 
 /** How near a page must be by meaning to be listed for that alone, and to count as an answer. */
-export interface Nearness {
+export interface SimilarityThresholds {
   faint: number;
   close: number;
   /** The same where the site has some of the query's words, but too few. */
@@ -15,19 +15,19 @@ const COVERAGE = { alone: 0.4, overruling: 0.6 };
 const LEADING_PAGES = 3;
 
 /** A sum of word vectors is rough, so the more chunks there are, the nearer some come by chance. */
-export function nearnessOfWords(chunkCount: number): Nearness {
+export function thresholdsOfWords(chunkCount: number): SimilarityThresholds {
   const faint = 0.075 + 0.012 * Math.log(chunkCount);
   return { faint, close: 1.5 * faint, closeDespiteWords: 1.9 * faint };
 }
 
 /** `unrelated` is the cosine that the model gives to texts that have nothing in common. A word table adds to all. */
-export function nearnessOfModel(unrelated: number, withWords: boolean): Nearness {
+export function thresholdsOfModel(unrelated: number, withWords: boolean): SimilarityThresholds {
   const above = (share: number) => unrelated + share * (withWords ? 1.3 : 1) * (1 - unrelated);
   return { faint: above(0.19), close: above(0.27), closeDespiteWords: above(0.3) };
 }
 
 /** The meaning list, less the pages that have none of the query's words and are only faintly near it. */
-export function withoutFaint(near: Ranking, keyword: Ranking, { faint }: Nearness): Ranking {
+export function withoutFaint(near: Ranking, keyword: Ranking, { faint }: SimilarityThresholds): Ranking {
   const matched = new Set(keyword.map(({ page }) => page));
   return near.filter(({ page, chunks }) => chunks[0]!.score >= faint || matched.has(page));
 }
@@ -37,11 +37,11 @@ export function coverageOf(keyword: Ranking): number {
   return Math.max(0, ...keyword.slice(0, LEADING_PAGES).map(({ coverage = 1 }) => coverage));
 }
 
-/** Without `nearness`, as for a caller's own vectors, any page that is found by meaning counts. */
-export function isClose(keyword: Ranking, near?: Ranking, nearness?: Nearness): boolean {
+/** Without `thresholds`, as for a caller's own vectors, any page that is found by meaning counts. */
+export function isClose(keyword: Ranking, near?: Ranking, thresholds?: SimilarityThresholds): boolean {
   if (keyword.some(({ exact, pin }) => exact || pin !== undefined)) return true;
   const coverage = coverageOf(keyword);
   if (!near) return coverage >= COVERAGE.alone;
-  const least = nearness?.[coverage > 0 && coverage < COVERAGE.alone ? "closeDespiteWords" : "close"] ?? 0;
+  const least = thresholds?.[coverage > 0 && coverage < COVERAGE.alone ? "closeDespiteWords" : "close"] ?? 0;
   return coverage >= COVERAGE.overruling || near.some(({ chunks }) => chunks[0]!.score >= least);
 }

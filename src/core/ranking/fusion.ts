@@ -1,13 +1,21 @@
+/** Ranking: from the scores of chunks to lists of pages, and from several lists to one order. */
 import { groupBy } from "../util/maps.ts";
 import type { Fusion } from "./methods.ts";
-import { byScore, onceAFamily, pageScore, type RankedPage, type Ranking, type ScoredChunk } from "./pages.ts";
+import {
+  byScore,
+  pageScore,
+  type RankedPage,
+  type Ranking,
+  type ScoredChunk,
+  withoutDuplicates,
+} from "./pages.ts";
 import { reciprocalRankFusion } from "./rrf.ts";
 
 /** Lists of pages are short, and a small k lets a list's first place matter. */
 export const DEFAULT_K = 10;
 
 /** Odds of about seven to one. */
-const TELLING_LOGIT_SPREAD = 2;
+const CONFIDENT_LOGIT_SPREAD = 2;
 
 export interface List {
   name: string;
@@ -37,7 +45,7 @@ export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infini
         page.named ||= entry?.named;
         page.pin ??= entry?.pin;
         page.boost ??= entry?.boost;
-        page.family ??= entry?.family;
+        page.duplicateCluster ??= entry?.duplicateCluster;
       }
       page.score *= page.boost ?? 1;
       return page;
@@ -49,7 +57,7 @@ export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infini
     ...fused.filter(({ exact }) => exact),
     ...fused.filter(({ named }) => named).slice(0, 1),
   ]);
-  const pages = onceAFamily([...held, ...fused.filter((entry) => !held.has(entry))]);
+  const pages = withoutDuplicates([...held, ...fused.filter((entry) => !held.has(entry))]);
   // Scores are raised to agree with the order.
   for (let at = Math.min(held.size, pages.length - 1) - 1; at >= 0; at--)
     pages[at]!.score = Math.max(pages[at]!.score, pages[at + 1]!.score);
@@ -100,9 +108,9 @@ export function rankByLogits(
 }
 
 /** From 0 to 1. A cross-encoder that finds nothing relevant gives nearly equal logits, whose order is noise. */
-export function conviction(logits: readonly number[]): number {
+export function confidence(logits: readonly number[]): number {
   return logits.length > 1
-    ? Math.min(1, (Math.max(...logits) - Math.min(...logits)) / TELLING_LOGIT_SPREAD)
+    ? Math.min(1, (Math.max(...logits) - Math.min(...logits)) / CONFIDENT_LOGIT_SPREAD)
     : 1;
 }
 

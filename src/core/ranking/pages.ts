@@ -20,7 +20,7 @@ export interface RankedPage {
   pin?: number;
   boost?: number;
   /** The same for near-identical pages. */
-  family?: string;
+  duplicateCluster?: string;
 }
 
 /** Pages, best first. */
@@ -41,8 +41,8 @@ const SECOND_NEAREST_SHARE = 0.4;
 /** What a page of one chunk is taken to have for a second. */
 const STAND_IN_SECOND = 0.9;
 
-/** For nearness in meaning. Every chunk is somewhat near, so a sum would favour long pages; one alone may be chance. */
-export function nearnessScore([best, second]: readonly ScoredChunk[]): number {
+/** For similarity in meaning. Every chunk is somewhat near, so a sum would favour long pages; one alone may be chance. */
+export function similarityScore([best, second]: readonly ScoredChunk[]): number {
   const next = second?.score ?? STAND_IN_SECOND * best!.score;
   return best!.score + SECOND_NEAREST_SHARE * (next - best!.score);
 }
@@ -102,8 +102,13 @@ export function byScore(a: { score: number }, b: { score: number }): number {
   return b.score - a.score;
 }
 
-/** Keeps the first page of each family. */
-export function onceAFamily<Page extends Pick<RankedPage, "family">>(pages: readonly Page[]): Page[] {
+/** Keeps the first page of each cluster of duplicates. */
+export function withoutDuplicates<Page extends Pick<RankedPage, "duplicateCluster">>(
+  pages: readonly Page[],
+): Page[] {
   const seen = new Set<string>();
-  return pages.filter(({ family }) => !family || (!seen.has(family) && seen.add(family)));
+  return pages.filter(
+    ({ duplicateCluster }) =>
+      !duplicateCluster || (!seen.has(duplicateCluster) && seen.add(duplicateCluster)),
+  );
 }

@@ -10,7 +10,7 @@ interface SentError extends Partial<Pick<Error, "name" | "stack">> {
   cause?: SentError;
 }
 
-/** Makes what a worker throws arrive as an `InklingError` with its code, stack and cause. Comlink keeps only the stack. */
+/** Makes what a worker throws arrive as an `InklingError` with its code, stack and cause. Comlink drops code and cause. */
 export function carryErrors(): void {
   transferHandlers.set("throw", {
     canHandle: transferHandlers.get("throw")!.canHandle as (value: unknown) => value is { value: unknown },

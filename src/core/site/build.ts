@@ -1,8 +1,8 @@
 import type { HostCall } from "../engine/remote-engine.ts";
 import type { IndexInfo, Manifest } from "../format/manifest.ts";
-import { type Machine, Models } from "../inference/models.ts";
+import { Models, type Platform } from "../inference/models.ts";
 import type { Embedder } from "../pipeline/options.ts";
-import { type Reading, readingOf, type Whereabouts } from "./current-page.ts";
+import { type CurrentPage, currentPageOf, type PageLocation } from "./current-page.ts";
 import type { Chosen } from "./site-engines.ts";
 
 /** One or more bundles with engines running on them, in a browser's worker or in Node. */
@@ -10,7 +10,7 @@ export interface OpenBundle {
   manifests: Manifest[];
   engines: HostCall<Chosen>;
   /** The page being read, if there is one. */
-  whereabouts?(): Whereabouts;
+  pageLocation?(): PageLocation;
   /** A part of a model, in the form that passes between workers without being copied. */
   blob(name: string): Promise<Blob>;
   fetchedBytes?(): Promise<number>;
@@ -25,15 +25,15 @@ export class Build {
 
   constructor(
     readonly bundle: OpenBundle,
-    private readonly machine: Machine,
+    private readonly platform: Platform,
     readonly embedder: Embedder | undefined,
   ) {
     this.indexes = bundle.manifests.flatMap(({ indexes }) => indexes);
     this.languages = [...new Set(this.indexes.map(({ language }) => language))];
   }
 
-  get reading(): Reading {
-    return readingOf(this.bundle.whereabouts?.(), this.languages, this.bundle.manifests);
+  get reading(): CurrentPage {
+    return currentPageOf(this.bundle.pageLocation?.(), this.languages, this.bundle.manifests);
   }
 
   /** Indexes with the same models share them. */
@@ -44,7 +44,7 @@ export class Build {
       const { runtimes } = this.bundle.manifests.find(({ runtimes }) => runtimes) ?? {};
       this.models.set(
         key,
-        new Models({ model, rerank: reranker }, runtimes, this.bundle.blob, this.machine, "as-needed"),
+        new Models({ model, rerank: reranker }, runtimes, this.bundle.blob, this.platform, "as-needed"),
       );
     }
     return this.models.get(key)!;

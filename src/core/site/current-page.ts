@@ -2,24 +2,24 @@ import { languageKey } from "../analysis/language-tags.ts";
 import type { Manifest } from "../format/manifest.ts";
 
 /** A page's `lang`, and for each bundle its path within that site, if it is there. */
-export interface Whereabouts {
+export interface PageLocation {
   lang: string;
   paths: (string | undefined)[];
 }
 
 /** The language and the version of the page being read, where the site has them. */
-export interface Reading {
+export interface CurrentPage {
   language?: string;
   version?: string;
 }
 
-export function readingOf(
-  whereabouts: Whereabouts | undefined,
+export function currentPageOf(
+  pageLocation: PageLocation | undefined,
   languages: readonly string[],
   manifests: readonly Manifest[],
-): Reading {
-  if (!whereabouts) return {};
-  const { lang, paths } = whereabouts;
+): CurrentPage {
+  if (!pageLocation) return {};
+  const { lang, paths } = pageLocation;
   const tags = lang ? [lang] : (paths.find(Boolean)?.split("/").slice(0, -1) ?? []);
   const folders = manifests.flatMap(({ versions = [] }, at) =>
     versions.flatMap(([name, folders]) =>

@@ -70,7 +70,7 @@ export class IndexMeaning {
     );
   }
 
-  async addLikeness(scores: Float32Array, part: Part, chunks: readonly number[]): Promise<void> {
+  async addSimilarity(scores: Float32Array, part: Part, chunks: readonly number[]): Promise<void> {
     const heads = (await part.segment.vectors("head"))!;
     const bytes = heads.length / part.segment.info.chunkCount;
     const sum = new Float32Array(this.width);

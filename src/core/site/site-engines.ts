@@ -1,4 +1,4 @@
-import { Analyser, type Grammar } from "../analysis/analyser.ts";
+import { Analyser, type LanguageRules } from "../analysis/analyser.ts";
 import type { Meaning } from "../engine/meaning.ts";
 import { EngineHost } from "../engine/remote-engine.ts";
 import { SearchIndex } from "../engine/search-index.ts";
@@ -18,7 +18,7 @@ export interface BundleSource {
   /** Makes a whole address of a page's. */
   resolve(url: string): string;
   /** Gets what the script at this path in the bundle exports. */
-  grammar(script: string): Promise<Grammar>;
+  rules(script: string): Promise<LanguageRules>;
 }
 
 /** Some of the bundles' indexes, by their places among all of them. */
@@ -43,8 +43,8 @@ export class SiteEngines extends EngineHost<Chosen> {
   private readonly index = memoize(async (number: number) => {
     const { info, source, bundle } = this.indexes[number]!;
     const { read, resolve } = source;
-    const grammar = info.grammar
-      ? await source.grammar(info.grammar).catch((error) => {
+    const rules = info.grammar
+      ? await source.rules(info.grammar).catch((error) => {
           throw new InklingError(
             "network",
             `${info.grammar} could not be loaded (${messageOf(error)}). Try again.`,
@@ -52,7 +52,7 @@ export class SiteEngines extends EngineHost<Chosen> {
           );
         })
       : undefined;
-    const analyser = new Analyser(info.language, grammar);
+    const analyser = new Analyser(info.language, rules);
     const { realWords, meaning } = info;
     return {
       parts: info.segments.map((each) => ({
@@ -85,7 +85,7 @@ export class SiteEngines extends EngineHost<Chosen> {
           ),
         );
       },
-      addLikeness: async (scores, part, chunks) => meaningOf(part)?.addLikeness(scores, part, chunks),
+      addSimilarity: async (scores, part, chunks) => meaningOf(part)?.addSimilarity(scores, part, chunks),
       has: async (part) => meaningOf(part) !== undefined,
       closestSentence: async (part, chunk, words) => meaningOf(part)?.closestSentence(part, chunk, words),
     };

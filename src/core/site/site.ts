@@ -1,13 +1,14 @@
+/** A built site, wherever it is opened: its indexes, languages, models and redeploys. */
 import type { Stage } from "../engine/results.ts";
 import { type ErrorCode, InklingError } from "../errors.ts";
 import type { Device, Manifest } from "../format/manifest.ts";
-import { type Machine, Models } from "../inference/models.ts";
+import { Models, type Platform } from "../inference/models.ts";
 import type { LoadOptions, ModelStage } from "../inference/options.ts";
 import type { Embedder, PipelineOptions, Settings } from "../pipeline/options.ts";
 import { Searcher } from "../pipeline/searcher.ts";
 import type { Sources } from "../pipeline/state.ts";
 import { Build, type OpenBundle } from "./build.ts";
-import type { Reading } from "./current-page.ts";
+import type { CurrentPage } from "./current-page.ts";
 import { type Selection, select } from "./selection.ts";
 
 /** What a redeploy under an open page looks like; some hosts answer a missing blob with their home page. */
@@ -31,15 +32,15 @@ export class Site extends Searcher {
 
   private constructor(
     private readonly openBundle: Opener,
-    private readonly machine: Machine,
+    private readonly platform: Platform,
     private readonly options: SitePipeline,
   ) {
     super(options);
   }
 
   /** @internal */
-  static async open(openBundle: Opener, machine: Machine, options: SitePipeline): Promise<Site> {
-    const site = new Site(openBundle, machine, options);
+  static async open(openBundle: Opener, platform: Platform, options: SitePipeline): Promise<Site> {
+    const site = new Site(openBundle, platform, options);
     await site.reopen();
     return site;
   }
@@ -75,7 +76,7 @@ export class Site extends Searcher {
   }
 
   /** The language and the version of the page being read, where the site has them. */
-  get reading(): Reading {
+  get reading(): CurrentPage {
     return this.build.reading;
   }
 
@@ -150,7 +151,7 @@ export class Site extends Searcher {
         throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
       }
       this.build?.close();
-      this.build = new Build(bundle, this.machine, this.options.embedder);
+      this.build = new Build(bundle, this.platform, this.options.embedder);
     };
     this.reopening ??= open().finally(() => {
       this.reopening = undefined;

@@ -48,9 +48,9 @@ export function decodeCentres(blob: Bytes): Vector[] {
 
 /** The numbers of the clusters that a query should read. */
 export function nearestClusters(centres: readonly Vector[], query: Vector): number[] {
-  const nearness = centres.map((centre) => dot(centre, query));
+  const similarities = centres.map((centre) => dot(centre, query));
   return [...centres.keys()]
-    .sort((a, b) => nearness[b]! - nearness[a]!)
+    .sort((a, b) => similarities[b]! - similarities[a]!)
     .slice(0, probesAmong(centres.length));
 }
 

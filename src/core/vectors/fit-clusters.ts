@@ -29,9 +29,10 @@ export async function fitClusters(heads: Bytes, multiply: Multiply): Promise<Byt
       const rows = block.map(signs);
       const products = await multiply(matrixOf(rows), columns);
       for (const [at, chunk] of block.entries()) {
-        const nearness = rowOf(products, at);
+        const similarities = rowOf(products, at);
         let best = 0;
-        for (let next = 1; next < nearness.length; next++) if (nearness[next]! > nearness[best]!) best = next;
+        for (let next = 1; next < similarities.length; next++)
+          if (similarities[next]! > similarities[best]!) best = next;
         groups[best]!.members.push(chunk);
         addTo(groups[best]!.sum, rows[at]!);
       }

@@ -1,3 +1,4 @@
+/** Vector search: the arithmetic here, and beside it the codes, the word table and how they are fitted. */
 import { check } from "../errors.ts";
 import { slicesOf } from "../util/slices.ts";
 

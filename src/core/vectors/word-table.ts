@@ -59,13 +59,13 @@ export function wordVectorMaker({ pieces, chunks, chunkMean }: WordSources) {
     return sum;
   };
 
-  const here = ({ chunks: holders, weights }: Postings) => {
+  const here = ({ chunks: listed, weights }: Postings) => {
     sum.fill(0);
     let total = 0;
-    for (let at = 0; at < holders.length; at++) {
+    for (let at = 0; at < listed.length; at++) {
       const weight = weights[at]! ** 2;
-      const scale = weight * inverseLengths[holders[at]!]!;
-      const vector = rowOf(chunks, holders[at]!);
+      const scale = weight * inverseLengths[listed[at]!]!;
+      const vector = rowOf(chunks, listed[at]!);
       // Not `addTo`, which has seen several kinds of array and is slower for it.
       for (let column = 0; column < columns; column++) sum[column]! += vector[column]! * scale;
       total += weight;
@@ -80,11 +80,11 @@ export function wordVectorMaker({ pieces, chunks, chunkMean }: WordSources) {
     postings: Postings | undefined,
     isStopWord: boolean,
   ): void => {
-    const holders = postings?.chunks.length ?? 0;
-    const share = Math.max(holders / chunkCount, isStopWord ? STOP_WORD_SHARE : 0);
+    const docFreq = postings?.chunks.length ?? 0;
+    const share = Math.max(docFreq / chunkCount, isStopWord ? STOP_WORD_SHARE : 0);
     const rarity = COMMON_SHARE / (COMMON_SHARE + share);
     addDirection(target, own(forms), rarity);
     // A term in every chunk says nothing, and its offset from the mean would be rounding noise.
-    if (postings && holders < chunkCount) addDirection(target, here(postings), rarity * CONTEXT_WEIGHT);
+    if (postings && docFreq < chunkCount) addDirection(target, here(postings), rarity * CONTEXT_WEIGHT);
   };
 }

@@ -1,3 +1,4 @@
+/** The `inkling` command, with a file for each subcommand. */
 import { Command } from "commander";
 import { version } from "../../../package.json";
 import { addEval } from "./evaluate-site.ts";

@@ -1,3 +1,4 @@
+/** Finding, running and checking `inkling.config.*`. */
 import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";

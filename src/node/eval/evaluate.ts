@@ -1,3 +1,4 @@
+/** Measuring each stage against judged queries, for `inkling eval`. */
 import type { Stage } from "../../core/engine/results.ts";
 import { type Estimate, estimate } from "./bootstrap.ts";
 import { METRICS, type Metric, type Metrics, measure } from "./metrics.ts";

@@ -3,7 +3,7 @@ import { badInput, InklingError } from "../../core/errors.ts";
 import { answerHits } from "../../core/pipeline/answer-hits.ts";
 import type { SearchOptions } from "../../core/pipeline/options.ts";
 import type { QueryState, Sources, StageResult } from "../../core/pipeline/state.ts";
-import { onceAFamily, type Ranking } from "../../core/ranking/pages.ts";
+import { type Ranking, withoutDuplicates } from "../../core/ranking/pages.ts";
 import type { Site } from "../../core/site/site.ts";
 import type { Reporter } from "../io/reporter.ts";
 import { matchPages } from "./judged-pages.ts";
@@ -84,7 +84,7 @@ function listReader() {
   return async (state: QueryState, stages: readonly StageResult[]) => {
     const ids = idsBySources.get(state.sources) ?? (await state.sources.engine.pageIds());
     idsBySources.set(state.sources, ids);
-    const named = (ranking: Ranking) => onceAFamily(ranking).map(({ page }) => ids[page]!);
+    const named = (ranking: Ranking) => withoutDuplicates(ranking).map(({ page }) => ids[page]!);
     const step = stages.at(-1)!;
     const listNamed = (name: string) => named(step.lists.find((list) => list.name === name)?.ranking ?? []);
 

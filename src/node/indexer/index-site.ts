@@ -1,3 +1,4 @@
+/** The indexer: `pages` reads a site into documents, and `bundle` indexes and publishes them. */
 import { basename, join, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../../core/config.ts";

@@ -19,7 +19,7 @@ import type { SitePages } from "./pages/pages.ts";
 /** The query that the estimates are for. */
 const TYPICAL = { words: 3, hits: 10 };
 
-interface Run {
+interface BuildInfo {
   pages: number;
   dropped: SitePages["dropped"];
   output: string;
@@ -36,7 +36,7 @@ export function describeDropped(dropped: SitePages["dropped"]): string {
 
 export async function describeBundle(
   bundle: Bundle,
-  { pages, dropped, output, place, fromDisk }: Run,
+  { pages, dropped, output, place, fromDisk }: BuildInfo,
 ): Promise<string> {
   const { indexes } = bundle.manifest;
   const { meaning } = indexes[0]!;

@@ -1,3 +1,4 @@
+/** What Node code needs of its machine: files, threads, the terminal and a local server. */
 import { createHash } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";

@@ -20,7 +20,7 @@ const PIECES_A_BATCH = 64;
 const MAX_BATCHED_VOCABULARY = 65_536;
 
 /** The embedding model at build time: on every core, and never twice for the same input. */
-export class Embedder {
+export class BuildEmbedder {
   private constructor(
     readonly info: ModelInfo,
     readonly dimensions: number,
@@ -29,7 +29,7 @@ export class Embedder {
     private readonly reporter: Reporter,
   ) {}
 
-  static async open(info: ModelInfo, models: ModelCache, reporter: Reporter): Promise<Embedder> {
+  static async open(info: ModelInfo, models: ModelCache, reporter: Reporter): Promise<BuildEmbedder> {
     const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
     const fitting = Math.max(
       1,
@@ -39,7 +39,7 @@ export class Embedder {
     try {
       const dimensions = (await pool.call((model) => model.knownAnswers())).length;
       const key = fingerprint([models.runtime, info.id, info.graphs.wasm.folder]);
-      return new Embedder(
+      return new BuildEmbedder(
         info,
         dimensions,
         pool,

@@ -1,3 +1,4 @@
+/** Models at build time: fetched by `hub`, converted by `convert`, cached here, and run on threads. */
 import { existsSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";

@@ -4,7 +4,7 @@ import { type Download, FOLDERS, PAGE_COPY } from "../../core/format/catalog.ts"
 import { encodeJson } from "../../core/util/bytes.ts";
 import { fingerprint } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
-import { type Draft, filesIn } from "./staging.ts";
+import { filesIn, type Staging } from "./staging.ts";
 
 export const PAGE_FILE = "index.html";
 export const SERVICE_WORKER_FILE = "service-worker.js";
@@ -23,10 +23,10 @@ const POLICY = [
   "form-action 'none'",
 ].join("; ");
 
-/** Adds the app to the draft. Returns it with the files that start it, which must be published last. */
+/** Stages the app. Returns it with the files that start it, which must be published last. */
 export async function addApp(
   title: string,
-  draft: Draft,
+  staging: Staging,
 ): Promise<{ app: Download; entries: [string, Uint8Array][] }> {
   const under = (folder: string, built: string) =>
     Array.from(filesIn(packageFile(built)), ([path, bytes]): [string, Uint8Array] => [folder + path, bytes]);
@@ -39,7 +39,7 @@ export async function addApp(
   const folder = `${FOLDERS.app}${fingerprint([...[...files].flat(), pageOf(title, "")])}/`;
   const page = new TextEncoder().encode(pageOf(title, folder));
   return {
-    app: await draft.addDownload(folder, await draft.addAll(folder, files.set(PAGE_COPY, page))),
+    app: await staging.addDownload(folder, await staging.addAll(folder, files.set(PAGE_COPY, page))),
     entries: [
       [SERVICE_WORKER_FILE, readFileSync(packageFile(`viewer/${SERVICE_WORKER_FILE}`))],
       [PAGE_FILE, page],

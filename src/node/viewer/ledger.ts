@@ -7,25 +7,29 @@ import { encodeJson } from "../../core/util/bytes.ts";
 import { replaceFile } from "../io/files.ts";
 import { type Files, publish, refuseOthersFiles } from "../io/publish.ts";
 import { pathInside } from "../io/site-files.ts";
-import { type Draft, hashOf } from "./staging.ts";
+import { hashOf, type Staging } from "./staging.ts";
 
 const LEDGER_FILE = "viewer-files.json";
 
 type Entry = [path: string, hash: string];
 
 /** Copies the staged files to `out`, the `entries` last. It can be cut off and run again. */
-export async function publishViewer(draft: Draft, out: string, entries: readonly string[]): Promise<void> {
-  const current = Array.from(draft.files.values(), ({ path, hash }): Entry => [path, hash]);
+export async function publishViewer(
+  staging: Staging,
+  out: string,
+  entries: readonly string[],
+): Promise<void> {
+  const current = Array.from(staging.files.values(), ({ path, hash }): Entry => [path, hash]);
   const ledgerOf = (files: Entry[]) => encodeJson({ inklingViewerFiles: files });
   const copies = (paths: string[]): Files =>
-    new Map(paths.map((path) => [path, () => readFile(join(draft.folder, path))]));
+    new Map(paths.map((path) => [path, () => readFile(join(staging.folder, path))]));
   await publish(out, () => {
     const earlier = readLedger(out);
     const own = new Set([...earlier, ...current].map(String));
     return {
       steps: [
         new Map([[LEDGER_FILE, () => ledgerOf([...earlier, ...current])]]),
-        copies([...draft.files.keys()].filter((path) => !entries.includes(path))),
+        copies([...staging.files.keys()].filter((path) => !entries.includes(path))),
         ...entries.map((path) => copies([path])),
       ],
       isOwn: (path, content) => path === LEDGER_FILE || own.has(String([path, hashOf(content)])),

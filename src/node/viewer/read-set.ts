@@ -11,7 +11,7 @@ import type { Contents, StoredFile } from "../../core/format/catalog.ts";
 import { readPages } from "../indexer/pages/pages.ts";
 import { packageFile } from "../io/package-files.ts";
 import type { Source } from "./source.ts";
-import type { Draft } from "./staging.ts";
+import type { Staging } from "./staging.ts";
 
 const OTHER_PAGE_KINDS: FileKind[] = ["markdown", "pdf"];
 
@@ -24,8 +24,8 @@ export interface SetFiles {
   failures: { path: string; cause: string }[];
 }
 
-/** Adds a folder's pages to the draft, with the files that they show or link to, and no others. */
-export async function readSet({ root, paths, exclude }: Source, draft: Draft): Promise<SetFiles> {
+/** Adds a folder's pages to the staged files, with the files that they show or link to, and no others. */
+export async function readSet({ root, paths, exclude }: Source, staging: Staging): Promise<SetFiles> {
   const { readMarkup } = await import("../../core/files/markup.ts");
   const documents = new Map(readPages(root, { exclude }).documents.map((page) => [page.id, page]));
   const set: Omit<SetFiles, "documents"> = { contents: [], files: [], failures: [] };
@@ -66,7 +66,7 @@ export async function readSet({ root, paths, exclude }: Source, draft: Draft): P
       set.failures.push({ path, cause: messageOf(error) });
     });
     if (!content) continue;
-    const parts = await draft.addDocument(content);
+    const parts = await staging.addDocument(content);
     set.files.push(...parts);
     set.contents.push([path, { parts: parts.map(({ hash }) => hash), title: documents.get(path)?.title }]);
   }

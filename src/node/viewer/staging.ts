@@ -22,7 +22,7 @@ export function filesIn(folder: string): Map<string, Uint8Array> {
 }
 
 /** The viewer's files, gathered in a scratch folder so that a run that fails has published nothing. */
-export class Draft {
+export class Staging {
   readonly files = new Map<string, StoredFile>();
 
   constructor(readonly folder: string) {}

@@ -1,3 +1,4 @@
+/** `inkling viewer`: builds the sets and stages them with the app, whose source is in `ui/viewer`. */
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -20,7 +21,7 @@ import { addApp, PAGE_FILE, SERVICE_WORKER_FILE } from "./app-files.ts";
 import { checkOutput, publishViewer } from "./ledger.ts";
 import { readSet } from "./read-set.ts";
 import { type Source, sourcesOf } from "./source.ts";
-import { Draft, filesIn } from "./staging.ts";
+import { filesIn, Staging } from "./staging.ts";
 
 /** The files that change under their names, in the order in which they are published. */
 const ENTRIES = [CATALOG_FILE, SERVICE_WORKER_FILE, PAGE_FILE];
@@ -28,7 +29,7 @@ const ENTRIES = [CATALOG_FILE, SERVICE_WORKER_FILE, PAGE_FILE];
 const ROOT = "../../";
 
 /** An install's time goes by its number of files. Larger blobs would slow a search from the host. */
-const GRAIN = 4;
+const SHARD_SCALE = 4;
 
 export interface ViewerOptions extends BundleOptions {
   out: string;
@@ -38,8 +39,8 @@ export interface ViewerOptions extends BundleOptions {
 }
 
 /** What the steps of one run share. */
-interface Run {
-  draft: Draft;
+interface BuildContext {
+  staging: Staging;
   scratch: string;
   options: BundleOptions;
   reporter: Reporter;
@@ -55,37 +56,45 @@ export async function writeViewer(
   checkOutput(out, ENTRIES);
   const scratch = await mkdtemp(join(tmpdir(), "inkling-"));
   try {
-    const draft = new Draft(join(scratch, "draft"));
+    const staging = new Staging(join(scratch, "draft"));
     const sharedModels = { folder: join(scratch, FOLDERS.models), url: ROOT + FOLDERS.models };
-    const run: Run = { draft, scratch, reporter, options: { ...options, sharedModels, filters: ["set"] } };
+    const run: BuildContext = {
+      staging,
+      scratch,
+      reporter,
+      options: { ...options, sharedModels, filters: ["set"] },
+    };
     const sets: DocSet[] = [];
     for (const source of sources) sets.push(await addSet(source, run));
     const models = options.keywordOnly ? undefined : await addModels(run);
     const { app, entries } = await addApp(
       title ?? (sets.length > 1 ? "Documentation" : sets[0]!.title),
-      draft,
+      staging,
     );
     const catalog: Catalog = { inklingViewer: CATALOG_FORMAT, app, sets, models };
-    await draft.addAll("", [[CATALOG_FILE, encodeJson(catalog)], ...entries]);
+    await staging.addAll("", [[CATALOG_FILE, encodeJson(catalog)], ...entries]);
 
     // With the ledger.
-    const fileCount = draft.files.size + 1;
+    const fileCount = staging.files.size + 1;
     if (fileCount > maxFiles) {
       throw badInput(
         `The viewer would have ${fileCount} files, and the limit is ${maxFiles}. Leave some out with --exclude, or raise --max-files if your host allows more.`,
       );
     }
-    await publishViewer(draft, out, ENTRIES);
+    await publishViewer(staging, out, ENTRIES);
     return { catalog, fileCount };
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
 }
 
-async function addSet(source: Source, { draft, scratch, options, reporter }: Run): Promise<DocSet> {
+async function addSet(
+  source: Source,
+  { staging, scratch, options, reporter }: BuildContext,
+): Promise<DocSet> {
   const { id, title, root } = source;
   reporter.note(`Reading ${title} from ${root}.`);
-  const { documents, contents, files, failures } = await readSet(source, draft);
+  const { documents, contents, files, failures } = await readSet(source, staging);
   for (const { path, cause } of failures) reporter.note(`${path} is not searched. ${cause}`);
   if (documents.length === 0) throw badInput(`${root} has no HTML, Markdown or PDF with text in it.`);
 
@@ -100,11 +109,11 @@ async function addSet(source: Source, { draft, scratch, options, reporter }: Run
   const { manifest } = await writeBundle(
     pages,
     { output, root: ROOT },
-    { ...options, siteName: basename(root), grain: GRAIN },
+    { ...options, siteName: basename(root), shardScale: SHARD_SCALE },
     reporter,
   );
-  const list = await draft.addJson(contents);
-  const bundle = await addBundle(output, manifest, draft);
+  const list = await staging.addJson(contents);
+  const bundle = await addBundle(output, manifest, staging);
   const home = new Addresses(contents.map(([path]) => path)).pageAt("");
   return {
     id,
@@ -113,28 +122,28 @@ async function addSet(source: Source, { draft, scratch, options, reporter }: Run
     contents: list.path,
     home: home ?? (documents.length === 1 ? documents[0]!.id : undefined),
     modelFolders: allAssets(manifest).map(({ folder }) => folder),
-    ...(await draft.addDownload(bundle.folder, [list, ...bundle.files, ...files])),
+    ...(await staging.addDownload(bundle.folder, [list, ...bundle.files, ...files])),
   };
 }
 
-async function addModels({ draft, scratch, options, reporter }: Run): Promise<Download> {
+async function addModels({ staging, scratch, options, reporter }: BuildContext): Promise<Download> {
   const output = join(scratch, "own", "bundle");
-  const { folder, files } = await addBundle(output, await writeModels(output, options, reporter), draft);
-  return draft.addDownload(folder, [
+  const { folder, files } = await addBundle(output, await writeModels(output, options, reporter), staging);
+  return staging.addDownload(folder, [
     ...files,
-    ...(await draft.addAll(FOLDERS.models, filesIn(options.sharedModels!.folder))),
+    ...(await staging.addAll(FOLDERS.models, filesIn(options.sharedModels!.folder))),
   ]);
 }
 
 /** Without the library's scripts, which the app has. A manifest names its blobs by content, so it names the version. */
-async function addBundle(output: string, manifest: Manifest, draft: Draft) {
+async function addBundle(output: string, manifest: Manifest, staging: Staging) {
   const written = filesIn(output);
   const folder = `${FOLDERS.bundles}${fingerprint([written.get(MANIFEST_FILE)!])}/`;
   const grammars = manifest.indexes.flatMap(({ grammar }) => grammar ?? []);
   const paths = [MANIFEST_FILE, ...filesOf({ ...manifest, scripts: grammars })];
   return {
     folder,
-    files: await draft.addAll(
+    files: await staging.addAll(
       folder,
       paths.map((path) => [path, written.get(path)!]),
     ),

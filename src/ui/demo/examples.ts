@@ -20,6 +20,6 @@ export const EXAMPLES = [
   {
     kind: "Typo",
     query: "pubilsh scoped pakage",
-    lesson: "Slips are mended from the site's own words, before any list is made.",
+    lesson: "Typos are corrected from the site's own words, before any list is made.",
   },
 ];

@@ -1,3 +1,4 @@
+/** The demo page, which shows each stage and each list of a query. */
 import "../shared/base.css";
 import "./demo.css";
 import { openSite } from "inkling-search";

@@ -2,7 +2,7 @@ import { type Collection, openCollection } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { addFiles, hasDatabase, type Intake } from "../shared/add-files.ts";
+import { type AddResult, addFiles, hasDatabase } from "../shared/add-files.ts";
 
 const NAME = `demo:${location.pathname}`;
 
@@ -10,12 +10,12 @@ export interface OwnFiles {
   /** Once it has a document. */
   collection?: Collection;
   count: number;
-  failures: Intake["failures"];
+  failures: AddResult["failures"];
   /** The share of the text that has its vectors. */
   embedded: number;
   /** Is replaced whenever the same query could get another answer. */
   version?: object;
-  add(files: NamedFile[]): Promise<Intake>;
+  add(files: NamedFile[]): Promise<AddResult>;
   clear(): Promise<void>;
 }
 
@@ -56,16 +56,18 @@ export function useOwnFiles(hasModels: boolean): OwnFiles {
   return {
     ...state,
     async add(files) {
-      let intake: Intake;
+      let addResult: AddResult;
       try {
-        intake = await addFiles(await open(), files, { onProgress: ({ failures }) => change({ failures }) });
+        addResult = await addFiles(await open(), files, {
+          onProgress: ({ failures }) => change({ failures }),
+        });
         await recount();
       } catch (error) {
         held.opening = undefined;
-        intake = { added: [], failures: files.map(({ path }) => ({ path, cause: messageOf(error) })) };
+        addResult = { added: [], failures: files.map(({ path }) => ({ path, cause: messageOf(error) })) };
       }
-      change({ failures: intake.failures });
-      return intake;
+      change({ failures: addResult.failures });
+      return addResult;
     },
     async clear() {
       await (await open()).clear();

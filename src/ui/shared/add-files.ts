@@ -2,25 +2,25 @@ import { type Collection, InklingError } from "inkling-search";
 import { type NamedFile, type ReadFile, readFiles } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 
-export interface Intake {
+export interface AddResult {
   /** The paths of the documents that went in. */
   added: string[];
   failures: { path: string; cause: string }[];
 }
 
-export interface IntakeOptions {
+export interface AddOptions {
   /** Stores a file itself, before it becomes searchable. Without this, images are passed over. */
   keep?(file: Exclude<ReadFile, { kind: "failure" }>): Promise<void>;
-  onProgress(intake: Intake): void;
+  onProgress(addResult: AddResult): void;
 }
 
 /** Puts each readable file into a collection under its path, and names each of the others with the cause. */
 export async function addFiles(
   collection: Collection,
   files: readonly NamedFile[],
-  { keep, onProgress }: IntakeOptions,
-): Promise<Intake> {
-  const { added, failures }: Intake = { added: [], failures: [] };
+  { keep, onProgress }: AddOptions,
+): Promise<AddResult> {
+  const { added, failures }: AddResult = { added: [], failures: [] };
   const images: string[] = [];
   for await (const file of readFiles(files)) {
     const { path } = file;

@@ -1,7 +1,7 @@
 import { gatherFiles, type NamedFile } from "inkling-search/files";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Intake } from "./add-files.ts";
+import type { AddResult } from "./add-files.ts";
 
 type OnFiles = (files: NamedFile[]) => void;
 
@@ -59,7 +59,7 @@ export function FilePicker({ onFiles, folder, accept, children }: PickerProps) {
   );
 }
 
-export function Failures({ failures }: Pick<Intake, "failures">) {
+export function Failures({ failures }: Pick<AddResult, "failures">) {
   if (failures.length === 0) return null;
   return (
     <ul class="failures" aria-label="Files that were not added">

@@ -1,8 +1,9 @@
+/** The offline documentation viewer: `views` draws it, `reader` shows a page, and `storage` keeps the copies. */
 import "../shared/base.css";
 import "./viewer.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { own, shelf, theme } from "./state.ts";
+import { downloads, own, theme } from "./state.ts";
 import { App } from "./views/app.tsx";
 
 effect(() => {
@@ -10,7 +11,7 @@ effect(() => {
 });
 const root = document.getElementById("app")!;
 root.replaceChildren();
-shelf.open().then(() => {
+downloads.open().then(() => {
   own.open();
   render(<App />, root);
 });

@@ -4,7 +4,7 @@ import { messageOf } from "inkling-search/internal";
 import { lastStage, SearchController, type Source } from "../shared/controller.ts";
 import { Holder } from "../shared/holder.ts";
 import { splitPage } from "./route.ts";
-import { MODELS, type Shelf } from "./storage/downloads.ts";
+import { type Downloads, MODELS } from "./storage/downloads.ts";
 import { OWN, type OwnFiles } from "./storage/own-files.ts";
 import { VIEWER_URL } from "./storage/stored-files.ts";
 
@@ -19,7 +19,7 @@ export interface Answer extends Results {
 }
 
 /** Searches the sets and the reader's own files as one. */
-export class Finder {
+export class ViewerSearch {
   /** Changes whenever the same query could get another answer. */
   readonly version = computed(() =>
     JSON.stringify([
@@ -34,7 +34,7 @@ export class Finder {
   private readonly sites = new Holder(() => openSite(this.bundles(), { keep: false }));
 
   constructor(
-    private readonly shelf: Shelf,
+    private readonly downloads: Downloads,
     private readonly own: OwnFiles,
   ) {}
 
@@ -45,7 +45,7 @@ export class Finder {
     show: (answer: Answer) => void,
   ): () => void {
     const options = { limit: LIMIT, sections: 1, verbatim };
-    const [hasModels, { own, shelf }] = [this.hasModels(), this];
+    const [hasModels, { own, downloads }] = [this.hasModels(), this];
     const openSets = () => this.site();
     const inSets: Source = async function* (signal) {
       const site = await openSets();
@@ -71,7 +71,7 @@ export class Finder {
       const shortfall = results?.shortfall?.code === "not-built" ? undefined : results?.shortfall;
       const problem = error ? messageOf(error) : shortfall?.message;
       // The network may have gone, or the host may have another version now. Either changes `version`.
-      if (problem && isFinal) await shelf.refresh();
+      if (problem && isFinal) await downloads.refresh();
       if (!signal.aborted) show({ query, hits: [], stage: "keyword", ...results, isFinal, problem });
     });
     return () => this.controller.abort();
@@ -85,11 +85,11 @@ export class Finder {
   }
 
   private bundles(): string[] {
-    return this.shelf.sets.value.map(({ folder }) => VIEWER_URL + folder);
+    return this.downloads.sets.value.map(({ folder }) => VIEWER_URL + folder);
   }
 
   private hasModels(): boolean {
-    return this.shelf.holding(MODELS).saved !== undefined;
+    return this.downloads.copyState(MODELS).saved !== undefined;
   }
 
   /** Opening another frees the models of the last. */

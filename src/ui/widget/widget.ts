@@ -1,3 +1,4 @@
+/** `<inkling-search>`: a small `box` on page load, and the `panel` and the `passage` when they are needed. */
 import { defineWidget, type InklingSearch } from "./element.ts";
 import type { WidgetEvents } from "./events.ts";
 

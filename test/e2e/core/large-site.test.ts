@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { seededRandom } from "../../../src/core/util/seeded-random.ts";
 import { buildIndex } from "../../../src/node/indexer/bundle/build-index.ts";
-import { Embedder } from "../../../src/node/models/embedder.ts";
+import { BuildEmbedder } from "../../../src/node/models/embedder.ts";
 import { ModelCache } from "../../../src/node/models/model-cache.ts";
 import { DEFAULT_MODELS } from "../../../src/node/models/model-source.ts";
 import { CACHE } from "../../support/cli.ts";
@@ -13,7 +13,7 @@ const PAGES = 24_000;
 
 const silent = { note() {}, progress: () => ({ advance() {}, end() {} }) };
 const models = new ModelCache(CACHE, silent);
-const embedder = await Embedder.open(
+const embedder = await BuildEmbedder.open(
   await models.prepare(DEFAULT_MODELS.english, "embedder"),
   models,
   silent,
@@ -33,7 +33,7 @@ const pages = Array.from({ length: PAGES }, (_, at) => {
   return { id: `${subject} ${at}`, text: subject, metadata: { isRare: at % 5003 === 0 } };
 });
 const folders = new Map();
-const index = (await buildIndex(documentsOf(pages, "en"), "en", embedder)).lay(1, folders);
+const index = (await buildIndex(documentsOf(pages, "en"), "en", embedder)).serialise(1, folders);
 const { folder, vectors } = index.segments[0];
 
 async function search(query, options) {

@@ -48,10 +48,10 @@ test("a term comes back as it was written", () => {
       const term = {
         ...postings,
         spellings: [3, 126],
-        places: pairs.flatMap(([, weight]) => [2 * weight, 0]),
+        positions: pairs.flatMap(([, weight]) => [2 * weight, 0]),
       };
-      const { standing, holders, ...lists } = decodeTerm(encodeTerm({ ...term, standing: 2, holders: 500 }));
-      expect([standing, holders]).toEqual([2, 500]);
+      const { casing, docFreq, ...lists } = decodeTerm(encodeTerm({ ...term, casing: 2, docFreq: 500 }));
+      expect([casing, docFreq]).toEqual([2, 500]);
       for (const [name, numbers] of Object.entries(lists)) expect([...numbers]).toEqual(term[name]);
     }),
   );

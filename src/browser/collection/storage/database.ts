@@ -1,7 +1,8 @@
+/** A collection in IndexedDB, as its workers see it: the schema here, with a `Reader` and a `Writer` on it. */
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { InklingError, messageOf } from "../../../core/errors.ts";
+import { attempt } from "../../../core/util/attempt.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
-import { attempt } from "../../../core/util/storing.ts";
 import type { ListedDocument } from "../document.ts";
 import { databaseName } from "./name.ts";
 import type { State } from "./state.ts";

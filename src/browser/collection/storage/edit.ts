@@ -5,7 +5,7 @@ import { hashOf } from "../../../core/util/hash.ts";
 import type { CollectionDocument } from "../document.ts";
 import { BLOCK_ROWS, blockCount, blockOf, emptyBlock, rowsIn, vectorIn } from "./blocks.ts";
 import { type Database, type Transaction, transact } from "./database.ts";
-import type { Draft } from "./new-segments.ts";
+import type { NewSegment } from "./new-segments.ts";
 import type { State, StoredSegment } from "./state.ts";
 import { type Place, readState, View } from "./view.ts";
 
@@ -77,11 +77,11 @@ export class Edit extends View {
   }
 
   /** Takes pages out of both keyword and vector search. Their vectors are added to `salvage`, if it is given. */
-  async hide(places: readonly Place[], salvage?: KnownVectors): Promise<void> {
+  async hide(places: readonly Place[], kept?: KnownVectors): Promise<void> {
     await Promise.all(
       places.map(async (place) => {
         for (const { chunk, vector } of await this.markDeleted(place)) {
-          if (vector) salvage?.set(await this.passage(place.segment, chunk), vector);
+          if (vector) kept?.set(await this.passage(place.segment, chunk), vector);
         }
       }),
     );
@@ -97,7 +97,7 @@ export class Edit extends View {
 
   /** Stores a segment, with the vectors that are already known. The pages that are `gone` start out deleted. */
   async add(
-    { info, blobs, pages }: Draft,
+    { info, blobs, pages }: NewSegment,
     versions: [number, number],
     known: KnownVectors,
     gone: (id: string) => boolean = () => false,

@@ -12,8 +12,8 @@ export function isStale(segment: StoredSegment, state: State): boolean {
 
 /** The segments to index again as one, if there is anything to do. */
 export function nextMerge(state: State): StoredSegment[] | undefined {
-  const spoiled = state.segments.find((segment) => segment.deleted.length > 0 || isStale(segment, state));
-  if (spoiled) return [spoiled];
+  const dirty = state.segments.find((segment) => segment.deleted.length > 0 || isStale(segment, state));
+  if (dirty) return [dirty];
 
   const tiers = groupBy(
     state.segments.filter(({ living }) => living <= MAX_SEGMENT_CHUNKS / 2),

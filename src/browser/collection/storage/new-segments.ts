@@ -6,7 +6,7 @@ import { badInput, messageOf } from "../../../core/errors.ts";
 import { BlobList } from "../../../core/format/blobs.ts";
 import type { SegmentInfo } from "../../../core/format/manifest.ts";
 import { type Page, writeSegment } from "../../../core/format/write-segment.ts";
-import { weigh } from "../../../core/keyword/inverted-index.ts";
+import { invert } from "../../../core/keyword/inverted-index.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
 import type { CollectionDocument } from "../document.ts";
 import { MAX_SEGMENT_CHUNKS } from "./merge-policy.ts";
@@ -16,7 +16,7 @@ import { analyserOf, type State } from "./state.ts";
 const SHARD_BYTES = 12_000;
 
 /** A segment that is ready to be stored. Making one is the slow part of a write, and needs no transaction. */
-export interface Draft {
+export interface NewSegment {
   info: SegmentInfo & { analyser: string };
   blobs: Bytes[];
   /** What the embedder reads of each chunk, by page. */
@@ -24,27 +24,27 @@ export interface Draft {
 }
 
 /** A segment for each language, and more where one would grow too large. */
-export function draftsOf(documents: readonly CollectionDocument[], state: State): Draft[] {
-  const drafts: Draft[] = [];
+export function newSegmentsOf(documents: readonly CollectionDocument[], state: State): NewSegment[] {
+  const newSegments: NewSegment[] = [];
   const open = new Map<string, { pages: Page[]; chunkCount: number }>();
   const finish = (language: string) => {
     const { pages } = open.get(language)!;
     open.delete(language);
-    const others = [...state.segments, ...drafts.map(({ info }) => info)];
-    const weighing = weigh(
+    const others = [...state.segments, ...newSegments.map(({ info }) => info)];
+    const inverted = invert(
       pages.flatMap(({ chunks }) => chunks),
       analyserFor(language),
       others,
     );
     const list = new BlobList();
     const folder = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
-    drafts.push({
+    newSegments.push({
       info: {
         folder,
         analyser: analyserOf(state),
-        ...writeSegment(pages, language, weighing, list, {
+        ...writeSegment(pages, language, inverted, list, {
           shardBytes: SHARD_BYTES,
-          postingsAtHand: Infinity,
+          inlinePostings: Infinity,
         }),
       },
       blobs: list.blobs,
@@ -63,7 +63,7 @@ export function draftsOf(documents: readonly CollectionDocument[], state: State)
     open.set(language, segment);
   }
   for (const language of [...open.keys()]) finish(language);
-  return drafts;
+  return newSegments;
 }
 
 function chunksOf(document: CollectionDocument) {

@@ -80,7 +80,7 @@ export class StoredVectors implements Meaning {
     addNearest(scores, blocks, embedding, wanted);
   }
 
-  async addLikeness(
+  async addSimilarity(
     scores: Float32Array,
     part: Part,
     chunks: readonly number[],

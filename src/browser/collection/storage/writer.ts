@@ -4,7 +4,7 @@ import { blockOf, rowsIn } from "./blocks.ts";
 import { type Database, openDatabase, type Transaction, transact } from "./database.ts";
 import { edit, type KnownVectors, remove } from "./edit.ts";
 import { nextMerge } from "./merge-policy.ts";
-import { draftsOf } from "./new-segments.ts";
+import { newSegmentsOf } from "./new-segments.ts";
 import { type Counts, countsOf, type StoredSegment } from "./state.ts";
 import { readDocument, readState, required, View } from "./view.ts";
 
@@ -33,13 +33,13 @@ export class Writer {
 
   /** Ids must be distinct. */
   async put(documents: readonly CollectionDocument[], carried?: CarriedVectors): Promise<void> {
-    const drafts = draftsOf(documents, await this.view(async ({ state }) => state));
+    const newSegments = newSegmentsOf(documents, await this.view(async ({ state }) => state));
     await edit(this.database, async (edit) => {
       const { state } = edit;
       const known: KnownVectors = new Map();
       if (carried) state.embedder ??= { id: carried.embedder };
       if (carried?.analyser === ANALYSER_VERSION && carried.embedder === state.embedder?.id) {
-        for (const { id, passages } of drafts.flatMap(({ pages }) => pages)) {
+        for (const { id, passages } of newSegments.flatMap(({ pages }) => pages)) {
           const vectors = carried.vectors.get(id);
           if (vectors?.length === passages.length)
             for (const [at, vector] of vectors.entries()) if (vector) known.set(passages[at]!, vector);
@@ -53,7 +53,7 @@ export class Writer {
       state.version++;
       await edit.ensureRealWords();
       for (const document of documents) edit.store(document);
-      for (const draft of drafts) await edit.add(draft, [state.version, state.version], known);
+      for (const newSegment of newSegments) await edit.add(newSegment, [state.version, state.version], known);
     });
   }
 
@@ -96,7 +96,7 @@ export class Writer {
     });
     if (!job) return false;
     const folders = job.sources.map(({ folder }) => folder);
-    const drafts = draftsOf(job.documents, job.state);
+    const newSegments = newSegmentsOf(job.documents, job.state);
     const versions = job.sources.flatMap(({ versions }) => versions);
 
     await edit(this.database, async (edit) => {
@@ -106,8 +106,13 @@ export class Writer {
       const living = new Set(places.map(({ id }) => id));
       const known: KnownVectors = new Map();
       await edit.hide(places, known);
-      for (const draft of drafts)
-        await edit.add(draft, [Math.min(...versions), Math.max(...versions)], known, (id) => !living.has(id));
+      for (const newSegment of newSegments)
+        await edit.add(
+          newSegment,
+          [Math.min(...versions), Math.max(...versions)],
+          known,
+          (id) => !living.has(id),
+        );
       edit.state.version++;
     });
     return true;

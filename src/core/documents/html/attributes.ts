@@ -85,7 +85,7 @@ function makeSection(element: Element, title: string, isLeftOut: Matcher): void 
 }
 
 /** A weight on the whole of the content is the page's boost, and the other weights are relative to it. */
-export function weighing(
+export function weightsOf(
   marked: readonly Element[],
   roots: readonly AnyNode[],
 ): { boost: number; weights: Map<AnyNode, number> } {

@@ -1,7 +1,7 @@
 import type { AnyNode, Element, Document as Tree } from "domhandler";
 import { removeSubsets } from "domutils";
 import { hasMark, isWhollyIgnored, outermost } from "./attributes.ts";
-import { CONTENT, FRAME, FURNITURE, OUTSIDE_MARKED_BODY } from "./layouts.ts";
+import { BOILERPLATE, CONTENT, FRAME, OUTSIDE_MARKED_BODY } from "./layouts.ts";
 import { closest, type Matcher, selector } from "./selectors.ts";
 
 export interface ContentOptions {
@@ -16,15 +16,15 @@ export interface Content {
   roots: AnyNode[];
   /** What the owner has excluded. */
   isIgnored: Matcher;
-  /** That, and the furniture inside the roots. */
+  /** That, and the boilerplate inside the roots. */
   isLeftOut: Matcher;
-  /** In a root and not in furniture, though perhaps ignored. */
+  /** In a root and not in boilerplate, though perhaps ignored. */
   isInside: Matcher;
   /** Outside an owner's marked body, and not in the page's frame either. */
   isBeside: Matcher;
 }
 
-const isFurniture = selector(FURNITURE);
+const isBoilerplate = selector(BOILERPLATE);
 const isFrame = selector(FRAME);
 const isOutsideBody = selector(OUTSIDE_MARKED_BODY);
 
@@ -54,15 +54,15 @@ export function contentFinder({ content, skip }: ContentOptions): {
         (isBody(element) || layout!(element)) && closest(element, isBody) && closest(element, layout!);
       const chosen = content ? elements.filter(isInBoth) : [...bodies];
       const isChosen = new Set(chosen);
-      isChrome = (element) => !isChosen.has(element) && (isFurniture(element) || isOutsideBody(element));
+      isChrome = (element) => !isChosen.has(element) && (isBoilerplate(element) || isOutsideBody(element));
       roots = outermost(chosen, (element) => isIgnored(element) || isChrome(element)).filter(
         (root) => !closest(root, (outer) => isSkipped(outer) || isWhollyIgnored(outer)),
       );
     } else if (layout) {
-      isChrome = (element) => !layout(element) && isFurniture(element);
+      isChrome = (element) => !layout(element) && isBoilerplate(element);
       roots = removeSubsets(elements.filter(layout)).filter((root) => !closest(root, isIgnored));
     } else {
-      isChrome = (element) => isFurniture(element) || isFrame(element);
+      isChrome = (element) => isBoilerplate(element) || isFrame(element);
       roots = tree.children;
     }
 
@@ -76,7 +76,7 @@ export function contentFinder({ content, skip }: ContentOptions): {
         return !!outer && !isChrome(outer);
       },
       isBeside: (element) =>
-        bodies.size > 0 && !closest(element, (each) => isFurniture(each) || isFrame(each)),
+        bodies.size > 0 && !closest(element, (each) => isBoilerplate(each) || isFrame(each)),
     };
   };
   return { isSkipped, findContent };

@@ -1,9 +1,10 @@
+/** Reading one page of a site: its content, title, links and the owner's attributes. */
 import { DomHandler, type Element, type Document as Tree } from "domhandler";
 import { textContent } from "domutils";
 import { Parser } from "htmlparser2";
 import { badInput } from "../../errors.ts";
 import type { Document, Section } from "../document.ts";
-import { hasMark, isWhollyIgnored, spellOut, weighing } from "./attributes.ts";
+import { hasMark, isWhollyIgnored, spellOut, weightsOf } from "./attributes.ts";
 import { type Crumb, trailIn } from "./breadcrumbs.ts";
 import { captures } from "./captures.ts";
 import { type ContentOptions, contentFinder } from "./content.ts";
@@ -25,7 +26,7 @@ export interface HtmlOptions extends ContentOptions {
 }
 
 /** What a page says that has its meaning only among the site's other pages. Addresses are as written. */
-export interface Claims {
+export interface PageHints {
   filters: [key: string, value: string][];
   sorts: [key: string, value: string][];
   trail?: Crumb[];
@@ -35,8 +36,8 @@ export interface Claims {
   version?: string;
 }
 
-export type PageReading = Omit<Document, "id" | "url"> & { claims: Claims };
-export type Reading = (PageReading | { dropped: string }) & { marksBody?: boolean };
+export type ParsedPage = Omit<Document, "id" | "url"> & { hints: PageHints };
+export type ReadResult = (ParsedPage | { dropped: string }) & { marksBody?: boolean };
 
 const isUnseen = selector(UNSEEN);
 const isTitle = selector("title:not(svg *)");
@@ -45,10 +46,10 @@ const isTitle = selector("title:not(svg *)");
 export function htmlReader({
   keep = [],
   ...options
-}: HtmlOptions = {}): (tree: Tree, path: string) => Reading {
+}: HtmlOptions = {}): (tree: Tree, path: string) => ReadResult {
   const { isSkipped, findContent } = contentFinder(options);
 
-  const read = (tree: Tree, path: string, landmarks: Landmarks): Reading => {
+  const read = (tree: Tree, path: string, landmarks: Landmarks): ReadResult => {
     const elements = elementsOf(tree.children);
     const kind = DROPPED_KINDS.find((kind) => !keep.includes(kind) && KINDS[kind].test(elements, path));
     if (kind) return { dropped: KINDS[kind].reason };
@@ -67,7 +68,7 @@ export function htmlReader({
       (element) => isInside(element) || (!!headline && isBeside(element)),
     );
     const { title, defaultTitle, details } = detailsOf(landmarks, image, isUnread);
-    const claims: Claims = {
+    const hints: PageHints = {
       filters: captures(marked, "filter", isUnread),
       sorts: captures(marked, "sort", isUnread),
       trail: trailIn(landmarks.trails, isIgnored),
@@ -77,7 +78,7 @@ export function htmlReader({
     const spareHeading = marked.length > 0 && headline ? textOf(headline.children, isLeftOut) : "";
 
     spellOut(marked, isLeftOut);
-    const { boost, weights } = weighing(marked, roots);
+    const { boost, weights } = weightsOf(marked, roots);
     const { heading, sections } = outline(roots, isLeftOut, undefined, weights);
     if (!heading && sections.length === 0) return { dropped: "no text" };
     if (title && heading && title !== heading) startWith(heading, sections);
@@ -92,7 +93,7 @@ export function htmlReader({
       links: linksIn(roots, isLeftOut),
       ...(Object.keys(details).length > 0 && { details }),
       ...(boost !== 1 && { boost }),
-      claims,
+      hints,
     };
   };
 
@@ -120,7 +121,7 @@ const DECLARATIONS = [
   ["version", selector("meta[name=docusaurus_version], meta[name='docsearch:version']"), "content"],
 ] as const;
 
-function declaredIn({ declarations }: Landmarks): Partial<Claims> {
+function declaredIn({ declarations }: Landmarks): Partial<PageHints> {
   return Object.fromEntries(
     DECLARATIONS.map(([name, matches, attribute]) => [name, declarations.find(matches)?.attribs[attribute]]),
   );

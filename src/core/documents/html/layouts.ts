@@ -15,7 +15,7 @@ export const CONTENT = [
 export const UNSEEN = "head, title, script, style, noscript, template, svg, iframe, object, select, textarea";
 
 /** Never content. */
-export const FURNITURE = [
+export const BOILERPLATE = [
   UNSEEN,
   "nav",
   "[role=navigation], [role=search], [role=banner], [role=contentinfo], inkling-search",
@@ -30,7 +30,7 @@ export const FURNITURE = [
   ".md-content__button, .md-source-file, .md-feedback, .theme-doc-footer, .theme-edit-this-page",
 ].join();
 
-/** Furniture only where no element marks the content, since inside the content these names mean other things. */
+/** Boilerplate only where no element marks the content, since inside the content these names mean other things. */
 export const FRAME = [
   ":is(header, aside):not(article *, section *):not(:has(h1)), footer:not(article *, section *)",
   "#footer, body > .footer, #banner, #sidebar, .navbar, .breadcrumb, .breadcrumbs, .sphinxsidebar, .related",

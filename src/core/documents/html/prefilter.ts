@@ -5,7 +5,7 @@ import type { Element } from "domhandler";
  * A quick test that passes all that a selector matches, and little else. As in browsers, each alternative is known
  * by one class, name or attribute that its element must have; css-select would try every alternative in turn.
  */
-export function sieveFor(css: string): (element: Element) => boolean {
+export function prefilterFor(css: string): (element: Element) => boolean {
   const [classes, names, attributes] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const add = (alternative: Selector[]): boolean => {
     const own = alternative.slice(alternative.findLastIndex(isTraversal) + 1);

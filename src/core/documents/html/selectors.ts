@@ -1,14 +1,14 @@
 import { compile } from "css-select";
 import { type AnyNode, type Element, isTag } from "domhandler";
 import { badInput, messageOf } from "../../errors.ts";
-import { sieveFor } from "./prefilter.ts";
+import { prefilterFor } from "./prefilter.ts";
 
 export type Matcher = (element: Element) => boolean;
 
 export function selector(css: string): Matcher {
   try {
     const matches = compile<AnyNode, Element>(css);
-    const mayMatch = sieveFor(css);
+    const mayMatch = prefilterFor(css);
     return (element) => mayMatch(element) && matches(element);
   } catch (error) {
     throw badInput(`"${css}" is not a CSS selector: ${messageOf(error)}`, error);

@@ -1,3 +1,4 @@
+/** Markdown as a tree whose text knows its place in the source. */
 import type { SyntaxNode } from "@lezer/common";
 import { type ChildNode, Element, isText, Text, Document as Tree } from "domhandler";
 import { appendChild, filter, textContent } from "domutils";

@@ -6,13 +6,13 @@ import type { Document } from "../../../core/documents/document.ts";
 const MAX_LINKS = 40;
 
 /** How much a page's keyword weights rise with the logarithm of the number of pages that link to it. */
-const RENOWN = 0.05;
+const LINK_PRIOR = 0.05;
 
 /**
  * Gives chunks what the rest of the site says of them: the words that should find them though they are not theirs,
  * which are details and the text of links, and a little more weight the more pages link to theirs.
  */
-export function addAsides(documents: readonly Document[], pages: readonly { chunks: Chunk[] }[]): void {
+export function addAnchorText(documents: readonly Document[], pages: readonly { chunks: Chunk[] }[]): void {
   const texts = new Map<Chunk, Set<string>>();
   const add = (chunk: Chunk, text: string) => {
     const all = texts.get(chunk) ?? new Set();
@@ -39,7 +39,7 @@ export function addAsides(documents: readonly Document[], pages: readonly { chun
       if (anchors.has(target.anchor)) add(anchors.get(target.anchor)!, text);
     }
   }
-  for (const [chunk, all] of texts) chunk.aside = [...all].join("\n");
+  for (const [chunk, all] of texts) chunk.anchorText = [...all].join("\n");
   for (const chunk of pages.flatMap(({ chunks }) => chunks))
-    chunk.renown = 1 + RENOWN * Math.log1p(linkers.get(chunk.page)?.size ?? 0);
+    chunk.linkPrior = 1 + LINK_PRIOR * Math.log1p(linkers.get(chunk.page)?.size ?? 0);
 }

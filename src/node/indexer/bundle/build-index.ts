@@ -1,4 +1,4 @@
-import { analyserFor, grammarName } from "../../../core/analysis/analysers.ts";
+import { analyserFor, rulesName } from "../../../core/analysis/analysers.ts";
 import { englishWords } from "../../../core/analysis/english-words.ts";
 import { chunksOf } from "../../../core/documents/chunks.ts";
 import type { Document } from "../../../core/documents/document.ts";
@@ -7,12 +7,12 @@ import { BlobList } from "../../../core/format/blobs.ts";
 import { writeDictionary } from "../../../core/format/dictionary.ts";
 import type { DictionaryInfo, IndexInfo, SegmentInfo } from "../../../core/format/manifest.ts";
 import { writeSegment } from "../../../core/format/write-segment.ts";
-import { weigh } from "../../../core/keyword/inverted-index.ts";
+import { invert } from "../../../core/keyword/inverted-index.ts";
 import { type Bytes, encodeJson } from "../../../core/util/bytes.ts";
 import { encodeProjection } from "../../../core/vectors/projection.ts";
 import { fingerprint } from "../../io/files.ts";
-import type { Embedder } from "../../models/embedder.ts";
-import { addAsides } from "./anchor-text.ts";
+import type { BuildEmbedder } from "../../models/embedder.ts";
+import { addAnchorText } from "./anchor-text.ts";
 import { buildWordTable, embedChunks } from "./build-meaning.ts";
 import { type Curation, curatedOf } from "./curation.ts";
 
@@ -20,22 +20,22 @@ import { type Curation, curatedOf } from "./curation.ts";
 const MAX_CHUNKS = 750_000;
 
 /** About 10 kB, so that a common word costs no more on a large site than on a small one. */
-const POSTINGS_AT_HAND = 8000;
+const INLINE_POSTINGS = 8000;
 
 /** Sorted words compress well, so these shards can be larger than others. */
 const REAL_WORDS_SHARD_BYTES = 10_000;
 
 export interface BuiltIndex {
   embeddedChunks: number;
-  /** Cuts it into blobs of this `grain`, and adds them, not yet compressed, to `folders`. */
-  lay(grain: number, folders: Map<string, Bytes[]>): IndexInfo;
+  /** Cuts it into blobs `shardScale` times the usual size, and adds them, not yet compressed, to `folders`. */
+  serialise(shardScale: number, folders: Map<string, Bytes[]>): IndexInfo;
 }
 
 /** Makes an index of one segment. Without an embedder it is for keywords only. */
 export async function buildIndex(
   documents: readonly Document[],
   language: string,
-  embedder?: Embedder,
+  embedder?: BuildEmbedder,
   curation: Curation = {},
 ): Promise<BuiltIndex> {
   const pages = documents.map((document) => ({ chunks: chunksOf(document), metadata: document.metadata }));
@@ -45,26 +45,26 @@ export async function buildIndex(
       `The site has ${chunks.length} chunks of text, and the limit is ${MAX_CHUNKS}. Index it in parts with --glob.`,
     );
   }
-  addAsides(documents, pages);
+  addAnchorText(documents, pages);
   const analyser = analyserFor(language);
   const embedded = embedder && (await embedChunks(chunks, embedder));
-  const weighing = weigh(chunks, analyser);
+  const inverted = invert(chunks, analyser);
   const wordTable =
-    embedder && embedded && (await buildWordTable(chunks, embedded, weighing, analyser, embedder));
+    embedder && embedded && (await buildWordTable(chunks, embedded, inverted, analyser, embedder));
   const codes = await embedded?.codes;
   const curated = curatedOf(documents, curation);
-  const grammar = grammarName(language);
+  const grammar = rulesName(language);
 
-  const lay = (grain: number, folders: Map<string, Bytes[]>) => {
+  const serialise = (shardScale: number, folders: Map<string, Bytes[]>) => {
     const inFolder = <Info>(write: (list: BlobList) => Info) => {
-      const list = new BlobList(grain);
+      const list = new BlobList(shardScale);
       const info = write(list);
       const folder = `data/${fingerprint(list.blobs)}`;
       folders.set(folder, list.blobs);
       return { folder, ...info };
     };
     const segment: SegmentInfo = inFolder((list) => ({
-      ...writeSegment(pages, language, weighing, list, { postingsAtHand: POSTINGS_AT_HAND }),
+      ...writeSegment(pages, language, inverted, list, { inlinePostings: INLINE_POSTINGS }),
       curated: curated && list.add([encodeJson(curated)]),
       vectors: codes && {
         head: list.add([codes.head]),
@@ -90,7 +90,7 @@ export async function buildIndex(
     }
     return info;
   };
-  return { lay, embeddedChunks: embedded?.embeddedChunks ?? 0 };
+  return { serialise, embeddedChunks: embedded?.embeddedChunks ?? 0 };
 }
 
 let written: { blobs: Bytes[]; dictionary: DictionaryInfo } | undefined;

@@ -3,27 +3,27 @@ import { type Analyser, MAX_REMEMBERED_TOKENS } from "../../../core/analysis/ana
 import { eachToken } from "../../../core/analysis/tokens.ts";
 import type { Chunk } from "../../../core/documents/chunks.ts";
 import type { Entries } from "../../../core/format/dictionary.ts";
-import type { Weighing } from "../../../core/keyword/inverted-index.ts";
+import type { InvertedIndex } from "../../../core/keyword/inverted-index.ts";
 import type { Codes } from "../../../core/vectors/fit-codes.ts";
 import { headWidth } from "../../../core/vectors/projection.ts";
 import { SENTENCE_BITS, sentenceCodes } from "../../../core/vectors/sentences.ts";
 import { blocksOf, lengthOf, type Matrix, rowOf } from "../../../core/vectors/vectors.ts";
 import { type WordForm, wordVectorMaker } from "../../../core/vectors/word-table.ts";
 import { addWordVector, encodeWordVector, wordVectorBytes } from "../../../core/vectors/word-vector.ts";
-import type { Embedder } from "../../models/embedder.ts";
+import type { BuildEmbedder } from "../../models/embedder.ts";
 
 /** A rarer word gets no vector. On a large site most words are such names, which keywords find anyway. */
 const RAREST_SHARE = 1 / 30_000;
 
 export interface Embedded {
   vectors: Matrix<Int8Array>;
-  /** A thread makes them while the keywords are weighed. */
+  /** A thread makes them while the postings are built. */
   codes: Promise<Codes>;
   /** How many chunks were not in the cache. */
   embeddedChunks: number;
 }
 
-export async function embedChunks(chunks: readonly Chunk[], embedder: Embedder): Promise<Embedded> {
+export async function embedChunks(chunks: readonly Chunk[], embedder: BuildEmbedder): Promise<Embedded> {
   const { vectors, embeddedChunks } = await embedder.embedChunks(chunks);
   const codes = embedder.pool.call((model) => model.fitCodes(vectors));
   // Its failure is met where it is awaited. The pause lets the job leave before this thread is busy.
@@ -36,11 +36,11 @@ export async function embedChunks(chunks: readonly Chunk[], embedder: Embedder):
 export async function buildWordTable(
   chunks: readonly Chunk[],
   { vectors, codes }: Embedded,
-  weighing: Weighing,
+  inverted: InvertedIndex,
   analyser: Analyser,
-  embedder: Embedder,
+  embedder: BuildEmbedder,
 ): Promise<Entries> {
-  const { forms, pieceIds, stopTerms } = await wordForms(weighing, chunks.length, analyser, embedder);
+  const { forms, pieceIds, stopTerms } = await wordForms(inverted, chunks.length, analyser, embedder);
   const pieces = await embedder.embedPieces(pieceIds);
   const { mean, projection } = await codes;
   const makeWordVector = wordVectorMaker({ pieces, chunks: vectors, chunkMean: mean });
@@ -55,7 +55,7 @@ export async function buildWordTable(
       columns: vectors.columns,
     };
     for (const [row, term] of terms.entries())
-      makeWordVector(rowOf(block, row), forms.get(term)!, weighing.terms.get(term), stopTerms.has(term));
+      makeWordVector(rowOf(block, row), forms.get(term)!, inverted.terms.get(term), stopTerms.has(term));
     const projected = projection
       ? await embedder.pool.call((model) => model.multiply(block, projection))
       : block;
@@ -104,10 +104,10 @@ function entriesOf(
 
 /** The site's words and, in English, the model's own, so that a query may use words that the site never does. */
 async function wordForms(
-  { spellings }: Weighing,
+  { spellings }: InvertedIndex,
   chunkCount: number,
   analyser: Analyser,
-  embedder: Embedder,
+  embedder: BuildEmbedder,
 ) {
   const vocabulary = analyser.english ? await embedder.pool.call((model) => model.vocabulary()) : [];
   const own = [...spellings.values()].filter(({ chunks }) => chunks >= RAREST_SHARE * chunkCount);

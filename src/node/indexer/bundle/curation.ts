@@ -33,10 +33,10 @@ export function curatedOf(
 ): Curated | undefined {
   const curated: Curated = { synonyms, pins: [], boosts: {}, families: {} };
   const patterns = Object.entries(boosts).map(([pattern, boost]) => ({ matches: picomatch(pattern), boost }));
-  for (const [page, { id, boost: own = 1, family }] of documents.entries()) {
+  for (const [page, { id, boost: own = 1, duplicateCluster }] of documents.entries()) {
     const boost = patterns.reduce((product, { matches, boost }) => product * (matches(id) ? boost : 1), own);
     if (boost !== 1) curated.boosts[page] = boost;
-    if (family) curated.families[page] = family;
+    if (duplicateCluster) curated.families[page] = duplicateCluster;
   }
   const pageOf = new Map(documents.map(({ id }, page) => [id, page]));
   for (const [query, ids] of Object.entries(pins)) {

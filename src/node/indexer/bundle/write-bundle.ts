@@ -1,3 +1,4 @@
+/** From documents to a published bundle: an index for each language, with its vectors and models. */
 import envPaths from "env-paths";
 import { isEnglish } from "../../../core/analysis/english.ts";
 import { languageKey } from "../../../core/analysis/language-tags.ts";
@@ -12,7 +13,7 @@ import {
 } from "../../../core/format/manifest.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
 import type { Reporter } from "../../io/reporter.ts";
-import { Embedder } from "../../models/embedder.ts";
+import { BuildEmbedder } from "../../models/embedder.ts";
 import { ModelCache } from "../../models/model-cache.ts";
 import { DEFAULT_MODELS } from "../../models/model-source.ts";
 import { type BuiltIndex, buildIndex } from "./build-index.ts";
@@ -31,7 +32,7 @@ export interface BundleOptions
   /** The name of the site's folder, which may say what language it is in. */
   siteName?: string;
   /** How many times their usual size the index's blobs are, at least. */
-  grain?: number;
+  shardScale?: number;
   /** The keys of `metadata` that visitors may filter by, and those that they may sort by. */
   filters?: string[];
   sorts?: string[];
@@ -69,13 +70,13 @@ export async function writeBundle(
   if (models.size > 0) noteRuntime(cache, reporter);
 
   const built: { index: BuiltIndex; reranker?: ModelInfo }[] = [];
-  let embedder: Embedder | undefined;
+  let embedder: BuildEmbedder | undefined;
   try {
     for (const [language, pages] of languages) {
       const { embedder: info, reranker } = models.get(language) ?? {};
       if (info && embedder?.info.id !== info.id) {
         embedder?.pool.close();
-        embedder = await Embedder.open(info, cache, reporter);
+        embedder = await BuildEmbedder.open(info, cache, reporter);
       }
       built.push({ index: await buildIndex(pages, language, embedder, options), reranker });
     }
@@ -89,11 +90,11 @@ export async function writeBundle(
     .flatMap((model) => (model ? assetsIn(model) : []));
   const room = MAX_FILES - new Set(assets.flatMap(partsOf)).size;
   let indexes: IndexInfo[];
-  for (let { grain = 1 } = options; ; folders.clear()) {
-    indexes = built.map(({ index, reranker }) => ({ ...index.lay(grain, folders), reranker }));
+  for (let { shardScale = 1 } = options; ; folders.clear()) {
+    indexes = built.map(({ index, reranker }) => ({ ...index.serialise(shardScale, folders), reranker }));
     const count = [...folders.values()].reduce((sum, blobs) => sum + blobs.length, 0);
     if (count <= room) break;
-    grain *= (1.1 * count) / room;
+    shardScale *= (1.1 * count) / room;
   }
   const contents: Contents = {
     root,

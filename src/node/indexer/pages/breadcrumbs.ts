@@ -17,13 +17,13 @@ export function breadcrumbFinder(
 ): (page: Page) => string[] {
   const byId = new Map(pages.map((page) => [page.id, page]));
   const homes = new Set(Array.from(homeFolders, (folder) => addresses.pageAt(folder)));
-  const target = ({ id, claims }: Page, href?: string) =>
-    href === undefined ? undefined : addresses.page(href, { id, base: claims.base });
+  const target = ({ id, hints }: Page, href?: string) =>
+    href === undefined ? undefined : addresses.page(href, { id, base: hints.base });
   const isHome = (id: string | undefined, page: Page) =>
-    id !== undefined && (homes.has(id) || id === target(page, page.claims.home));
+    id !== undefined && (homes.has(id) || id === target(page, page.hints.home));
 
   const written = (page: Page) =>
-    page.claims
+    page.hints
       .trail!.filter(({ text, href }, at, trail) => {
         const id = href?.startsWith("#") ? undefined : target(page, href);
         // A first step that leads out of the site is the home of a larger one.
@@ -36,7 +36,7 @@ export function breadcrumbFinder(
       .map(({ text }) => text);
 
   const parentOf = (page: Page): Page | undefined => {
-    const up = byId.get(target(page, page.claims.up) ?? "");
+    const up = byId.get(target(page, page.hints.up) ?? "");
     if (up) return up;
     for (let folder = posix.dirname(page.id); folder !== "."; folder = posix.dirname(folder)) {
       const index = byId.get(addresses.pageAt(folder) ?? "");
@@ -54,7 +54,7 @@ export function breadcrumbFinder(
     return way.slice(0, -1).map(({ title }) => title);
   };
 
-  return (page) => (page.claims.trail ? written(page) : climbed(page)).slice(-MAX_CRUMBS).map(shortened);
+  return (page) => (page.hints.trail ? written(page) : climbed(page)).slice(-MAX_CRUMBS).map(shortened);
 }
 
 function shortened(text: string): string {

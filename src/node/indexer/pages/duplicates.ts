@@ -6,14 +6,14 @@ import type { Versions } from "./versions.ts";
 
 /** Two pages resemble each other this much when about one word in six has been changed. */
 const NEAR_IDENTICAL = 0.7;
-/** A page is compared with at most this many families, which keeps the work linear. */
+/** A page is compared with at most this many clusters, which keeps the work linear. */
 const MAX_COMPARED = 64;
 
 /**
- * Numbers the pages that are near-identical, from 1. Only pages with the same path in different versions or
+ * Numbers the clusters of near-identical pages, from 1. Only pages with the same path in different versions or
  * translations can be: two pages made from one template are as alike in their words, yet differ in what matters.
  */
-export function findFamilies(pages: readonly Page[], versions: Versions): Map<Page, number> {
+export function findDuplicates(pages: readonly Page[], versions: Versions): Map<Page, number> {
   const paths = new Map<Page, string>();
   for (const { parent, pages } of versions.flat())
     for (const [path, page] of pages) paths.set(page, parent + path);
@@ -21,14 +21,14 @@ export function findFamilies(pages: readonly Page[], versions: Versions): Map<Pa
   const byPath = new Map<string, { first: Page; isSure: boolean; members: Page[] }[]>();
   for (const page of pages) {
     const { path, isSure } = withoutLanguage(paths.get(page) ?? page.id, page.language);
-    const families = getOrAdd(byPath, path, () => []);
-    const family = families
+    const clusters = getOrAdd(byPath, path, () => []);
+    const cluster = clusters
       .slice(-MAX_COMPARED)
-      .filter((family) => (isSure && family.isSure) || family.first.title === page.title)
+      .filter((cluster) => (isSure && cluster.isSure) || cluster.first.title === page.title)
       .find(({ first }) => resemblance(first, page) >= NEAR_IDENTICAL);
-    if (family) family.members.push(page);
-    else families.push({ first: page, isSure, members: [page] });
+    if (cluster) cluster.members.push(page);
+    else clusters.push({ first: page, isSure, members: [page] });
   }
-  const families = [...byPath.values()].flat().filter(({ members }) => members.length > 1);
-  return new Map(families.flatMap(({ members }, at) => members.map((page) => [page, at + 1])));
+  const clusters = [...byPath.values()].flat().filter(({ members }) => members.length > 1);
+  return new Map(clusters.flatMap(({ members }, at) => members.map((page) => [page, at + 1])));
 }

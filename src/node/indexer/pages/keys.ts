@@ -10,13 +10,13 @@ export function settleKeys(pages: readonly Page[]): {
   sorts: string[];
   metadataOf(page: Page): Metadata;
 } {
-  const filters = new Set(pages.flatMap(({ claims }) => claims.filters.map(([key]) => key)));
-  const filterValues = ({ claims }: Page, key: string) => [
-    ...new Set(claims.filters.flatMap(([each, value]) => (each === key ? value : []))),
+  const filters = new Set(pages.flatMap(({ hints }) => hints.filters.map(([key]) => key)));
+  const filterValues = ({ hints }: Page, key: string) => [
+    ...new Set(hints.filters.flatMap(([each, value]) => (each === key ? value : []))),
   ];
-  const sortValue = ({ claims }: Page, key: string) => claims.sorts.findLast(([each]) => each === key)?.[1];
+  const sortValue = ({ hints }: Page, key: string) => hints.sorts.findLast(([each]) => each === key)?.[1];
 
-  const sortKeys = new Set(pages.flatMap(({ claims }) => claims.sorts.map(([key]) => key)));
+  const sortKeys = new Set(pages.flatMap(({ hints }) => hints.sorts.map(([key]) => key)));
   const sorts = Array.from(sortKeys, (key) => {
     const isNumeric = pages.every((page) => NUMBER.test(sortValue(page, key) ?? "0"));
     const agrees = (page: Page) => filterValues(page, key).join("\n") === (sortValue(page, key) ?? "");
@@ -31,7 +31,7 @@ export function settleKeys(pages: readonly Page[]): {
       const value = sortValue(page, key);
       if (value !== undefined) metadata.set(name, isNumeric ? Number(value) : value);
     }
-    for (const key of new Map(page.claims.filters).keys()) metadata.set(key, filterValues(page, key));
+    for (const key of new Map(page.hints.filters).keys()) metadata.set(key, filterValues(page, key));
     return Object.fromEntries(metadata);
   };
   return { filters: [...filters], sorts: sorts.map(({ name }) => name), metadataOf };

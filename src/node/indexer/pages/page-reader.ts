@@ -2,9 +2,9 @@ import { statSync } from "node:fs";
 import {
   type HtmlOptions,
   htmlReader,
-  type PageReading,
+  type ParsedPage,
   parseHtml,
-  type Reading,
+  type ReadResult,
 } from "../../../core/documents/html/html.ts";
 import { badInput, messageOf } from "../../../core/errors.ts";
 import { readHtml } from "../../io/text-file.ts";
@@ -15,8 +15,8 @@ const MAX_PAGE_BYTES = 50_000_000;
 export type PageSource = { id: string } & ({ html: string } | { file: string } | { dropped: string });
 
 /** A page as it reads on its own. */
-export type Page = PageReading & { id: string; url?: string };
-export type ReadPage = Reading & { id: string };
+export type Page = ParsedPage & { id: string; url?: string };
+export type ReadPage = ReadResult & { id: string };
 
 /**
  * Reads each page on its own, so any thread can, and gives the `ReadPage`s as JSON. Strings that are parsed anew keep
@@ -24,7 +24,7 @@ export type ReadPage = Reading & { id: string };
  */
 export function readEach(sources: readonly PageSource[], options: HtmlOptions): string {
   const read = htmlReader(options);
-  const readPage = (source: PageSource): Reading => {
+  const readPage = (source: PageSource): ReadResult => {
     if ("dropped" in source) return source;
     if (("html" in source ? source.html.length : statSync(source.file).size) > MAX_PAGE_BYTES)
       throw new Error(`It is larger than ${MAX_PAGE_BYTES / 1e6} MB.`);
@@ -37,7 +37,7 @@ export function readEach(sources: readonly PageSource[], options: HtmlOptions): 
       return { id: source.id, ...readPage(source) };
     } catch (error) {
       throw badInput(
-        `${source.id} cannot be read. ${messageOf(error)} Mend it, or leave it out with --exclude.`,
+        `${source.id} cannot be read. ${messageOf(error)} Fix it, or leave it out with --exclude.`,
         error,
       );
     }

@@ -1,3 +1,4 @@
+/** From a site's files and records to documents: each page alone, and then all of them together. */
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";

@@ -74,7 +74,7 @@ export function pageOfRecord(given: SiteRecord, at: number): Page {
       ...(record.breadcrumbs && { breadcrumbs: record.breadcrumbs }),
       ...(record.details && { details: record.details }),
       ...(record.boost && { boost: record.boost }),
-      claims: { filters: pairs(record.filters), sorts: pairs(record.sorts), trail: [], base: "/" },
+      hints: { filters: pairs(record.filters), sorts: pairs(record.sorts), trail: [], base: "/" },
     };
   } catch (error) {
     throw badInput(`${name} cannot be read. ${messageOf(error)}`, error);

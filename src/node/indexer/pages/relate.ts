@@ -2,7 +2,7 @@ import type { Config } from "../../../core/config.ts";
 import { Addresses, urlOf } from "../../../core/documents/addresses.ts";
 import type { Document } from "../../../core/documents/document.ts";
 import { breadcrumbFinder } from "./breadcrumbs.ts";
-import { findFamilies } from "./duplicates.ts";
+import { findDuplicates } from "./duplicates.ts";
 import { settleKeys } from "./keys.ts";
 import type { Page } from "./page-reader.ts";
 import { namesLanguage } from "./translations.ts";
@@ -28,13 +28,13 @@ export function relate(
   const { filters, sorts, metadataOf } = settleKeys(pages);
   const versions = versionsOf(pages, options.versions ?? true, [...filters, ...sorts]);
   const namesOf = versionNames(versions);
-  const families = findFamilies(pages, versions);
+  const clusters = findDuplicates(pages, versions);
   const breadcrumbsOf = breadcrumbFinder(pages, addresses, homeFolders(pages, versions));
 
   const documents = pages.map((page): Document => {
-    const { claims, details: written, ...read } = page;
+    const { hints, details: written, ...read } = page;
     const { image: src, ...others } = written ?? {};
-    const image = src && addresses.image(src, { id: page.id, base: claims.base });
+    const image = src && addresses.image(src, { id: page.id, base: hints.base });
     const parts = {
       breadcrumbs: breadcrumbsOf(page),
       details: { ...others, ...(image && { image }) },
@@ -44,7 +44,7 @@ export function relate(
       ...read,
       url: page.url ?? urlOf(page.id, options.linkStyle),
       ...Object.fromEntries(Object.entries(parts).filter(([, part]) => Object.keys(part).length > 0)),
-      ...(families.has(page) && { family: families.get(page) }),
+      ...(clusters.has(page) && { duplicateCluster: clusters.get(page) }),
     };
   });
 

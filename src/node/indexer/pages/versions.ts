@@ -11,7 +11,7 @@ const DOUBTFUL = /(^|\/)\d+\/$|release|change-?log|what.?s.?new|\b(news|blog|pos
 const REVISED = 0.5;
 
 /** One version's folder, with a last slash. Its pages are by their paths inside it. */
-export interface Edition {
+export interface VersionFolder {
   name: string;
   folder: string;
   /** What it shares with the folders of the manual's other versions. */
@@ -20,11 +20,11 @@ export interface Edition {
 }
 
 /** Each list is the versions of one manual, newest first. No page is in two. */
-export type Versions = Edition[][];
+export type Versions = VersionFolder[][];
 
 /** Finds sibling folders that are named like versions and mostly hold the same pages. */
 export function detectVersions(pages: readonly Page[]): Versions {
-  const siblings = new Map<string, Map<string, Edition>>();
+  const siblings = new Map<string, Map<string, VersionFolder>>();
   for (const page of pages) {
     const steps = page.id.split("/");
     for (const [at, name] of steps.slice(0, -1).entries()) {
@@ -33,7 +33,7 @@ export function detectVersions(pages: readonly Page[]): Versions {
         .slice(0, at)
         .map((step) => `${step}/`)
         .join("");
-      const editions = siblings.get(parent) ?? new Map<string, Edition>();
+      const editions = siblings.get(parent) ?? new Map<string, VersionFolder>();
       const edition = editions.get(name) ?? { name, folder: `${parent}${name}/`, parent, pages: new Map() };
       edition.pages.set(page.id.slice(edition.folder.length), page);
       siblings.set(parent, editions.set(name, edition));
@@ -70,7 +70,7 @@ export function detectVersions(pages: readonly Page[]): Versions {
 
 /** Whether most pages of the smaller of two folders are in the other too. */
 function matches(
-  { name, folder, pages }: Edition,
+  { name, folder, pages }: VersionFolder,
   otherAt: (path: string) => Page | undefined,
   otherSize: number,
   { isOtherParent = false } = {},
@@ -99,7 +99,7 @@ function unnumbered(title: string): string {
 }
 
 /** Docusaurus keeps the current version in the folder that holds the others. At the root, a blog may be there too. */
-function topEdition(folder: string, others: readonly Edition[], all: readonly Page[]): Edition {
+function topEdition(folder: string, others: readonly VersionFolder[], all: readonly Page[]): VersionFolder {
   const firstStep = (path: string) => path.split("/")[0]!;
   const names = new Set(others.map(({ name }) => name));
   const known = new Set(others.flatMap(({ pages }) => Array.from(pages.keys(), firstStep)));
@@ -107,18 +107,18 @@ function topEdition(folder: string, others: readonly Edition[], all: readonly Pa
   for (const page of all) {
     if (!page.id.startsWith(folder)) continue;
     const path = page.id.slice(folder.length);
-    if (!names.has(firstStep(path)) && (folder || known.has(firstStep(path)) || page.claims.version))
+    if (!names.has(firstStep(path)) && (folder || known.has(firstStep(path)) || page.hints.version))
       pages.set(path, page);
   }
-  const stated = [...pages.values()].find(({ claims }) => claims.version)?.claims.version?.trim();
+  const stated = [...pages.values()].find(({ hints }) => hints.version)?.hints.version?.trim();
   const name = [stated, "current", "latest"].find((name) => name && !names.has(name)) ?? "default";
   return { name, folder, parent: folder, pages };
 }
 
-function newestFirst(a: Edition, b: Edition): number {
+function newestFirst(a: VersionFolder, b: VersionFolder): number {
   const [first, second] = [a, b].map(({ name }) => NUMBERED.exec(name)?.[1]);
   if (first && second) return second.localeCompare(first, "en", { numeric: true });
-  const rank = ({ name }: Edition) =>
+  const rank = ({ name }: VersionFolder) =>
     NUMBERED.test(name) ? NAMED.length : NAMED.indexOf(name.toLowerCase());
   return rank(a) - rank(b);
 }
@@ -126,7 +126,7 @@ function newestFirst(a: Edition, b: Edition): number {
 /** The versions that an owner names, each with its folder or folders. A page is in the innermost that holds it. */
 export function givenVersions(pages: readonly Page[], given: Record<string, string | string[]>): Versions {
   const editions = Object.entries(given).flatMap(([name, folders]) =>
-    [folders].flat().map((path): Edition => {
+    [folders].flat().map((path): VersionFolder => {
       const steps = path.split(/[/\\]/).filter((step) => step && step !== ".");
       return { name, folder: steps.map((step) => `${step}/`).join(""), parent: "", pages: new Map() };
     }),

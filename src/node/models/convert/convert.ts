@@ -1,3 +1,4 @@
+/** Converting a checkpoint into quantised weights and an ONNX graph for each device. */
 import { InklingError } from "../../../core/errors.ts";
 import type { ModelCard, ModelKind } from "../../../core/inference/card.ts";
 import { type Bytes, decodeJson } from "../../../core/util/bytes.ts";

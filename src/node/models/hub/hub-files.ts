@@ -1,3 +1,4 @@
+/** A model's files from the Hugging Face hub. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InklingError, messageOf } from "../../../core/errors.ts";

@@ -2,15 +2,19 @@ import { showImage } from "./images.ts";
 import { pointLink } from "./link.ts";
 import { markHit } from "./mark.ts";
 import { sanitise } from "./sanitise.ts";
-import type { Sheet, SheetSource } from "./view.ts";
+import type { DocumentView, ViewSource } from "./view.ts";
 
 const ASIDES = ".note, .tip, .warning, .caution, .important, .admonition, .toc";
 
 /** Lays out a page's HTML in `body`. */
-export async function articleSheet(html: string, body: HTMLElement, source: SheetSource): Promise<Sheet> {
+export async function articleView(
+  html: string,
+  body: HTMLElement,
+  source: ViewSource,
+): Promise<DocumentView> {
   const content = sanitise(html);
   for (const link of content.querySelectorAll("a[href]"))
-    pointLink(link, link.getAttribute("href")!, source.volume, source.path);
+    pointLink(link, link.getAttribute("href")!, source.docs, source.path);
   const images = Promise.all(
     Array.from(content.querySelectorAll("img"), (image) => showImage(image, source)),
   );

@@ -1,20 +1,20 @@
 import { imageTypeOf } from "inkling-search/files";
-import type { Volume } from "./open-set.ts";
+import type { Docs } from "./open-set.ts";
 
 const SVG = "image/svg+xml";
 
 /** Gives an image its picture from the set or from its own data, and never from the network. Else its text stands in. */
 export async function showImage(
   image: HTMLImageElement,
-  { volume, path, signal }: { volume: Volume; path: string; signal: AbortSignal },
+  { docs, path, signal }: { docs: Docs; path: string; signal: AbortSignal },
 ): Promise<void> {
   const written = image.getAttribute("src") ?? "";
   image.removeAttribute("src");
   try {
-    const target = volume.files.target(written, { id: path });
+    const target = docs.files.target(written, { id: path });
     if (/^data:image\/svg\+xml[;,]/i.test(written)) image.src = await sealed(written);
     else if (/^data:image\/(png|jpeg|gif|webp|avif)[;,]/i.test(written)) image.src = written;
-    else if (target && "path" in target) image.src = await addressOf(target.path, volume, signal);
+    else if (target && "path" in target) image.src = await addressOf(target.path, docs, signal);
     await image.decode();
   } catch {
     const text = image.alt || "An image that is not part of this set";
@@ -24,10 +24,10 @@ export async function showImage(
   }
 }
 
-async function addressOf(path: string, volume: Volume, signal: AbortSignal): Promise<string> {
+async function addressOf(path: string, docs: Docs, signal: AbortSignal): Promise<string> {
   const type = imageTypeOf(path);
   if (!type) throw new Error(`${path} is not an image.`);
-  const file = new Blob([await volume.read(path)], { type });
+  const file = new Blob([await docs.read(path)], { type });
   if (type === SVG) return sealed(await dataUrlOf(file));
   signal.throwIfAborted();
   const url = URL.createObjectURL(file);

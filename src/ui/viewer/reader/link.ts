@@ -1,14 +1,14 @@
 import { hrefOf, route } from "../route.ts";
-import type { Volume } from "./open-set.ts";
+import type { Docs } from "./open-set.ts";
 
 /** Points a document's link at the viewer's own address for its target, or at the web in a new tab, or nowhere. */
-export function pointLink(link: Element, href: string, volume: Volume, from: string): void {
-  const target = volume.files.target(href, { id: from });
+export function pointLink(link: Element, href: string, docs: Docs, from: string): void {
+  const target = docs.files.target(href, { id: from });
   if (!target) link.removeAttribute("href");
   else if ("path" in target) {
     // Without the search, which will have changed by the time that the link is followed.
     const place = {
-      page: `${volume.id}/${target.path}`,
+      page: `${docs.id}/${target.path}`,
       at: target.anchor,
       q: undefined,
       in: route.peek().in,

@@ -1,10 +1,10 @@
 import { Addresses, type Contents, type DocSet, documentPath } from "inkling-search/internal";
-import { own, shelf } from "../state.ts";
+import { downloads, own } from "../state.ts";
 import { OWN } from "../storage/own-files.ts";
 import { fetchFile, unpack, unpackJson } from "../storage/stored-files.ts";
 
 /** A set, or the reader's own files, open for reading. */
-export interface Volume {
+export interface Docs {
   id: string;
   pages: { path: string; title: string }[];
   files: Addresses;
@@ -13,23 +13,23 @@ export interface Volume {
 
 const contentsByFile = new Map<string, Contents>();
 
-export async function openVolume(id: string): Promise<Volume> {
+export async function openDocs(id: string): Promise<Docs> {
   if (id === OWN) {
     const files = new Addresses(await own.paths());
     return { id, pages: own.documents.value, files, read: (path) => own.read(path) };
   }
-  const find = () => shelf.sets.value.find((set) => set.id === id);
-  if (!find()) await shelf.refresh();
+  const find = () => downloads.sets.value.find((set) => set.id === id);
+  if (!find()) await downloads.refresh();
   const set = find();
   if (set) return openSet(set);
   throw new Error(
-    shelf.catalog.value
+    downloads.catalog.value
       ? `This viewer has no set named “${id}”.`
       : "Its set is not saved on this device, and the network cannot be reached.",
   );
 }
 
-async function openSet({ id, contents: file }: DocSet): Promise<Volume> {
+async function openSet({ id, contents: file }: DocSet): Promise<Docs> {
   const contents = contentsByFile.get(file) ?? (await unpackJson<Contents>(await fetchFile(file)));
   contentsByFile.set(file, contents);
   const entries = new Map(contents);
@@ -42,7 +42,7 @@ async function openSet({ id, contents: file }: DocSet): Promise<Volume> {
   };
 }
 
-/** Changes when a volume has to be opened again. */
+/** Changes when a set has to be opened again. */
 export function versionOf(id: string): unknown {
-  return id === OWN ? own.documents.value : shelf.sets.value.find((set) => set.id === id)?.contents;
+  return id === OWN ? own.documents.value : downloads.sets.value.find((set) => set.id === id)?.contents;
 }

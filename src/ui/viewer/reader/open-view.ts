@@ -1,19 +1,19 @@
 import { kindOf, nameOf } from "inkling-search/files";
-import { articleSheet } from "./article-view.ts";
+import { articleView } from "./article-view.ts";
 import css from "./document.css?inline";
 import { offerDownload } from "./download.ts";
-import { pdfSheet } from "./pdf-view.ts";
-import type { Sheet, SheetSource } from "./view.ts";
+import { pdfView } from "./pdf-view.ts";
+import type { DocumentView, ViewSource } from "./view.ts";
 
 const styles = new CSSStyleSheet();
 styles.replaceSync(css);
 
 /** Shows a file in a shadow root of `host`, where its ids and classes cannot meet the app's. */
-export async function openSheet(host: HTMLElement, source: SheetSource): Promise<Sheet> {
-  const { volume, path, signal } = source;
-  if (!volume.files.has(path)) throw new Error(`There is no page at “${path}”.`);
+export async function openView(host: HTMLElement, source: ViewSource): Promise<DocumentView> {
+  const { docs, path, signal } = source;
+  if (!docs.files.has(path)) throw new Error(`There is no page at “${path}”.`);
   const kind = kindOf(path);
-  const file = await volume.read(path);
+  const file = await docs.read(path);
   const html = kind === "html" || kind === "markdown" || kind === "text" ? await file.text() : undefined;
   signal.throwIfAborted();
 
@@ -21,10 +21,10 @@ export async function openSheet(host: HTMLElement, source: SheetSource): Promise
   const body = Object.assign(document.createElement("div"), { className: `body ${kind}`, dir: "auto" });
   root.adoptedStyleSheets = [styles];
   root.replaceChildren(body);
-  if (kind === "pdf") return pdfSheet(file, body, source);
-  if (html !== undefined) return articleSheet(html, body, source);
+  if (kind === "pdf") return pdfView(file, body, source);
+  if (html !== undefined) return articleView(html, body, source);
   if (kind === "image")
-    return articleSheet(`<img alt="" src="./${encodeURIComponent(nameOf(path))}">`, body, source);
+    return articleView(`<img alt="" src="./${encodeURIComponent(nameOf(path))}">`, body, source);
 
   const onclick = () => offerDownload(file, nameOf(path));
   body.append(

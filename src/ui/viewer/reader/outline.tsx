@@ -1,13 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { hrefOf } from "../route.ts";
 import { TOP_MARGIN } from "./scroll.ts";
-import type { Sheet } from "./view.ts";
+import type { DocumentView } from "./view.ts";
 
 /** From this width on, the outline has a column of its own. The same as in viewer.css. */
 const ROOMY = matchMedia("(width >= 75rem)");
 
 /** A page's table of contents, which shows where the reader is. */
-export function Outline({ page, entries }: { page: string; entries: Sheet["outline"] }) {
+export function Outline({ page, entries }: { page: string; entries: DocumentView["outline"] }) {
   const [current, setCurrent] = useState(-1);
   const [isOpen, setOpen] = useState(ROOMY.matches);
   useEffect(() => {

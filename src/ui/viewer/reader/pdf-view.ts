@@ -2,17 +2,17 @@ import { openPdf } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 import { pointLink } from "./link.ts";
 import { clearMarks, markHit } from "./mark.ts";
-import type { Sheet, SheetSource } from "./view.ts";
+import type { DocumentView, ViewSource } from "./view.ts";
 
 /** Pages are painted this far ahead of the screen, and their pixels are freed beyond it. */
 const PAINTED_MARGIN = "150% 0px";
 
 /** Lays out a PDF in `body`, as a column of pages that are painted when they come near. */
-export async function pdfSheet(
+export async function pdfView(
   file: Blob,
   body: HTMLElement,
-  { volume, path, signal }: SheetSource,
-): Promise<Sheet> {
+  { docs, path, signal }: ViewSource,
+): Promise<DocumentView> {
   const pdf = await openPdf(file);
   if (signal.aborted) await pdf.close();
   signal.throwIfAborted();
@@ -37,7 +37,7 @@ export async function pdfSheet(
       const link = Object.assign(document.createElement("a"), { ariaLabel: href });
       const [left, top, width, height] = box.map((share) => `${100 * share}%`);
       Object.assign(link.style, { left, top, width, height });
-      pointLink(link, href, volume, path);
+      pointLink(link, href, docs, path);
       return link;
     });
     page.style.aspectRatio = String(canvas.width / canvas.height);

@@ -1,15 +1,16 @@
+/** Showing one document, safely, with its hit marked. */
 import type { Hit } from "inkling-search";
 import { nameOf } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../shared/icon.tsx";
 import { hrefOf, route, splitPage, visit } from "../route.ts";
-import { finder, recent, shelf, titleOf, VIEWER_TITLE } from "../state.ts";
+import { downloads, recent, titleOf, VIEWER_TITLE, viewerSearch } from "../state.ts";
 import { OWN } from "../storage/own-files.ts";
-import { openVolume, versionOf } from "./open-set.ts";
+import { openDocs, versionOf } from "./open-set.ts";
 import { Outline } from "./outline.tsx";
 import { rememberScroll, scrollTo } from "./scroll.ts";
-import type { Sheet } from "./view.ts";
+import type { DocumentView } from "./view.ts";
 
 const MAX_RECENT = 12;
 
@@ -17,34 +18,36 @@ const MAX_RECENT = 12;
 export function Reader({ page }: { page: string }) {
   const [set, path] = splitPage(page);
   const host = useRef<HTMLDivElement>(null);
-  const [{ sheet, title, problem }, setState] = useState<{ sheet?: Sheet; title?: string; problem?: string }>(
-    {},
-  );
+  const [{ view, title, problem }, setState] = useState<{
+    view?: DocumentView;
+    title?: string;
+    problem?: string;
+  }>({});
 
   // A page that is on the screen stays there while its host cannot be reached.
   const version = useRef(versionOf(set));
-  version.current = versionOf(set) ?? (sheet ? version.current : undefined);
+  version.current = versionOf(set) ?? (view ? version.current : undefined);
 
   useEffect(() => {
     const leaving = new AbortController();
     const { signal } = leaving;
     const open = async () => {
-      const [volume, { openSheet }] = await Promise.all([openVolume(set), import("./open-view.ts")]);
-      const sheet = await openSheet(host.current!, { volume, path, signal });
+      const [docs, { openView }] = await Promise.all([openDocs(set), import("./open-view.ts")]);
+      const view = await openView(host.current!, { docs, path, signal });
       signal.throwIfAborted();
-      const title = volume.pages.find((other) => other.path === path)?.title ?? sheet.title ?? nameOf(path);
+      const title = docs.pages.find((other) => other.path === path)?.title ?? view.title ?? nameOf(path);
       document.title = `${title} · ${VIEWER_TITLE}`;
       recent.value = [{ page, title }, ...recent.value.filter((other) => other.page !== page)].slice(
         0,
         MAX_RECENT,
       );
-      setState({ sheet, title });
+      setState({ view, title });
     };
     open().catch((error) => {
       if (signal.aborted) return;
       setState({ problem: messageOf(error) });
       // If the host has another version now, that opens the page again.
-      shelf.refresh();
+      downloads.refresh();
     });
     return () => leaving.abort();
   }, [page, version.current]);
@@ -53,7 +56,7 @@ export function Reader({ page }: { page: string }) {
     const pane = document.querySelector("main")!;
     let isCurrent = true;
     let forget = () => {};
-    sheet?.locate(route.peek()).then((target) => {
+    view?.locate(route.peek()).then((target) => {
       if (!isCurrent) return;
       scrollTo(pane, target);
       forget = rememberScroll(pane);
@@ -62,7 +65,7 @@ export function Reader({ page }: { page: string }) {
       isCurrent = false;
       forget();
     };
-  }, [sheet, visit.value]);
+  }, [view, visit.value]);
 
   return (
     <div class="reader">
@@ -76,8 +79,8 @@ export function Reader({ page }: { page: string }) {
         </nav>
         {set !== OWN && <CopyLink />}
       </header>
-      {sheet && sheet.outline.length > 1 && <Outline page={page} entries={sheet.outline} />}
-      <article aria-busy={!sheet && !problem}>
+      {view && view.outline.length > 1 && <Outline page={page} entries={view.outline} />}
+      <article aria-busy={!view && !problem}>
         {problem && (
           <p class="notice" role="alert">
             This page cannot be shown. {problem}
@@ -85,7 +88,7 @@ export function Reader({ page }: { page: string }) {
         )}
         <div ref={host} hidden={!!problem} />
       </article>
-      {sheet && <Related page={page} />}
+      {view && <Related page={page} />}
     </div>
   );
 }
@@ -109,9 +112,9 @@ function Related({ page }: { page: string }) {
   useEffect(() => {
     const leaving = new AbortController();
     // A page that is not in the index, such as an image, has none.
-    finder.related(page, leaving.signal).then(setHits, () => {});
+    viewerSearch.related(page, leaving.signal).then(setHits, () => {});
     return () => leaving.abort();
-  }, [page, finder.version.value]);
+  }, [page, viewerSearch.version.value]);
   if (hits.length === 0) return null;
   return (
     <nav class="related" aria-labelledby="related">

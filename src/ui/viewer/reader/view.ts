@@ -1,16 +1,16 @@
 import type { Route } from "../route.ts";
-import type { Volume } from "./open-set.ts";
+import type { Docs } from "./open-set.ts";
 
 /** A document, laid out for reading. */
-export interface Sheet {
+export interface DocumentView {
   title?: string;
   outline: { title: string; anchor: string; depth: number; element: Element }[];
   /** Marks the hit, if the place has one, and gives what should be scrolled to. */
   locate(place: Route): Promise<Range | Element | undefined>;
 }
 
-export interface SheetSource {
-  volume: Volume;
+export interface ViewSource {
+  docs: Docs;
   path: string;
   /** Aborts when the reader leaves the document. */
   signal: AbortSignal;

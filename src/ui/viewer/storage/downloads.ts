@@ -1,3 +1,4 @@
+/** What the viewer keeps on the device: its downloads, and the reader's own files. */
 import { computed, signal } from "@preact/signals";
 import { InklingError, type SaveOptions } from "inkling-search";
 import {
@@ -13,7 +14,7 @@ import {
 import { Copy } from "./copy.ts";
 import { startServiceWorker } from "./service-worker.ts";
 import { fetchFile, RUNNING_APP, VIEWER_URL } from "./stored-files.ts";
-import { note } from "./stored-signal.ts";
+import { storedSignal } from "./stored-signal.ts";
 
 export const APP = "app";
 export const MODELS = "models";
@@ -24,7 +25,7 @@ const CATALOG_TIMEOUT_MS = 10_000;
 const RETRY_MS = { first: 2000, last: 120_000 };
 
 /** What is known of one download on this device. */
-export interface Holding {
+export interface CopyState {
   saved?: Download;
   /** Whether every file of `saved` was found intact. Unknown until they have been read. */
   isWhole?: boolean;
@@ -36,16 +37,16 @@ export interface Holding {
 }
 
 /** What the host offers and what this device holds: the app, the models and the sets. */
-export class Shelf {
+export class Downloads {
   /** Undefined while the host cannot be reached. */
   readonly catalog = signal<Catalog | undefined>(undefined);
   readonly catalogProblem = signal<string | undefined>(undefined);
-  readonly holdings = signal<Record<string, Holding>>({});
+  readonly copyStates = signal<Record<string, CopyState>>({});
   /** False on plain HTTP, and where the browser refuses storage. */
   readonly canSave = signal(true);
   readonly storage = signal<{ usedBytes?: number; quotaBytes?: number; isPersistent?: boolean }>({});
   /** The titles of what was saved. Kept apart from the copies, in storage that eviction usually spares. */
-  private readonly expected = note<Record<string, string>>("saved", {});
+  private readonly expected = storedSignal<Record<string, string>>("saved", {});
   /** The titles of what has gone without the reader's asking. */
   readonly lost = signal<Record<string, string>>({});
 
@@ -59,7 +60,7 @@ export class Shelf {
     ];
   });
   private readonly savedSets = computed(() =>
-    Object.entries(this.holdings.value).flatMap(([key, { saved }]) =>
+    Object.entries(this.copyStates.value).flatMap(([key, { saved }]) =>
       saved && key.startsWith(keyOf("")) ? [saved as DocSet] : [],
     ),
   );
@@ -83,8 +84,8 @@ export class Shelf {
     await (this.savedSets.value.length > 0 ? this.service : fresh);
   }
 
-  holding(key: string): Holding {
-    return this.holdings.value[key] ?? {};
+  copyState(key: string): CopyState {
+    return this.copyStates.value[key] ?? {};
   }
 
   offer(key: string): Download | undefined {
@@ -93,7 +94,7 @@ export class Shelf {
   }
 
   isOutdated(key: string): boolean {
-    const [{ saved }, offer] = [this.holding(key), this.offer(key)];
+    const [{ saved }, offer] = [this.copyState(key), this.offer(key)];
     return !!saved && !!offer && saved.inventory.hash !== offer.inventory.hash;
   }
 
@@ -119,7 +120,7 @@ export class Shelf {
     if (this.isOutdated(APP)) this.install(APP);
   }
 
-  /** Installs, resumes, repairs or updates. A failure is kept as the holding's problem, and leaves the old copy in use. */
+  /** Installs, resumes, repairs or updates. A failure is kept as the copy's problem, and leaves the old copy in use. */
   async install(key: string, imported?: { set: DocSet; fetch: SaveOptions["fetch"] }): Promise<void> {
     if (this.running.has(key)) return;
     const { signal } = this.running.set(key, new AbortController()).get(key)!;
@@ -133,7 +134,7 @@ export class Shelf {
       // A set is of no use offline without the app, nor as good without the models that it was made for.
       const needs = [APP, ...(this.isOutdated(MODELS) && !imported ? [MODELS] : [])].filter(
         (other) =>
-          other !== key && this.offer(other) && (this.isOutdated(other) || !this.holding(other).isWhole),
+          other !== key && this.offer(other) && (this.isOutdated(other) || !this.copyState(other).isWhole),
       );
       const steps = [...needs.map((other) => [other, this.offer(other)!] as const), [key, download] as const];
       const totalBytes = steps.reduce((sum, [, { bytes }]) => sum + bytes, 0);
@@ -144,7 +145,7 @@ export class Shelf {
           fetch: step === key ? imported?.fetch : undefined,
           onProgress: ({ loadedBytes }) => {
             const progress = Math.floor((100 * (doneBytes + loadedBytes)) / totalBytes) / 100;
-            const shown = this.holding(key).progress;
+            const shown = this.copyState(key).progress;
             if (shown !== undefined && progress > shown) this.change(key, { progress });
           },
         });
@@ -172,9 +173,9 @@ export class Shelf {
 
   /** Reads every file of each copy that has not been read since the page opened. */
   async checkAll(): Promise<void> {
-    for (const key of Object.keys(this.holdings.peek()).sort()) {
+    for (const key of Object.keys(this.copyStates.peek()).sort()) {
       await this.exclusively(key, async () => {
-        const { saved, isWhole } = this.holding(key);
+        const { saved, isWhole } = this.copyState(key);
         if (saved && isWhole === undefined) this.change(key, { isWhole: await new Copy(key).isWhole(saved) });
       });
     }
@@ -245,14 +246,14 @@ export class Shelf {
       );
       const known = [
         ...records.keys(),
-        ...Object.keys(this.holdings.peek()),
+        ...Object.keys(this.copyStates.peek()),
         ...Object.keys(this.expected.peek()),
       ];
       for (const key of new Set(
         known.filter((key) => [APP, MODELS].includes(key) || key.startsWith(keyOf(""))),
       )) {
         const saved = records.get(key);
-        const isSame = saved && saved.inventory.hash === this.holding(key).saved?.inventory.hash;
+        const isSame = saved && saved.inventory.hash === this.copyState(key).saved?.inventory.hash;
         if (!isSame) this.change(key, { saved, isWhole: undefined });
         this.change(key, { isPartial: records.has(key) && !saved });
         if (!saved) this.miss(key);
@@ -267,8 +268,8 @@ export class Shelf {
     this.canSave.value = false;
   }
 
-  private change(key: string, changes: Holding): void {
-    const holdings = this.holdings.peek();
-    this.holdings.value = { ...holdings, [key]: { ...holdings[key], ...changes } };
+  private change(key: string, changes: CopyState): void {
+    const copyStates = this.copyStates.peek();
+    this.copyStates.value = { ...copyStates, [key]: { ...copyStates[key], ...changes } };
   }
 }

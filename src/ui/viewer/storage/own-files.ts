@@ -3,10 +3,10 @@ import { type IDBPDatabase, openDB } from "idb";
 import { type Collection, openCollection } from "inkling-search";
 import { kindOf, type NamedFile } from "inkling-search/files";
 import { messageOf, storageName } from "inkling-search/internal";
-import { addFiles, hasDatabase, type Intake } from "../../shared/add-files.ts";
-import { APP, MODELS, type Shelf } from "./downloads.ts";
+import { type AddResult, addFiles, hasDatabase } from "../../shared/add-files.ts";
+import { APP, type Downloads, MODELS } from "./downloads.ts";
 import { VIEWER_URL } from "./stored-files.ts";
-import { note } from "./stored-signal.ts";
+import { storedSignal } from "./stored-signal.ts";
 
 /** In a set's place. No set's id can be this. */
 export const OWN = "~";
@@ -16,21 +16,21 @@ const STORE = "originals";
 /** The reader's own material: text in a collection, and beside it the PDFs and images as they came. */
 export class OwnFiles {
   readonly documents = signal<{ path: string; title: string }[]>([]);
-  readonly intake = signal<(Intake & { isDone: boolean; replaced: number }) | undefined>(undefined);
+  readonly addResult = signal<(AddResult & { isDone: boolean; replaced: number }) | undefined>(undefined);
   /** The share of the text that has its vectors, while more are being made. */
   readonly embedded = signal<number | undefined>(undefined);
   readonly problem = signal<string | undefined>(undefined);
   /** Wakes the other tabs, which may have no collection open. */
-  private readonly changedAt = note("own-files", 0);
+  private readonly changedAt = storedSignal("own-files", 0);
   private opening: { models: string | false; collection: Promise<Collection> } | undefined;
   private originals: Promise<IDBPDatabase> | undefined;
   private adding: Promise<void> = Promise.resolve();
 
-  constructor(private readonly shelf: Shelf) {}
+  constructor(private readonly downloads: Downloads) {}
 
   async open(): Promise<void> {
     if (await hasDatabase(storageName(VIEWER_URL, STORE))) await this.list();
-    if (this.documents.value.length === 0) this.shelf.miss(OWN);
+    if (this.documents.value.length === 0) this.downloads.miss(OWN);
     const seen = this.changedAt.value;
     effect(() => void (this.changedAt.value !== seen && this.list()));
     // The models may come later than the files.
@@ -39,7 +39,7 @@ export class OwnFiles {
 
   /** Opened again whenever the models are installed, updated or removed. */
   collection(): Promise<Collection> {
-    const { saved } = this.shelf.holding(MODELS);
+    const { saved } = this.downloads.copyState(MODELS);
     const models = saved ? VIEWER_URL + saved.folder : false;
     if (this.opening?.models !== models) {
       const earlier = this.opening?.collection;
@@ -52,14 +52,14 @@ export class OwnFiles {
   add(files: readonly NamedFile[]): Promise<void> {
     const add = async () => {
       const before = new Set(this.documents.value.map(({ path }) => path));
-      const show = ({ added, failures }: Intake, isDone = false) => {
+      const show = ({ added, failures }: AddResult, isDone = false) => {
         const replaced = added.filter((path) => before.has(path)).length;
-        this.intake.value = { added, failures, replaced, isDone };
+        this.addResult.value = { added, failures, replaced, isDone };
       };
       show({ added: [], failures: [] });
       try {
         const [collection, originals] = [await this.collection(), await this.database()];
-        const intake = await addFiles(collection, files, {
+        const addResult = await addFiles(collection, files, {
           onProgress: show,
           async keep({ kind, path, file }) {
             // A copy: a File is only a reference to the disk.
@@ -68,15 +68,15 @@ export class OwnFiles {
           },
         });
         await this.changed();
-        show(intake, true);
+        show(addResult, true);
       } catch (error) {
         const cause = `This browser refuses to store it. ${messageOf(error)}`;
         show({ added: [], failures: files.map(({ path }) => ({ path, cause })) }, true);
       }
     };
     this.adding = this.adding.then(add);
-    if (this.shelf.canSave.value && this.shelf.offer(APP) && !this.shelf.holding(APP).saved)
-      this.shelf.install(APP);
+    if (this.downloads.canSave.value && this.downloads.offer(APP) && !this.downloads.copyState(APP).saved)
+      this.downloads.install(APP);
     return this.adding;
   }
 
@@ -86,7 +86,7 @@ export class OwnFiles {
       await collection.delete(paths);
       if ((await collection.count()) === 0) await originals.clear(STORE);
       else for (const path of paths) await originals.delete(STORE, path);
-      this.intake.value = undefined;
+      this.addResult.value = undefined;
       await this.changed();
     } catch (error) {
       this.problem.value = messageOf(error);
@@ -135,9 +135,9 @@ export class OwnFiles {
 
   private async changed(): Promise<void> {
     await this.list();
-    this.shelf.expect(OWN, this.documents.value.length > 0 ? "your own files" : undefined);
+    this.downloads.expect(OWN, this.documents.value.length > 0 ? "your own files" : undefined);
     this.changedAt.value = Date.now();
-    await this.shelf.measure();
+    await this.downloads.measure();
   }
 
   private async list(): Promise<void> {

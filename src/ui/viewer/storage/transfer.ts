@@ -36,7 +36,7 @@ export async function exportSet(set: DocSet): Promise<File> {
   return new File([archive], set.id + SET_EXTENSION);
 }
 
-/** Opens an export for `Shelf.install`. Like a document, it is untrusted: it may bring data, and no code. */
+/** Opens an export for `Downloads.install`. Like a document, it is untrusted: it may bring data, and no code. */
 export async function openExport(file: NamedFile): Promise<{ set: DocSet; fetch: SaveOptions["fetch"] }> {
   const entries = await unzip(await file.read()).catch(() =>
     refuse("It is cut short, or is not an exported set."),

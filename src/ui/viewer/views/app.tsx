@@ -1,10 +1,11 @@
+/** The viewer's screens. */
 import { useLayoutEffect } from "preact/hooks";
 import { DropTarget } from "../../shared/file-intake.tsx";
 import { Icon, Logo } from "../../shared/icon.tsx";
 import { Reader } from "../reader/reader.tsx";
 import { rememberScroll, scrollTo } from "../reader/scroll.ts";
 import { hrefOf, route, splitPage, visit } from "../route.ts";
-import { isSearching, recent, scopes, shelf, theme, titleOf, VIEWER_TITLE } from "../state.ts";
+import { downloads, isSearching, recent, scopes, theme, titleOf, VIEWER_TITLE } from "../state.ts";
 import { Library } from "./library.tsx";
 import { PageList } from "./page-list.tsx";
 import { receive } from "./receive.ts";
@@ -102,10 +103,10 @@ function Recent(props: { class: string }) {
 }
 
 function Losses() {
-  const lost = Object.entries(shelf.lost.value);
+  const lost = Object.entries(downloads.lost.value);
   if (lost.length === 0) return null;
   const dismiss = () => {
-    for (const [key] of lost) shelf.expect(key, undefined);
+    for (const [key] of lost) downloads.expect(key, undefined);
   };
   return (
     <div class="notice loss" role="alert">

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import prettyBytes from "pretty-bytes";
 import { Icon } from "../../shared/icon.tsx";
-import { shelf } from "../state.ts";
+import { downloads } from "../state.ts";
 import { APP } from "../storage/downloads.ts";
 
 interface Props {
-  /** Its key on the shelf. */
+  /** Its key among the downloads. */
   id: string;
   name: string;
   href?: string;
@@ -15,11 +15,11 @@ interface Props {
 }
 
 /** A set or the models: its state on this device, and what can be done about it. */
-export function ShelfRow({ id, name, href, detail, children }: Props) {
-  const { saved, isPartial, progress, problem } = shelf.holding(id);
-  const offer = shelf.offer(id);
+export function DownloadRow({ id, name, href, detail, children }: Props) {
+  const { saved, isPartial, progress, problem } = downloads.copyState(id);
+  const offer = downloads.offer(id);
   const state = stateOf(id);
-  const action = shelf.isOutdated(id)
+  const action = downloads.isOutdated(id)
     ? "Update"
     : state === "damaged"
       ? "Repair"
@@ -45,7 +45,7 @@ export function ShelfRow({ id, name, href, detail, children }: Props) {
         <div class="actions">
           {state === "ready" && children}
           {(saved || isPartial) && (
-            <button type="button" class="quiet" onClick={() => shelf.remove(id)}>
+            <button type="button" class="quiet" onClick={() => downloads.remove(id)}>
               Remove
             </button>
           )}
@@ -53,8 +53,8 @@ export function ShelfRow({ id, name, href, detail, children }: Props) {
             <button
               type="button"
               class="primary"
-              disabled={!shelf.canSave.value}
-              onClick={() => shelf.install(id)}
+              disabled={!downloads.canSave.value}
+              onClick={() => downloads.install(id)}
             >
               <Icon name="download" />
               {action}
@@ -65,7 +65,7 @@ export function ShelfRow({ id, name, href, detail, children }: Props) {
         <div class="actions">
           <progress aria-label={`Saving ${name}`} value={progress} />
           <span class="faint percent">{Math.round(100 * progress)}%</span>
-          <button type="button" onClick={() => shelf.pause(id)}>
+          <button type="button" onClick={() => downloads.pause(id)}>
             Pause
           </button>
         </div>
@@ -81,9 +81,9 @@ export function ShelfRow({ id, name, href, detail, children }: Props) {
 
 /** Nothing works offline without the app, so its files count too. */
 function stateOf(key: string): "ready" | "checking" | "damaged" | undefined {
-  const holdings = [shelf.holding(key), shelf.holding(APP)];
-  if (!holdings[0]!.saved) return undefined;
-  if (!shelf.canSave.value || holdings.some(({ saved, isWhole }) => !saved || isWhole === false))
+  const copyStates = [downloads.copyState(key), downloads.copyState(APP)];
+  if (!copyStates[0]!.saved) return undefined;
+  if (!downloads.canSave.value || copyStates.some(({ saved, isWhole }) => !saved || isWhole === false))
     return "damaged";
-  return holdings.every(({ isWhole }) => isWhole) ? "ready" : "checking";
+  return copyStates.every(({ isWhole }) => isWhole) ? "ready" : "checking";
 }

@@ -5,19 +5,22 @@ import { Failures, FilePicker } from "../../shared/file-intake.tsx";
 import { Icon } from "../../shared/icon.tsx";
 import { offerDownload } from "../reader/download.ts";
 import { hrefOf } from "../route.ts";
-import { shelf } from "../state.ts";
+import { downloads } from "../state.ts";
 import { APP, keyOf, MODELS } from "../storage/downloads.ts";
 import { exportSet } from "../storage/transfer.ts";
-import { ShelfRow } from "./download-row.tsx";
+import { DownloadRow } from "./download-row.tsx";
 import { OwnFilesSection } from "./own-files-section.tsx";
 import { importing, importSets } from "./receive.ts";
 
 /** The first view: what can be saved on this device, and what is. */
 export function Library() {
-  const unchecked = Object.entries(shelf.holdings.value).filter(
+  const unchecked = Object.entries(downloads.copyStates.value).filter(
     ([, { saved, isWhole }]) => saved && isWhole === undefined,
   );
-  useEffect(() => void (unchecked.length > 0 && shelf.checkAll()), [String(unchecked.map(([key]) => key))]);
+  useEffect(
+    () => void (unchecked.length > 0 && downloads.checkAll()),
+    [String(unchecked.map(([key]) => key))],
+  );
   const { path, failures } = importing.value;
   return (
     <div class="sheet">
@@ -29,7 +32,7 @@ export function Library() {
       <section>
         <div class="section-head">
           <h2 class="label">Documentation</h2>
-          {shelf.canSave.value && (
+          {downloads.canSave.value && (
             <FilePicker onFiles={importSets}>
               <Icon name="upload" />
               Import a set
@@ -37,18 +40,18 @@ export function Library() {
           )}
         </div>
         <ul class="rows">
-          {shelf.sets.value.map((set) => (
+          {downloads.sets.value.map((set) => (
             <SetRow key={set.id} set={set} />
           ))}
         </ul>
         {path && <p class="faint">Importing {path}…</p>}
         <Failures failures={failures} />
       </section>
-      {(shelf.offer(MODELS) ?? shelf.holding(MODELS).saved) && (
+      {(downloads.offer(MODELS) ?? downloads.copyState(MODELS).saved) && (
         <section>
           <h2 class="label">Smarter search</h2>
           <ul class="rows">
-            <ShelfRow
+            <DownloadRow
               id={MODELS}
               name="Language models"
               detail="Better answers to questions in your own words"
@@ -76,7 +79,7 @@ function SetRow({ set }: { set: DocSet }) {
   };
   const href = hrefOf({ page: `${set.id}/${set.home ?? ""}` });
   return (
-    <ShelfRow id={keyOf(set.id)} name={set.title} href={href} detail={plural(set.pageCount, "page")}>
+    <DownloadRow id={keyOf(set.id)} name={set.title} href={href} detail={plural(set.pageCount, "page")}>
       {problem && (
         <span class="problem" role="alert">
           {problem}
@@ -85,17 +88,17 @@ function SetRow({ set }: { set: DocSet }) {
       <button type="button" class="quiet" disabled={isBusy} onClick={save}>
         {isBusy ? "Exporting…" : "Export"}
       </button>
-    </ShelfRow>
+    </DownloadRow>
   );
 }
 
 function Obstacles() {
   return (
     <>
-      {shelf.catalogProblem.value && (
+      {downloads.catalogProblem.value && (
         <p class="notice">The host cannot be reached, so only what is saved on this device is shown.</p>
       )}
-      {!shelf.canSave.value && (
+      {!downloads.canSave.value && (
         <p class="notice">
           Nothing can be saved for offline use here:{" "}
           {isSecureContext ? "this browser refuses the storage." : "that needs HTTPS."} Searching and reading
@@ -107,10 +110,10 @@ function Obstacles() {
 }
 
 function Storage() {
-  const { usedBytes, quotaBytes, isPersistent } = shelf.storage.value;
-  const app = shelf.offer(APP);
+  const { usedBytes, quotaBytes, isPersistent } = downloads.storage.value;
+  const app = downloads.offer(APP);
   if (usedBytes === undefined || !quotaBytes) return null;
-  const isEmpty = !shelf.holding(APP).saved;
+  const isEmpty = !downloads.copyState(APP).saved;
   return (
     <section class="storage">
       <h2 class="label">Storage</h2>
@@ -125,7 +128,7 @@ function Storage() {
             : "The browser has not agreed to keep it, and may clear it when space runs low. Installing the viewer as an app, from the browser's menu, usually changes that."}
       </p>
       {!isEmpty && !isPersistent && (
-        <button type="button" onClick={() => shelf.persist()}>
+        <button type="button" onClick={() => downloads.persist()}>
           Ask again
         </button>
       )}

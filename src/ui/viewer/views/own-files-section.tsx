@@ -8,9 +8,9 @@ import { OWN, OWN_TITLE } from "../storage/own-files.ts";
 import { receive } from "./receive.ts";
 
 export function OwnFilesSection() {
-  const [documents, intake, embedded] = [own.documents.value, own.intake.value, own.embedded.value];
+  const [documents, addResult, embedded] = [own.documents.value, own.addResult.value, own.embedded.value];
   const zone = useRef<HTMLDivElement>(null);
-  const isAdding = intake?.isDone === false;
+  const isAdding = addResult?.isDone === false;
   useEffect(() => {
     if (isAdding) zone.current!.scrollIntoView({ block: "center" });
   }, [isAdding]);
@@ -40,11 +40,12 @@ export function OwnFilesSection() {
           </FilePicker>
         </div>
         <p role="status" class="intake">
-          {intake && `${intake.isDone ? "Added" : "Adding…"} ${plural(intake.added.length, "file")}.`}
-          {!!intake?.replaced && ` ${intake.replaced} replaced a file of the same name.`}
-          {!!intake?.failures.length && ` ${intake.failures.length} could not be added:`}
+          {addResult &&
+            `${addResult.isDone ? "Added" : "Adding…"} ${plural(addResult.added.length, "file")}.`}
+          {!!addResult?.replaced && ` ${addResult.replaced} replaced a file of the same name.`}
+          {!!addResult?.failures.length && ` ${addResult.failures.length} could not be added:`}
         </p>
-        <Failures failures={intake?.failures ?? []} />
+        <Failures failures={addResult?.failures ?? []} />
         {embedded !== undefined && (
           <p class="faint">Preparing search by meaning: {Math.floor(100 * embedded)}%</p>
         )}

@@ -1,6 +1,6 @@
 import { groupBy, messageOf, plural } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
-import { openVolume, type Volume, versionOf } from "../reader/open-set.ts";
+import { type Docs, openDocs, versionOf } from "../reader/open-set.ts";
 import { hrefOf } from "../route.ts";
 import { titleOf } from "../state.ts";
 
@@ -8,9 +8,9 @@ const byTitle = new Intl.Collator(undefined, { numeric: true });
 
 /** Every page of a set, by folder. */
 export function PageList({ set }: { set: string }) {
-  const [{ pages, problem }, setState] = useState<{ pages?: Volume["pages"]; problem?: string }>({});
+  const [{ pages, problem }, setState] = useState<{ pages?: Docs["pages"]; problem?: string }>({});
   useEffect(() => {
-    openVolume(set).then(setState, (error) => setState({ problem: messageOf(error) }));
+    openDocs(set).then(setState, (error) => setState({ problem: messageOf(error) }));
   }, [set, versionOf(set)]);
 
   const sorted = pages?.toSorted((a, b) => byTitle.compare(a.title, b.title)) ?? [];

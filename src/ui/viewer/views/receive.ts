@@ -1,16 +1,16 @@
 import { signal } from "@preact/signals";
 import type { NamedFile } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
-import type { Intake } from "../../shared/add-files.ts";
+import type { AddResult } from "../../shared/add-files.ts";
 import { go, route } from "../route.ts";
-import { isSearching, own, shelf } from "../state.ts";
+import { downloads, isSearching, own } from "../state.ts";
 import { keyOf } from "../storage/downloads.ts";
 import { openExport, SET_EXTENSION } from "../storage/transfer.ts";
 
 /** The exported set that is being read, and those that could not be. */
-export const importing = signal<{ path?: string; failures: Intake["failures"] }>({ failures: [] });
+export const importing = signal<{ path?: string; failures: AddResult["failures"] }>({ failures: [] });
 
-/** Takes whatever was dropped: exported sets go on the shelf, and the rest among the reader's own files. */
+/** Takes whatever was dropped: exported sets are installed, and the rest go among the reader's own files. */
 export async function receive(files: NamedFile[]): Promise<void> {
   if (route.value.page) go({});
   isSearching.value = false;
@@ -23,16 +23,16 @@ export async function receive(files: NamedFile[]): Promise<void> {
 }
 
 export async function importSets(files: NamedFile[]): Promise<void> {
-  const failures: Intake["failures"] = [];
+  const failures: AddResult["failures"] = [];
   for (const file of files) {
     importing.value = { path: file.path, failures };
     try {
       const imported = await openExport(file);
       const key = keyOf(imported.set.id);
-      if (shelf.holding(key).progress !== undefined)
+      if (downloads.copyState(key).progress !== undefined)
         throw new Error("That set is being saved. Pause it first.");
-      await shelf.install(key, imported);
-      const { problem } = shelf.holding(key);
+      await downloads.install(key, imported);
+      const { problem } = downloads.copyState(key);
       if (problem) throw new Error(problem);
     } catch (error) {
       failures.push({ path: file.path, cause: messageOf(error) });

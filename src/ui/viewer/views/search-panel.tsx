@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../../shared/icon.tsx";
 import { Marked } from "../../shared/marked.tsx";
 import { amend, go, hrefOf, route, splitPage } from "../route.ts";
-import { finder, isSearching, scopes, titleOf } from "../state.ts";
+import { isSearching, scopes, titleOf, viewerSearch } from "../state.ts";
 import { type Answer, LIMIT } from "../viewer-search.ts";
 import { placeOf } from "./hit-route.ts";
 
@@ -207,8 +207,8 @@ function useAnswer(query: string, scope: string | undefined, verbatim: boolean):
   useLayoutEffect(() => {
     if (!query.trim()) return show(undefined);
     show((earlier) => earlier && { ...earlier, isFinal: false });
-    return finder.search(query, { scope, verbatim }, show);
-  }, [query, scope, verbatim, finder.version.value]);
+    return viewerSearch.search(query, { scope, verbatim }, show);
+  }, [query, scope, verbatim, viewerSearch.version.value]);
   return answer;
 }
 

@@ -1,3 +1,4 @@
+/** What must work before anything else has loaded: the input, and in a dialog its button and frame. */
 import { adoptStyles, button, element, fill, icon } from "../dom.ts";
 import { emit } from "../events.ts";
 import { BOX_LABELS } from "../labels/box-labels.ts";
@@ -10,7 +11,6 @@ export type Mode = "inline" | "dialog" | "page";
 
 const MAGNIFIER = "M13.2 13.2 18 18M15 8.5a6.5 6.5 0 1 1-13 0 6.5 6.5 0 0 1 13 0";
 
-/** What must work before anything else has loaded: the input, and in a dialog its button and frame. */
 export class Box {
   readonly mode: Mode;
   readonly language: string;

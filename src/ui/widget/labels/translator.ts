@@ -1,9 +1,9 @@
+/** The widget's words: the owner's, else the translation's, else English. */
 import { attempt } from "inkling-search/internal";
 import { ENGLISH, type Labels } from "./english.ts";
 import { ownLabel } from "./language.ts";
 
-/** The widget's words: the owner's, else the translation's, else English. */
-export class Wording {
+export class Translator {
   /** That of the labels, which is English where there is no translation. */
   readonly language: string;
 

@@ -2,7 +2,7 @@ import { attempt } from "inkling-search/internal";
 import { queryParameter } from "../attributes.ts";
 import type { Box } from "../box/box.ts";
 import { element } from "../dom.ts";
-import type { Wording } from "../labels/translator.ts";
+import type { Translator } from "../labels/translator.ts";
 import { isChoice, type Refinements } from "./refinements.ts";
 import { isSafeAddress } from "./safe-address.ts";
 
@@ -13,10 +13,10 @@ export class Address {
   constructor(
     private readonly box: Box,
     private readonly refinements: Refinements,
-    wording: Wording,
+    translator: Translator,
     onChange: () => void,
   ) {
-    this.link = element("a", { part: "action all", hidden: "" }, wording.label("page"));
+    this.link = element("a", { part: "action all", hidden: "" }, translator.label("page"));
     if (box.mode !== "page") return;
     refinements.restore(new URLSearchParams(location.search));
     const onPop = () => {

@@ -1,7 +1,7 @@
 import type { Hit, HitSection, Results } from "inkling-search";
 import { type Child, element, icon, listIn } from "../dom.ts";
 import { isRightToLeft } from "../labels/language.ts";
-import type { Wording } from "../labels/translator.ts";
+import type { Translator } from "../labels/translator.ts";
 import { fromFirstMark, marked, spansOf, wordsOf } from "./marks.ts";
 import { OPTION } from "./row-list.ts";
 import { isSafeAddress } from "./safe-address.ts";
@@ -16,12 +16,12 @@ interface Setting {
   /** The page's version and language, where the list has several. */
   scope: string;
   host: Element;
-  wording: Wording;
+  translator: Translator;
   onFollow(event: MouseEvent, section: HitSection): void;
 }
 
 /** A page, as a link to its best section, with links to its other matching sections beneath. */
-export function hitRow(hit: Hit, { results, scope, host, wording, onFollow }: Setting): HTMLElement {
+export function hitRow(hit: Hit, { results, scope, host, translator, onFollow }: Setting): HTMLElement {
   const [best, ...others] = hit.sections as [HitSection, ...HitSection[]];
   const words = wordsOf(results, hit);
   const withWords = (text: string) => marked({ excerpt: text, marks: spansOf(words, text) });
@@ -55,7 +55,7 @@ export function hitRow(hit: Hit, { results, scope, host, wording, onFollow }: Se
   const image = imageOf(hit, host.getAttribute("images"));
   const heading = line("heading", ...texts.section!);
   const content = template
-    ? [filledTemplate(template, hit, texts, image, wording)]
+    ? [filledTemplate(template, hit, texts, image, translator)]
     : [
         element(
           "span",

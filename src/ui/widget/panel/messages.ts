@@ -4,7 +4,7 @@ import type { Box } from "../box/box.ts";
 import { button, type Child, element, fill } from "../dom.ts";
 import type { Labels } from "../labels/english.ts";
 import { isRightToLeft } from "../labels/language.ts";
-import type { Wording } from "../labels/translator.ts";
+import type { Translator } from "../labels/translator.ts";
 import type { Answer } from "./query.ts";
 
 /** A screen reader would otherwise queue a count for every letter. */
@@ -24,7 +24,7 @@ export class Messages {
 
   constructor(
     private readonly box: Box,
-    private readonly wording: Wording,
+    private readonly translator: Translator,
     private readonly actions: Actions,
   ) {
     fill(box.status).className = "unseen";
@@ -41,7 +41,7 @@ export class Messages {
   }
 
   failed(error: unknown): void {
-    const headline = this.wording.label(navigator.onLine ? "failed" : "offline");
+    const headline = this.translator.label(navigator.onLine ? "failed" : "offline");
     const cause = navigator.onLine && element("small", { lang: "en", dir: "ltr" }, messageOf(error));
     this.say({ state: [element("strong", {}, headline), " ", cause, this.action("retry", "retry")] });
     this.announce(headline);
@@ -52,13 +52,13 @@ export class Messages {
     { results, hasMore, isSettled }: Answer,
     { shown, mayResize, isNarrowed }: { shown: number; mayResize: boolean; isNarrowed: boolean },
   ): void {
-    const { wording } = this;
+    const { translator } = this;
     const typed = this.quoted(results.query);
     const insist = results.corrected && this.action("verbatim", "insist", typed);
     const widen = isNarrowed && this.action("everywhere", "widen");
     const failure = this.shortfallOf(results);
     if (shown === 0) {
-      const headline = wording.label("nothing", typed);
+      const headline = translator.label("nothing", typed);
       const advice = failure ?? this.text("advice");
       this.say({ state: [element("strong", {}, headline), " ", advice, insist, widen] });
       return void this.announce(headline, failure?.textContent);
@@ -66,8 +66,8 @@ export class Messages {
 
     const isDistant = isSettled && results.distant;
     const remark = isDistant
-      ? wording.label("distant", typed)
-      : results.corrected && wording.label("corrected", this.quoted(results.mendedQuery ?? results.query));
+      ? translator.label("distant", typed)
+      : results.corrected && translator.label("corrected", this.quoted(results.mendedQuery ?? results.query));
     if (mayResize)
       replace(this.notice, [remark && element("span", {}, remark), " ", insist, isDistant && widen]);
     replace(this.state, []);
@@ -84,12 +84,12 @@ export class Messages {
   private shortfallOf({ shortfall }: Results): HTMLElement | undefined {
     if (!shortfall || shortfall.code === "not-built") return undefined;
     const label = shortfall.stage !== "keyword" ? "degraded" : navigator.onLine ? "partial" : "offline";
-    return element("span", { title: shortfall.message }, this.wording.label(label));
+    return element("span", { title: shortfall.message }, this.translator.label(label));
   }
 
   private countOf(shown: number, hasMore: boolean): string {
-    const count = this.wording.number(shown) + (hasMore ? "+" : "");
-    return this.wording.label(shown === 1 && !hasMore ? "one" : "count", { count });
+    const count = this.translator.number(shown) + (hasMore ? "+" : "");
+    return this.translator.label(shown === 1 && !hasMore ? "one" : "count", { count });
   }
 
   private say({ notice = [], state = [] }: { notice?: Child[]; state?: Child[] }): void {
@@ -108,15 +108,15 @@ export class Messages {
 
   /** Isolated, so that a Latin query does not turn the punctuation around it in a right-to-left label. */
   private quoted(query: string): { query: string } {
-    return { query: isRightToLeft(this.wording.language) ? `\u2068${query.trim()}\u2069` : query.trim() };
+    return { query: isRightToLeft(this.translator.language) ? `\u2068${query.trim()}\u2069` : query.trim() };
   }
 
   private text(label: keyof Labels): HTMLElement {
-    return element("span", {}, this.wording.label(label));
+    return element("span", {}, this.translator.label(label));
   }
 
   private action(label: keyof Labels, action: keyof Actions, values?: { query: string }): HTMLElement {
-    return button("action", this.actions[action], this.wording.label(label, values));
+    return button("action", this.actions[action], this.translator.label(label, values));
   }
 }
 

@@ -1,7 +1,7 @@
 import type { SearchOptions, Site } from "inkling-search";
 import { forgetCrashes, type Progress, stored } from "inkling-search/internal";
 import { button, element, fill } from "../dom.ts";
-import type { Wording } from "../labels/translator.ts";
+import type { Translator } from "../labels/translator.ts";
 
 /** The size of the download that the visitor has agreed to. Another language's model may be much larger. */
 const consent = stored("models");
@@ -19,21 +19,21 @@ export class ModelSwitch {
   private readonly progress: HTMLProgressElement;
   private readonly cancel: HTMLElement;
   /** What the owner has decided for everyone. */
-  private readonly ruling: boolean | undefined;
+  private readonly isForced: boolean | undefined;
   private agreedBytes = Number(consent.read()) || 0;
   private offeredBytes = 0;
   private loading: Site | undefined;
 
   constructor(
     host: Element,
-    private readonly wording: Wording,
+    private readonly translator: Translator,
     onChange: (isOn: boolean) => void,
   ) {
     const models = host.getAttribute("models");
-    this.ruling = models === "on" || models === "off" ? models === "on" : undefined;
-    this.label = element("label", { hidden: "" }, this.toggle, wording.label("smarter"), " ", this.size);
-    this.progress = element("progress", { part: "progress", "aria-label": wording.label("downloading") });
-    this.cancel = button("action", () => this.toggle.click(), wording.label("cancel"));
+    this.isForced = models === "on" || models === "off" ? models === "on" : undefined;
+    this.label = element("label", { hidden: "" }, this.toggle, translator.label("smarter"), " ", this.size);
+    this.progress = element("progress", { part: "progress", "aria-label": translator.label("downloading") });
+    this.cancel = button("action", () => this.toggle.click(), translator.label("cancel"));
     fill(this.element, this.label, this.progress, this.cancel);
     this.showProgress(undefined);
     this.toggle.addEventListener("change", () => {
@@ -48,17 +48,20 @@ export class ModelSwitch {
 
   async allows(site: Site, scope: Scope): Promise<boolean> {
     // Sizing the download asks for a GPU, which a first search should not wait for.
-    return this.ruling ?? (this.agreedBytes > 0 && this.covers(await site.downloadBytes("rerank", scope)));
+    return this.isForced ?? (this.agreedBytes > 0 && this.covers(await site.downloadBytes("rerank", scope)));
   }
 
   async offer(site: Site, scope: Scope): Promise<void> {
-    if (this.ruling !== undefined) return;
+    if (this.isForced !== undefined) return;
     if (location.protocol === "file:" && site.stages.includes("instant"))
-      return void fill(this.element, this.wording.label("disk"));
+      return void fill(this.element, this.translator.label("disk"));
     this.offeredBytes = await site.downloadBytes("rerank", scope);
     this.label.hidden = this.offeredBytes === 0;
     this.toggle.checked = this.covers(this.offeredBytes);
-    fill(this.size, `(${this.wording.label("size", { size: this.wording.megabytes(this.offeredBytes) })})`);
+    fill(
+      this.size,
+      `(${this.translator.label("size", { size: this.translator.megabytes(this.offeredBytes) })})`,
+    );
   }
 
   async load(site: Site, { languages }: Scope): Promise<void> {
@@ -83,7 +86,7 @@ export class ModelSwitch {
 
   private showProgress(download: Progress | undefined): void {
     this.progress.hidden = !download;
-    this.cancel.hidden = !download || this.ruling !== undefined;
+    this.cancel.hidden = !download || this.isForced !== undefined;
     if (download)
       Object.assign(this.progress, { max: download.totalBytes || 1, value: download.loadedBytes });
   }

@@ -21,7 +21,7 @@ export interface Answer {
 }
 
 /** One text's search, from its first stage to its last page. */
-export class Query {
+export class WidgetQuery {
   /** The latest. */
   answer: Answer | undefined;
   hasFailed = false;

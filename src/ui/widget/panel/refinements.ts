@@ -1,7 +1,7 @@
 import type { Facets, Filter, Hit, Results, SearchOptions, Site, Sort } from "inkling-search";
 import { type Scalar, valuesOf } from "inkling-search/internal";
 import { element, fill, listIn } from "../dom.ts";
-import type { Wording } from "../labels/translator.ts";
+import type { Translator } from "../labels/translator.ts";
 import { type Choice, Menu } from "./menu.ts";
 
 const ALL = "all";
@@ -23,7 +23,7 @@ export class Refinements {
 
   constructor(
     private readonly host: Element,
-    private readonly wording: Wording,
+    private readonly translator: Translator,
     private readonly onChange: () => void,
   ) {}
 
@@ -63,7 +63,7 @@ export class Refinements {
   scopeOf(site: Site, { languages = [] }: Results, hit: Hit): string {
     const versions = valuesOf(hit.metadata, "version");
     const version = this.versionOf(site) === ALL && versions.length < site.versions.length && versions[0];
-    return [version, languages.length > 1 && this.wording.languageName(hit.language)]
+    return [version, languages.length > 1 && this.translator.languageName(hit.language)]
       .filter(Boolean)
       .join(" · ");
   }
@@ -76,13 +76,13 @@ export class Refinements {
 
   /** Every menu is there from the first answer, so that later ones do not move the rows. */
   show(site: Site, facets: Facets = {}, searched: readonly string[] = site.languages): void {
-    const { wording } = this;
-    const all: [string, string] = [ALL, wording.label("all")];
+    const { translator } = this;
+    const all: [string, string] = [ALL, translator.label("all")];
     const menus = [
       site.languages.length > 1 &&
         this.oneChoice("language", searched.length > 1 ? ALL : searched[0]!, [
           all,
-          ...site.languages.map((tag): [string, string] => [tag, wording.languageName(tag)]),
+          ...site.languages.map((tag): [string, string] => [tag, translator.languageName(tag)]),
         ]),
       site.versions.length > 1 &&
         this.oneChoice("version", this.versionOf(site), [
@@ -92,10 +92,10 @@ export class Refinements {
       ...Object.entries(facets).map(([key, counts]) => this.anyChoices(key, counts)),
       this.sortsOf(site).length > 0 &&
         this.oneChoice("sort", this.oneOf("sort", this.sortsOf(site)) ?? "", [
-          ["", wording.label("relevance")],
+          ["", translator.label("relevance")],
           ...this.sortsOf(site).map((name): [string, string] => {
             const { by, order } = sortNamed(name);
-            return [name, wording.label(order, { key: wording.key(by) })];
+            return [name, translator.label(order, { key: translator.key(by) })];
           }),
         ]),
     ].filter((menu) => menu !== false);
@@ -116,7 +116,7 @@ export class Refinements {
 
   private oneChoice(name: "language" | "version" | "sort", chosen: string, all: [string, string][]): Menu {
     const choices = all.map(([value, label]) => ({ value, label, isChosen: value === chosen }));
-    return this.menu(name, this.wording.label(name), "radio", choices);
+    return this.menu(name, this.translator.label(name), "radio", choices);
   }
 
   private anyChoices(key: string, counts: { value: Scalar; count: number }[]): Menu {
@@ -126,12 +126,12 @@ export class Refinements {
     const choices = [...listed, ...unmatched.map((value) => ({ value, count: 0 }))].map(
       ({ value, count }) => ({
         value: String(value),
-        label: this.wording.value(value),
-        count: this.wording.number(count),
+        label: this.translator.value(value),
+        count: this.translator.number(count),
         isChosen: chosen.includes(String(value)),
       }),
     );
-    return this.menu(FILTER + key, this.wording.key(key), "checkbox", choices);
+    return this.menu(FILTER + key, this.translator.key(key), "checkbox", choices);
   }
 
   private menu(name: string, title: string, type: "checkbox" | "radio", choices: Choice[]): Menu {

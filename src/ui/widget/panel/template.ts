@@ -1,7 +1,7 @@
 import type { Hit } from "inkling-search";
 import { valuesOf } from "inkling-search/internal";
 import { fill } from "../dom.ts";
-import type { Wording } from "../labels/translator.ts";
+import type { Translator } from "../labels/translator.ts";
 
 /**
  * A copy of the owner's template for one hit. A page's words only ever become text, and its image the `src` of
@@ -12,14 +12,14 @@ export function filledTemplate(
   hit: Hit,
   texts: Record<string, (Node | string)[]>,
   image: string | undefined,
-  wording: Wording,
+  translator: Translator,
 ): DocumentFragment {
   const contentOf = (name: string): (Node | string)[] => {
     const [, group, key = ""] = /^(details|metadata)\.(.*)/.exec(name) ?? [];
     if (group)
       return [
         valuesOf(hit[group as "details" | "metadata"], key)
-          .map((value) => wording.value(value))
+          .map((value) => translator.value(value))
           .join(", "),
       ];
     return (Object.hasOwn(texts, name) ? texts[name]! : []).map((part) =>

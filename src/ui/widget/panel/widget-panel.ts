@@ -1,3 +1,4 @@
+/** All that appears once the visitor has turned to the box. */
 import { type HitSection, openSite, type SearchOptions, type Site, type SiteOptions } from "inkling-search";
 import type { Preloaded } from "inkling-search/internal";
 import { SearchController } from "../../shared/controller.ts";
@@ -7,14 +8,14 @@ import { type Box, isComposing } from "../box/box.ts";
 import { adoptStyles, button, element, fill, icon } from "../dom.ts";
 import { emit } from "../events.ts";
 import type { Labels } from "../labels/english.ts";
-import { Wording } from "../labels/translator.ts";
+import { Translator } from "../labels/translator.ts";
 import { Address } from "./address.ts";
 import { DropDown } from "./drop-down.ts";
 import { follow } from "./follow.ts";
 import { hitRow } from "./hit-row.ts";
 import { Messages } from "./messages.ts";
 import { ModelSwitch } from "./model-switch.ts";
-import { type Answer, Query } from "./query.ts";
+import { type Answer, WidgetQuery } from "./query.ts";
 import { QueryReport } from "./query-report.ts";
 import { RecentSearches } from "./recent.ts";
 import { Refinements } from "./refinements.ts";
@@ -30,9 +31,9 @@ export interface Opening {
   preloaded?: Preloaded;
 }
 
-/** All that appears once the visitor has turned to the box. It joins the parts, and holds the current query. */
+/** Joins the parts, and holds the current query. */
 export class Panel {
-  private readonly wording: Wording;
+  private readonly translator: Translator;
   private readonly sites: Holder<Site>;
   private readonly controller = new SearchController();
   private readonly list: RowList;
@@ -43,7 +44,7 @@ export class Panel {
   private readonly report: QueryReport;
   private readonly address: Address;
   private readonly dropDown: DropDown | undefined;
-  private query: Query | undefined;
+  private query: WidgetQuery | undefined;
   /** The text that the visitor has insisted on. */
   private verbatim: string | undefined;
 
@@ -53,7 +54,7 @@ export class Panel {
     translation: Labels | undefined,
     { open = openSite, preloaded }: Opening,
   ) {
-    const wording = new Wording(host, box.language, translation);
+    const translator = new Translator(host, box.language, translation);
     const search = () => this.search();
     const refocusing = (act: () => void) => () => {
       // The button that was pressed is about to go.
@@ -61,7 +62,7 @@ export class Panel {
       act();
       search();
     };
-    this.wording = wording;
+    this.translator = translator;
     this.sites = new Holder(() => {
       const device = (host.getAttribute("device") ?? undefined) as SiteOptions["device"];
       const options = { preloaded, device, baseUrl: host.getAttribute("base-url") ?? undefined };
@@ -69,16 +70,16 @@ export class Panel {
       return open(bundlesOf(host), options);
     });
     this.list = new RowList(box.input, () => this.showMore());
-    this.refinements = new Refinements(host, wording, search);
-    this.address = new Address(box, this.refinements, wording, search);
-    this.modelSwitch = new ModelSwitch(host, wording, (isOn) => {
+    this.refinements = new Refinements(host, translator, search);
+    this.address = new Address(box, this.refinements, translator, search);
+    this.modelSwitch = new ModelSwitch(host, translator, (isOn) => {
       // Closing is what stops a download and frees the models' memory.
       if (!isOn) this.sites.close();
       search();
     });
     this.recent = new RecentSearches(host, (text) => box.type(text));
     this.report = new QueryReport(host);
-    this.messages = new Messages(box, wording, {
+    this.messages = new Messages(box, translator, {
       retry: refocusing(() => {}),
       widen: refocusing(() => this.query?.answer && this.refinements.widen(this.query.answer.site)),
       forget: refocusing(() => this.recent.clear()),
@@ -105,13 +106,13 @@ export class Panel {
   }
 
   private draw(): HTMLElement {
-    const { box, wording, messages } = this;
+    const { box, translator, messages } = this;
     const key = (caps: string, label: string) => element("span", {}, element("kbd", {}, caps), label);
     const keys = element(
       "span",
       { part: "keys", "aria-hidden": "true" },
-      key("↑↓", wording.label("choose")),
-      key("↵", wording.label("open")),
+      key("↑↓", translator.label("choose")),
+      key("↵", translator.label("open")),
     );
     const footer = element(
       "div",
@@ -123,7 +124,7 @@ export class Panel {
     );
     const panel = element(
       "div",
-      { part: "panel", lang: wording.language, tabindex: "-1" },
+      { part: "panel", lang: translator.language, tabindex: "-1" },
       this.refinements.element,
       messages.notice,
       this.list.element,
@@ -131,12 +132,12 @@ export class Panel {
       footer,
     );
     const clear = button("clear", () => box.type(""), icon(CROSS));
-    clear.ariaLabel = wording.label("clear");
+    clear.ariaLabel = translator.label("clear");
     // Escape does the same, and Tab should go on to the results' controls.
     clear.tabIndex = -1;
     adoptStyles(this.host.shadowRoot!, css);
     box.cancel.before(clear);
-    fill(box.cancel, wording.label("cancel"));
+    fill(box.cancel, translator.label("cancel"));
     box.frame.append(panel);
     return panel;
   }
@@ -193,7 +194,7 @@ export class Panel {
     this.address.update();
     if (!text.trim()) return this.showRecent();
 
-    const query = new Query(text, this.sites, this.modelSwitch, (site) => ({
+    const query = new WidgetQuery(text, this.sites, this.modelSwitch, (site) => ({
       ...this.refinements.optionsFor(site, this.host.searchOptions),
       ...(this.verbatim === text && { verbatim: true }),
     }));
@@ -217,7 +218,7 @@ export class Panel {
 
   private showRecent(): void {
     const rows = this.recent.rows();
-    this.list.show(rows, this.wording.label("recent"));
+    this.list.show(rows, this.translator.label("recent"));
     this.refinements.hide();
     this.messages.blank(rows.length > 0);
     this.dropDown?.update();
@@ -239,7 +240,7 @@ export class Panel {
     const { results, site, isRepeat } = answer;
     const mayResize = !this.list.isHeld;
     if (!isRepeat || answer.hits.length === 0)
-      this.list.show(this.rowsOf(answer), this.wording.label("results"));
+      this.list.show(this.rowsOf(answer), this.translator.label("results"));
     this.refinements.show(site, results.facets, results.languages);
     const isNarrowed = this.refinements.isNarrowed(site, results.languages);
     this.messages.answered(answer, { shown: this.list.length, mayResize, isNarrowed });
@@ -255,7 +256,7 @@ export class Panel {
   }
 
   private rowsOf({ site, hits, results }: Answer): Row[] {
-    const { host, wording } = this;
+    const { host, translator } = this;
     const { query } = results;
     return hits.map((hit) => {
       const onFollow = (event: MouseEvent, section: HitSection) => {
@@ -264,7 +265,7 @@ export class Panel {
         follow(this.box, event, { hit, section, query, position: this.list.positionOf(hit.url) + 1 });
       };
       const scope = this.refinements.scopeOf(site, results, hit);
-      return { key: hit.url, draw: () => hitRow(hit, { results, scope, host, wording, onFollow }) };
+      return { key: hit.url, draw: () => hitRow(hit, { results, scope, host, translator, onFollow }) };
     });
   }
 }

@@ -120,8 +120,8 @@ test("an embedder that fetches its token table as it needs it gives the same vec
     if (name.startsWith(embedderInfo.rows.folder)) asked.push(name);
     return new Blob([await read(name)]);
   };
-  const machine = { devices: async () => ["wasm"], start: startModelThread, cores: 1 };
-  const models = new Models({ model: embedderInfo }, undefined, blob, machine, "as-needed");
+  const platform = { devices: async () => ["wasm"], start: startModelThread, cores: 1 };
+  const models = new Models({ model: embedderInfo }, undefined, blob, platform, "as-needed");
   onTestFinished(() => models.close());
   expect(await models.embed("forgot my login")).toEqual(await embed("forgot my login"));
   expect(asked.length).toBeLessThan(embedderInfo.rows.parts / 15);

@@ -126,13 +126,13 @@ test("a hit in a PDF is marked on its rendered page", async () => {
   const last = tab.getByRole("group", { name: "Page 9" });
   await comesIntoSight(last.getByText("radiator"));
   const inkUnderMark = await last.locator("canvas").evaluate((canvas) => {
-    const [word, sheet] = [[...CSS.highlights.get("word")][0], canvas].map((each) =>
+    const [word, view] = [[...CSS.highlights.get("word")][0], canvas].map((each) =>
       each.getBoundingClientRect(),
     );
-    const box = [word.x - sheet.x, word.y - sheet.y, word.width, word.height];
+    const box = [word.x - view.x, word.y - view.y, word.width, word.height];
     const { data } = canvas
       .getContext("2d")
-      .getImageData(...box.map((length) => (length * canvas.width) / sheet.width));
+      .getImageData(...box.map((length) => (length * canvas.width) / view.width));
     return data.filter((level) => level < 100).length / data.length;
   });
   expect(inkUnderMark).toBeGreaterThan(0.03);

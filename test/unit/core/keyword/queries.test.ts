@@ -181,7 +181,7 @@ test("many copies of each page still leave a full list of different ones", async
   const pages = Array.from({ length: 300 }, (_, at) => ({
     id: `p${at}`,
     text: "lanterns",
-    family: 1 + Math.floor(at / 20),
+    duplicateCluster: 1 + Math.floor(at / 20),
   }));
   expect((await (await siteOf(pages)).search("lanterns", { limit: 10 })).hits).toHaveLength(10);
 });

@@ -157,7 +157,10 @@ describe("versions", () => {
     }),
   )("are not %s", (_, files) => {
     const { versions, documents } = siteOf(files);
-    expect([versions, documents.filter(({ metadata, family }) => metadata || family)]).toEqual([{}, []]);
+    expect([
+      versions,
+      documents.filter(({ metadata, duplicateCluster }) => metadata || duplicateCluster),
+    ]).toEqual([{}, []]);
   });
 
   test("can be given, or switched off, or left to the pages' own key", () => {
@@ -166,7 +169,7 @@ describe("versions", () => {
     expect(versions).toEqual({ new: [""], old: ["archive/"] });
     expect(pages["archive/usage.html"]).toMatchObject({
       metadata: { version: ["old"] },
-      family: pages["usage.html"].family,
+      duplicateCluster: pages["usage.html"].duplicateCluster,
     });
     expect(() => siteOf(manual(""), { versions: given })).toThrow(
       '"old" has no page of its own in "archive/"',
@@ -181,9 +184,9 @@ describe("versions", () => {
 
 describe("families", () => {
   const familiesOf = (documents) => {
-    const numbers = new Set(documents.flatMap(({ family }) => family ?? []));
+    const numbers = new Set(documents.flatMap(({ duplicateCluster }) => duplicateCluster ?? []));
     return Array.from(numbers, (number) =>
-      documents.filter(({ family }) => family === number).map(({ id }) => id),
+      documents.filter(({ duplicateCluster }) => duplicateCluster === number).map(({ id }) => id),
     );
   };
 
@@ -236,12 +239,14 @@ describe("families", () => {
           id: `${folder}${path}.html`,
           title: "T",
           sections: [{ headings: [], anchor: "", text: prose(`text${text}_`) }],
-          claims: { filters: [], sorts: [] },
+          hints: { filters: [], sorts: [] },
         }));
         const { documents } = relate(pages, [], {});
         for (const [at, a] of copies.entries()) {
           for (const [other, b] of copies.slice(0, at).entries()) {
-            const isJoined = documents[at].family > 0 && documents[at].family === documents[other].family;
+            const isJoined =
+              documents[at].duplicateCluster > 0 &&
+              documents[at].duplicateCluster === documents[other].duplicateCluster;
             expect(isJoined).toBe(a.path === b.path && a.text === b.text);
           }
         }
