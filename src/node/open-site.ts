@@ -23,14 +23,8 @@ export async function openSiteFolder(folder: string, options: SitePipeline = {})
   const read = folderReader(bundle);
   const openBundle = async (): Promise<OpenBundle> => {
     const manifest = parseManifest(await readFile(path, "utf8"), path);
-    const engines = new SiteEngines().open([
-      {
-        manifest,
-        read,
-        resolve: (url) => (/^https?:/.test(url) ? url : `/${url}`),
-        rules: rulesIn,
-      },
-    ]);
+    const resolve = (url: string) => (/^https?:/.test(url) ? url : `/${url}`);
+    const engines = new SiteEngines().open([{ manifest, read, resolve, rules: rulesIn }]);
     return {
       manifests: [manifest],
       engines: (run) => run(engines),

@@ -311,13 +311,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** @internal */
   protected async pin({ signal }: Pick<Settings, "signal">): Promise<Sources> {
-    return sourcesOf(
-      await this.queries.track(this.snapshot()),
-      this.reader,
-      this.models,
-      this.queries,
-      signal,
-    );
+    const snapshot = await this.queries.track(this.snapshot());
+    return sourcesOf(snapshot, this.reader, this.models, this.queries, signal);
   }
 
   /** @internal */

@@ -7,12 +7,11 @@ import { checkStage, type Stage } from "../../core/engine/results.ts";
 import { codeOf } from "../../core/errors.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
 import { concat } from "../../core/util/bytes.ts";
-import { groupBy } from "../../core/util/maps.ts";
 import { folderUrl } from "../storage/folder-url.ts";
 import { fetchBytes } from "../storage/http.ts";
 import { withLock } from "../storage/lock.ts";
 import { blobsTo, scriptsTo } from "./bundle-files.ts";
-import { areSaved, type FileToSave, hashOf, type SaveOptions, saveFiles } from "./save-files.ts";
+import { areSaved, type FileToSave, hashOf, type SaveOptions, saveFiles, saveInto } from "./save-files.ts";
 
 export interface SaveBundleOptions extends Omit<SaveOptions, "fetch"> {
   /** The last stage that is to work offline. By default all do; `instant` leaves out the models. */
@@ -34,7 +33,7 @@ export async function saveBundle(
     const blobs = blobsTo(upTo, manifest, bundle);
     const fetch = async (url: string) => responseFor(url, entries.get(url.slice(bundle.length))!);
     try {
-      await saveBlobs(bundle, blobs, { signal, onProgress });
+      await saveInto(blobCache(bundle), blobs, { signal, onProgress });
       const build = cacheOf(bundle, await hashOf(concat([...entries.values()])));
       for (const names of [scriptsTo(upTo, manifest), [MANIFEST_FILE]])
         await saveFiles(build, entryFiles(bundle, names), { signal, fetch });
@@ -61,12 +60,8 @@ export async function isBundleSaved(
     const saved = await savedBuild(bundle);
     if (!saved) return false;
     const scripts = entryFiles(bundle, scriptsTo(upTo, saved.manifest));
-    for (const [cache, files] of [
-      [saved.cache, scripts] as const,
-      ...byCache(bundle, blobsTo(upTo, saved.manifest, bundle)),
-    ])
-      if (!(await areSaved(cache, files))) return false;
-    return true;
+    const blobs = blobsTo(upTo, saved.manifest, bundle);
+    return (await areSaved(() => saved.cache, scripts)) && areSaved(blobCache(bundle), blobs);
   }).catch(() => false);
 }
 
@@ -96,30 +91,15 @@ async function savedBuild(bundle: string): Promise<{ cache: string; manifest: Ma
   return undefined;
 }
 
-async function saveBlobs(bundle: string, blobs: FileToSave[], options: SaveOptions): Promise<void> {
-  const sizeOf = (files: FileToSave[]) => Math.round(files.reduce((sum, { bytes }) => sum + bytes, 0));
-  const folders = [...byCache(bundle, blobs)];
-  const totalBytes = folders.reduce((sum, [, files]) => sum + sizeOf(files), 0);
-  let doneBytes = 0;
-  for (const [cache, files] of folders) {
-    await saveFiles(cache, files, {
-      ...options,
-      onProgress: ({ loadedBytes }) =>
-        options.onProgress?.({ loadedBytes: doneBytes + loadedBytes, totalBytes }),
-    });
-    doneBytes += sizeOf(files);
-  }
-}
-
 async function keepOnly(bundle: string, build: string | undefined, blobs: FileToSave[]): Promise<void> {
-  const needed = byCache(bundle, blobs);
+  const needed = new Set(blobs.map(blobCache(bundle)));
   // Newest first, so that an unfinished build never answers.
   for (const name of (await cachesOf(bundle)).reverse())
     if (name !== build && !needed.has(name)) await caches.delete(name);
 }
 
-function byCache(bundle: string, blobs: FileToSave[]): Map<string, FileToSave[]> {
-  return groupBy(blobs, ({ url }) => cacheOf(bundle, new URL(".", url).pathname));
+function blobCache(bundle: string): (blob: FileToSave) => string {
+  return ({ url }) => cacheOf(bundle, new URL(".", url).pathname);
 }
 
 function entryFiles(bundle: string, names: readonly string[]): FileToSave[] {

@@ -2,6 +2,7 @@
 import { InklingError, messageOf } from "../../core/errors.ts";
 import type { LoadOptions } from "../../core/inference/options.ts";
 import { distribute } from "../../core/util/distribute.ts";
+import { memoize } from "../../core/util/memoize.ts";
 import { fetchFile } from "../storage/http.ts";
 
 const CONCURRENCY = 12;
@@ -14,6 +15,8 @@ export interface FileToSave {
   isIntact(content: Uint8Array<ArrayBuffer>): Promise<boolean>;
 }
 
+type CacheOf = (file: FileToSave) => string;
+
 export interface SaveOptions {
   onProgress?: LoadOptions["onProgress"];
   /** Stops the saving. What has arrived is kept, and the next call goes on from there. */
@@ -23,16 +26,26 @@ export interface SaveOptions {
 }
 
 /** Resolves once the cache of this name holds an intact copy of every file. It fetches only those that it lacks. */
-export async function saveFiles(
+export function saveFiles(
   cacheName: string,
   files: readonly FileToSave[],
   options: SaveOptions = {},
 ): Promise<void> {
+  return saveInto(() => cacheName, files, options);
+}
+
+/** The same, into the cache that `cacheOf` names for each file. */
+export async function saveInto(
+  cacheOf: CacheOf,
+  files: readonly FileToSave[],
+  options: SaveOptions,
+): Promise<void> {
   const totalBytes = Math.round(files.reduce((sum, { bytes }) => sum + bytes, 0));
   let loaded = 0;
-  const cache = await storing(() => caches.open(cacheName));
+  const open = memoize((name: string) => storing(() => caches.open(name)));
   await distribute(CONCURRENCY, files, async (file) => {
     options.signal?.throwIfAborted();
+    const cache = await open(cacheOf(file));
     const kept = await cache.match(file.url).catch(() => undefined);
     if (!kept || !(await holds(kept, file))) {
       // Else a service worker might answer the download with the damaged copy.
@@ -45,10 +58,10 @@ export async function saveFiles(
   });
 }
 
-/** Whether the cache of this name holds an intact copy of every file. It reads them all, and deletes any that is damaged. */
-export function areSaved(cacheName: string, files: readonly FileToSave[]): Promise<boolean> {
+/** Whether storage holds an intact copy of every file. It reads them all, and deletes any that is damaged. */
+export function areSaved(cacheOf: CacheOf, files: readonly FileToSave[]): Promise<boolean> {
   const fetch = () => Promise.reject(new InklingError("blob-missing", "It is not saved."));
-  return saveFiles(cacheName, files, { fetch }).then(
+  return saveInto(cacheOf, files, { fetch }).then(
     () => true,
     () => false,
   );

@@ -59,9 +59,5 @@ function readMarkup(text: string, format: Format, texts: SourceText[]) {
   const { heading, sections } = outline(tree.children, isUnseen, (node) =>
     texts.push({ text: node.data, start: node.startIndex!, end: node.endIndex! + 1 }),
   );
-  return {
-    title: heading || textContent(titleElementOf(tree) ?? []),
-    heading,
-    sections,
-  };
+  return { title: heading || textContent(titleElementOf(tree) ?? []), heading, sections };
 }

@@ -70,11 +70,8 @@ export async function byKeyword(
 
   const holds = ({ lists }: TermClause, from: number, to: number) => {
     const part = segments.partOf(from);
-    return hasBetween(
-      lists[segments.parts.indexOf(part)]!.chunks,
-      from - part.firstChunk,
-      to - part.firstChunk,
-    );
+    const { chunks } = lists[segments.parts.indexOf(part)]!;
+    return hasBetween(chunks, from - part.firstChunk, to - part.firstChunk);
   };
   const ranking = rankPages(scores, starts, scope.depth);
   for (const page of exactPages) {
@@ -106,12 +103,8 @@ async function withPostings(segments: Segments, clause: Clause, areAll: boolean)
     segment.postings(clause.word, areAll && clause.kind !== "filler"),
   );
   const docFreq = lists.reduce((sum, { docFreq }) => sum + docFreq, 0);
-  return {
-    ...clause,
-    lists,
-    docFreq,
-    weight: clause.weight * idf(Math.max(1, docFreq), segments.chunkCount),
-  };
+  const weight = clause.weight * idf(Math.max(1, docFreq), segments.chunkCount);
+  return { ...clause, lists, docFreq, weight };
 }
 
 /** Whether an ascending list has a number from `from` up to, but not including, `to`. */

@@ -70,14 +70,8 @@ export class Engine {
       ahead === "instant" ? this.byMeaning(query, scope).catch(() => undefined) : undefined,
     ]);
     const pinned = await withPins(segments, ranking, [typed, query.rewritten ?? typed], scope);
-    return {
-      query,
-      weights,
-      ranking: await withCuration(segments, pinned),
-      chunkCount: segments.chunkCount,
-      problem,
-      instant,
-    };
+    const { chunkCount } = segments;
+    return { query, weights, ranking: await withCuration(segments, pinned), chunkCount, problem, instant };
   }
 
   /** The pages nearest to these words, and to the models' vectors for them if those are given. */
@@ -147,20 +141,11 @@ export class Engine {
     }
     const distinctive = [...counts].sort((a, b) => b[1] - a[1]).slice(0, DISTINCTIVE_WORDS);
     const scope = { depth: depth + 1, filter };
+    const clauses = distinctive.map(([word]): Clause => ({ word, weight: 1, kind: "plain" }));
+    const own = chunks.map((_, at) => first + at);
     const [{ ranking }, near] = await Promise.all([
-      byKeyword(
-        this.segments,
-        { clauses: distinctive.map(([word]) => ({ word, weight: 1, kind: "plain" })) },
-        scope,
-      ),
-      this.nearest(scope, (scores, wanted) =>
-        this.meaning?.addSimilarity(
-          scores,
-          part,
-          chunks.map((_, at) => first + at),
-          wanted,
-        ),
-      ),
+      byKeyword(this.segments, { clauses }, scope),
+      this.nearest(scope, (scores, wanted) => this.meaning?.addSimilarity(scores, part, own, wanted)),
     ]);
     const others = (ranking: Ranking) => ranking.filter(({ page }) => page !== part.firstPage + record.page);
     return { keyword: await withCuration(this.segments, others(ranking)), meaning: others(near) };

@@ -5,7 +5,7 @@ import { Dictionary } from "../format/dictionary.ts";
 import { blobName, type Curated, type SegmentInfo } from "../format/manifest.ts";
 import { decodeRecord, type PageRecord } from "../format/records.ts";
 import { parseText } from "../format/text.ts";
-import type { TermPositions } from "../keyword/positions.ts";
+import type { Positions } from "../keyword/positions.ts";
 import { type Postings, unionOf } from "../keyword/postings.ts";
 import { ENDING_MARK, type Spelling } from "../keyword/spelling.ts";
 import { decodeTerm, type Term, WHOLE_MARK } from "../keyword/term.ts";
@@ -55,7 +55,7 @@ export class Segment {
     return english ? unionOf(await Promise.all(lists)) : lists[0]!;
   }
 
-  async positioned(word: string): Promise<TermPositions> {
+  async positioned(word: string): Promise<Positions> {
     const term = await this.term(word);
     const isWhole = term.positions.length > 0 || term.docFreq === 0;
     return isWhole ? term : this.entry(this.analyser.termOf(word) + WHOLE_MARK);

@@ -3,9 +3,7 @@ import { InklingError, messageOf } from "../errors.ts";
 import { addTo, dot, lengthOf, rowOf, unit, type Vector } from "../vectors/vectors.ts";
 import type { ModelCard, ModelFiles, Role } from "./card.ts";
 import { TokenRows } from "./token-rows.ts";
-import { type ModelInput, ModelTokens } from "./tokens.ts";
-
-type Transformers = typeof import("@huggingface/transformers");
+import { type ModelInput, ModelTokens, type Transformers } from "./tokens.ts";
 
 /** One of ONNX Runtime's builds, and the execution provider to use in it. */
 export interface Runtime {

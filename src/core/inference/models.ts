@@ -138,12 +138,8 @@ export class Models {
   }
 
   private assets(stage: ModelStage, device: Device) {
-    return assetsOf(
-      this.infos[stage]!,
-      device,
-      this.platform.needsRuntime ? this.runtimes?.[device] : undefined,
-      this.rows,
-    );
+    const runtime = this.platform.needsRuntime ? this.runtimes?.[device] : undefined;
+    return assetsOf(this.infos[stage]!, device, runtime, this.rows);
   }
 }
 

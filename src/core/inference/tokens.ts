@@ -1,6 +1,6 @@
 import type { ModelCard } from "./card.ts";
 
-type Transformers = typeof import("@huggingface/transformers");
+export type Transformers = typeof import("@huggingface/transformers");
 
 export interface ModelInput {
   ids: number[];

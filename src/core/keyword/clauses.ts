@@ -1,5 +1,5 @@
 import type { Analyser, Piece, Token } from "../analysis/analyser.ts";
-import type { QueryToken } from "./correction.ts";
+import type { QueryTerm } from "./correction.ts";
 import { titleWord } from "./title.ts";
 
 /** Up to this many words, a query is keywords rather than a sentence. */
@@ -28,7 +28,7 @@ export interface Clause {
 
 /** `joined` are neighbours read as one word, and `synonyms` the owner's other words for the query's. */
 export function clausesOf(
-  queryTokens: readonly QueryToken[],
+  terms: readonly QueryTerm[],
   joined: readonly (string | undefined)[],
   synonyms: readonly Token[][],
   analyser: Analyser,
@@ -41,18 +41,18 @@ export function clausesOf(
   };
   const isSlight = ({ word, kind }: Piece) =>
     analyser.isStopWord(word) || (kind === "symbol" && word.length === 1);
-  const hasSubstance = queryTokens.some(({ pieces }) => !pieces.every(isSlight));
+  const hasSubstance = terms.some(({ pieces }) => !pieces.every(isSlight));
 
-  for (const { pieces, known, completions } of queryTokens) {
+  for (const { pieces, known, completions } of terms) {
     for (const [rank, piece] of pieces.entries()) {
       const { word, form } = piece;
       const isPart = rank > 0 && (known || piece.kind === "character");
       const weight = (isSlight(piece) ? STOP_WORD_WEIGHT : 1) * (isPart ? PART_WEIGHT : 1);
       // Half of a pair of characters is seldom the same word.
       const isFiller =
-        (isSlight(piece) && hasSubstance) || (piece.kind === "character" && queryTokens.length <= FEW_WORDS);
+        (isSlight(piece) && hasSubstance) || (piece.kind === "character" && terms.length <= FEW_WORDS);
       // In a sentence, `well-known` is no identifier.
-      const isProse = queryTokens.length > FEW_WORDS && /^\p{L}+(-\p{L}+)+$/u.test(word);
+      const isProse = terms.length > FEW_WORDS && /^\p{L}+(-\p{L}+)+$/u.test(word);
       const isExact = rank === 0 && known && isIdentifier(piece) && !isProse;
       // A pair that spans two words need be on no page.
       const isAsked = pieces.some(({ kind }) => kind === "character")
@@ -69,7 +69,7 @@ export function clausesOf(
     for (const { word } of pieces)
       add({ word, weight: SYNONYM_WEIGHT / Math.sqrt(pieces.length), kind: "plain" });
   }
-  const title = titleWord(queryTokens);
+  const title = titleWord(terms);
   if (title) add({ word: title, weight: 1, kind: "exact" });
   return [...clauses.values()];
 }

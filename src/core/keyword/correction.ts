@@ -7,7 +7,7 @@ const MAX_COMPLETIONS = 3;
 const RARE_WORD_CHUNKS = 5;
 
 /** What a token is taken to mean. */
-export interface QueryToken {
+export interface QueryTerm {
   pieces: readonly Piece[];
   /** Whether the index has the first piece. */
   known: boolean;
@@ -17,17 +17,17 @@ export interface QueryToken {
   rewritten?: { word: string; isCorrection: boolean };
 }
 
-export async function asTyped({ pieces }: Token, lexicon: Lexicon): Promise<QueryToken> {
+export async function asTyped({ pieces }: Token, lexicon: Lexicon): Promise<QueryTerm> {
   return { pieces, known: (await lexicon.count(pieces[0]!.word)) > 0, completions: [] };
 }
 
 /** Completes a token that `isUnfinished`, and corrects one that the index does not know. */
-export async function correctOrComplete(
+export async function correct(
   token: Token,
   isUnfinished: boolean,
   analyser: Analyser,
   lexicon: Lexicon,
-): Promise<QueryToken> {
+): Promise<QueryTerm> {
   if (token.kind !== "word") return asTyped(token, lexicon);
   const [{ word, term }, ...parts] = token.pieces as [Piece, ...Piece[]];
   const [[count = 0, ...partCounts], isSpelled, longer] = await Promise.all([

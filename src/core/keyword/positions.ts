@@ -2,7 +2,7 @@
  * Where a term stands in its chunks, counted in plain words. For each chunk there is a number for each occurrence and
  * then a 0. The number is 2 × (1 + the distance from the occurrence before), plus 1 if a length follows, as for `dry-run`.
  */
-export interface TermPositions {
+export interface Positions {
   chunks: ArrayLike<number>;
   positions: ArrayLike<number>;
 }
@@ -21,7 +21,7 @@ class Cursor {
   private next = 0;
   private at = 0;
 
-  constructor(private readonly term: TermPositions) {}
+  constructor(private readonly term: Positions) {}
 
   /** Whether the term is in this chunk. */
   moveTo(chunk: number): boolean {
@@ -39,10 +39,7 @@ class Cursor {
   }
 }
 
-function eachShared(
-  terms: readonly TermPositions[],
-  visit: (chunk: number, cursors: Cursor[]) => void,
-): void {
+function eachShared(terms: readonly Positions[], visit: (chunk: number, cursors: Cursor[]) => void): void {
   const cursors = terms.map((term) => new Cursor(term));
   const { chunks } = terms.reduce((a, b) => (b.chunks.length < a.chunks.length ? b : a));
   for (let at = 0; at < chunks.length; at++)
@@ -50,7 +47,7 @@ function eachShared(
 }
 
 /** The chunks in which these terms follow one another. */
-export function chunksWithPhrase(terms: readonly TermPositions[]): number[] {
+export function chunksWithPhrase(terms: readonly Positions[]): number[] {
   const found: number[] = [];
   eachShared(terms, (chunk, [first, ...others]) => {
     let reached = first!.ends.slice(0, first!.count);
@@ -67,8 +64,8 @@ const REACH = 8;
 /** Adds `weight` to the chunks in which `second` follows `first` at once, and less the further apart they are. */
 export function addProximity(
   scores: Float32Array,
-  first: TermPositions,
-  second: TermPositions,
+  first: Positions,
+  second: Positions,
   weight: number,
 ): void {
   eachShared([first, second], (chunk, [a, b]) => {

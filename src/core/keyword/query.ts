@@ -1,7 +1,7 @@
 /** Keyword search: postings and their BM25 weights at build time, and here, from typed text to clauses. */
 import { type Analyser, type Piece, type Token, wordsOf } from "../analysis/analyser.ts";
 import { type Clause, clausesOf, FEW_WORDS, isIdentifier } from "./clauses.ts";
-import { asTyped, correctOrComplete, type QueryToken } from "./correction.ts";
+import { asTyped, correct, type QueryTerm } from "./correction.ts";
 import type { Lexicon, Phrase } from "./lexicon.ts";
 import { synonymsIn } from "./synonyms.ts";
 import { type Operator, operatorsIn } from "./syntax.ts";
@@ -65,50 +65,49 @@ export async function readQuery(
     Promise.all(tokens.map((token) => asTyped(token, lexicon))),
     Promise.all(
       tokens.map(
-        (token, at) =>
-          !isFixed(at) && correctOrComplete(token, token.end === typed.length, analyser, lexicon),
+        (token, at) => !isFixed(at) && correct(token, token.end === typed.length, analyser, lexicon),
       ),
     ),
   ]);
   // Where much of a sentence is unknown, it is in another language or on another subject, and not mistyped.
-  const unknownCount = rewritten.filter((queryToken) => queryToken && !queryToken.known).length;
+  const unknownCount = rewritten.filter((term) => term && !term.known).length;
   const trustsCorrections = lexicon.hasRealWords || tokens.length <= FEW_WORDS || unknownCount < 1;
-  const queryTokens = rewritten.map((queryToken, at): QueryToken => {
+  const terms = rewritten.map((term, at): QueryTerm => {
     const isHalf = joined[at - 1] ?? joined[at];
-    if (!queryToken) return plain[at]!;
-    const isRefused = queryToken.rewritten && (isHalf || !trustsCorrections);
-    return isRefused ? { ...plain[at]!, completions: queryToken.completions } : queryToken;
+    if (!term) return plain[at]!;
+    const isRefused = term.rewritten && (isHalf || !trustsCorrections);
+    return isRefused ? { ...plain[at]!, completions: term.completions } : term;
   });
 
-  const fixes = queryTokens.flatMap(({ rewritten }, at) =>
+  const fixes = terms.flatMap(({ rewritten }, at) =>
     rewritten ? { ...tokens[at]!, text: rewritten.word } : [],
   );
   const others = synonyms.flatMap(({ others }) => others);
   const alternatives = others.map((other) => analyser.tokens(other));
   const text = replaced(typed, [...fixes, ...exclusions.map((operator) => ({ ...operator, text: "" }))]);
-  const hasIdentifier = queryTokens.some(({ pieces, known }) => known && isIdentifier(pieces[0]!));
+  const hasIdentifier = terms.some(({ pieces, known }) => known && isIdentifier(pieces[0]!));
   const phrasesOf = (kind: Operator["kind"]) =>
     operators.filter((operator) => operator.kind === kind).map(({ text }) => phraseOf(analyser.tokens(text)));
   return {
     ...(fixes.length + dropped.length > 0 && { rewritten: replaced(typed, [...fixes, ...dropped]) }),
-    isCorrected: dropped.length > 0 || queryTokens.some(({ rewritten }) => rewritten?.isCorrection),
+    isCorrected: dropped.length > 0 || terms.some(({ rewritten }) => rewritten?.isCorrection),
     text: [text.replace(/["“”„]/g, "").trim(), ...others.map((other) => `(${other})`)].join(" "),
-    clauses: clausesOf(queryTokens, joined, alternatives, analyser),
-    sequence: queryTokens
+    clauses: clausesOf(terms, joined, alternatives, analyser),
+    sequence: terms
       .flatMap(({ pieces, known }) =>
         known ? pieces.slice(0, 1) : pieces.filter(({ kind }) => kind === "word"),
       )
       .filter(({ word, length }) => length > 0 && !analyser.isStopWord(word))
       .map(({ word }) => word),
-    words: wordsOf([...queryTokens, ...alternatives.flat()]),
-    names: tokens.length > FEW_WORDS ? [] : await namesIn(queryTokens, analyser, lexicon),
+    words: wordsOf([...terms, ...alternatives.flat()]),
+    names: tokens.length > FEW_WORDS ? [] : await namesIn(terms, analyser, lexicon),
     phrases: phrasesOf("phrase"),
     exclusions: phrasesOf("exclusion"),
     hasIdentifier,
     hasUnknownCode:
       tokens.length <= 2 &&
       !hasIdentifier &&
-      queryTokens.some(
+      terms.some(
         ({ pieces, known, completions }) => !known && !completions[0] && /\d{3}/.test(pieces[0]!.word),
       ),
     isUnspaced: tokens.filter(({ kind }) => kind === "characters").length > tokens.length / 2,
@@ -169,12 +168,8 @@ function joinedPairs(tokens: readonly Token[], analyser: Analyser, lexicon: Lexi
   return Promise.all(pairs);
 }
 
-async function namesIn(
-  queryTokens: readonly QueryToken[],
-  analyser: Analyser,
-  lexicon: Lexicon,
-): Promise<string[]> {
-  const names = queryTokens.map(async ({ pieces: [piece], known }) => {
+async function namesIn(terms: readonly QueryTerm[], analyser: Analyser, lexicon: Lexicon): Promise<string[]> {
+  const names = terms.map(async ({ pieces: [piece], known }) => {
     if (!known || analyser.isStopWord(piece!.word)) return [];
     if (isIdentifier(piece!)) return piece!.word;
     const least = piece!.isCapitalised ? CASING.neverLower : CASING.name;

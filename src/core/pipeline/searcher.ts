@@ -64,12 +64,8 @@ export abstract class Searcher<Meta = Metadata> {
       const lists = [
         { name: "keyword", ranking: keyword, weight: 1 - alpha },
         { name: "meaning", ranking: meaning, weight: alpha },
-      ];
-      const pages = fusePages(
-        lists.filter(({ weight }) => weight > 0),
-        fusion,
-        limit,
-      );
+      ].filter(({ weight }) => weight > 0);
+      const pages = fusePages(lists, fusion, limit);
       const { hits, problem } = await sources.engine.hits(pages, { weights: new Map(), sections: 1 });
       if (problem) throw new InklingError(problem.code, problem.message);
       yield { shortfall: undefined, hits };

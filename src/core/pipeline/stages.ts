@@ -26,12 +26,8 @@ export const STAGE_TABLE: Record<Stage, StageDefinition> = {
     applies: (settings, { hasInstant }) => usesMeaning(settings) && hasInstant,
     async run(state) {
       await state.sources.prepare("instant", false);
-      return fused(
-        state,
-        "instant",
-        state.instant ?? (await byMeaning(state)),
-        thresholdsOfWords(state.chunkCount),
-      );
+      const near = state.instant ?? (await byMeaning(state));
+      return fused(state, "instant", near, thresholdsOfWords(state.chunkCount));
     },
   },
 

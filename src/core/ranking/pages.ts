@@ -103,12 +103,9 @@ export function byScore(a: { score: number }, b: { score: number }): number {
 }
 
 /** Keeps the first page of each cluster of duplicates. */
-export function withoutDuplicates<Page extends Pick<RankedPage, "duplicateCluster">>(
-  pages: readonly Page[],
-): Page[] {
+export function withoutDuplicates(pages: Ranking): Ranking {
   const seen = new Set<string>();
   return pages.filter(
-    ({ duplicateCluster }) =>
-      !duplicateCluster || (!seen.has(duplicateCluster) && seen.add(duplicateCluster)),
+    ({ duplicateCluster: cluster }) => !cluster || (!seen.has(cluster) && seen.add(cluster)),
   );
 }

@@ -62,12 +62,8 @@ export class IndexMeaning {
     checkDimensions(embedding, this.info.dimensions, `${this.info.embedder.name} gives`);
     const query = projection ? project(projection, embedding) : embedding.slice();
     const offset = projection ? dot(embedding, projection.mean) : 0;
-    return this.scan(
-      scores,
-      part,
-      addDirection(query, sum, WORD_TABLE_SHARE * knownShare * lengthOf(query)),
-      offset,
-    );
+    addDirection(query, sum, WORD_TABLE_SHARE * knownShare * lengthOf(query));
+    return this.scan(scores, part, query, offset);
   }
 
   async addSimilarity(scores: Float32Array, part: Part, chunks: readonly number[]): Promise<void> {

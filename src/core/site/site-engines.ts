@@ -43,15 +43,11 @@ export class SiteEngines extends EngineHost<Chosen> {
   private readonly index = memoize(async (number: number) => {
     const { info, source, bundle } = this.indexes[number]!;
     const { read, resolve } = source;
-    const rules = info.grammar
-      ? await source.rules(info.grammar).catch((error) => {
-          throw new InklingError(
-            "network",
-            `${info.grammar} could not be loaded (${messageOf(error)}). Try again.`,
-            { cause: error },
-          );
-        })
-      : undefined;
+    const refuse = (cause: unknown): never => {
+      const message = `${info.grammar} could not be loaded (${messageOf(cause)}). Try again.`;
+      throw new InklingError("network", message, { cause });
+    };
+    const rules = info.grammar ? await source.rules(info.grammar).catch(refuse) : undefined;
     const analyser = new Analyser(info.language, rules);
     const { realWords, meaning } = info;
     return {
@@ -75,14 +71,9 @@ export class SiteEngines extends EngineHost<Chosen> {
       load: (words, withModel) =>
         segments.each(async (part) => meaningOf(part)?.load(part, words, withModel)),
       async addScores(scores, { words, embeddings = [] }, _wanted, signal) {
+        const vectorOf = (part: Part) => embeddings[embeddings.length > 1 ? placeOf(part) : 0];
         await segments.each(async (part) =>
-          meaningOf(part)?.addScores(
-            scores,
-            part,
-            words,
-            embeddings[embeddings.length > 1 ? placeOf(part) : 0],
-            signal,
-          ),
+          meaningOf(part)?.addScores(scores, part, words, vectorOf(part), signal),
         );
       },
       addSimilarity: async (scores, part, chunks) => meaningOf(part)?.addSimilarity(scores, part, chunks),

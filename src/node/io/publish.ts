@@ -12,11 +12,13 @@ const STALE_LOCK_MS = 10_000;
 /** Files by their paths from the folder. Each is made only when it is about to be written. */
 export type Files = Map<string, () => Uint8Array | Promise<Uint8Array>>;
 
+/** Whether Inkling wrote this file. No other is replaced or removed. */
+type IsOwn = (path: string, content: Buffer) => boolean;
+
 export interface Publication {
   /** Written one after another, so that no file is there before those that it names. */
   steps: Files[];
-  /** Whether Inkling wrote this file. No other is replaced or removed. */
-  isOwn(path: string, content: Buffer): boolean;
+  isOwn: IsOwn;
   /** Files that are named by their content, and may be written whatever is in their place. */
   isImmutable?(path: string): boolean;
   /** Where earlier runs may have left files that are no longer needed. */
@@ -29,19 +31,13 @@ export interface Publication {
  * Writes new files beside the old ones, and only then removes those, so that a visitor, a failure or another run
  * always meets a whole build. `plan` is called once the folder is locked. Returns the size of each file written.
  */
-export async function publish(
-  folder: string,
-  plan: () => Publication | Promise<Publication>,
-): Promise<Map<string, number>> {
+export async function publish(folder: string, plan: () => Publication): Promise<Map<string, number>> {
   const release = await lock(folder);
   try {
-    const { steps, isOwn, isImmutable = () => false, leftovers, finish } = await plan();
+    const { steps, isOwn, isImmutable = () => false, leftovers, finish } = plan();
     const paths = steps.flatMap((files) => [...files.keys()]);
-    refuseOthersFiles(
-      folder,
-      paths.filter((path) => !isImmutable(path)),
-      isOwn,
-    );
+    const mutable = paths.filter((path) => !isImmutable(path));
+    refuseOthersFiles(folder, mutable, isOwn);
     const parents = new Set(paths.filter(isImmutable).map(dirname));
     const fresh = new Set(
       [...parents].filter((parent) => mkdirSync(join(folder, parent), { recursive: true })),
@@ -57,11 +53,8 @@ export async function publish(
         sizes.set(path, bytes.length);
       });
     }
-    remove(
-      folder,
-      leftovers().filter((path) => !sizes.has(path)),
-      isOwn,
-    );
+    const unneeded = leftovers().filter((path) => !sizes.has(path));
+    remove(folder, unneeded, isOwn);
     await finish?.();
     return sizes;
   } finally {
@@ -70,11 +63,7 @@ export async function publish(
 }
 
 /** Call it before slow work too, so that a wrong folder fails at once. */
-export function refuseOthersFiles(
-  folder: string,
-  paths: readonly string[],
-  isOwn: Publication["isOwn"],
-): void {
+export function refuseOthersFiles(folder: string, paths: readonly string[], isOwn: IsOwn): void {
   const foreign = paths.find(
     (path) => existsSync(join(folder, path)) && !isOwn(path, readFileSync(join(folder, path))),
   );
@@ -85,7 +74,7 @@ export function refuseOthersFiles(
 }
 
 /** Also the folders that this leaves empty. */
-function remove(folder: string, paths: readonly string[], isOwn: Publication["isOwn"]): void {
+function remove(folder: string, paths: readonly string[], isOwn: IsOwn): void {
   for (const path of paths) {
     const content = attempt(() => readFileSync(join(folder, path)));
     if (content && isOwn(path, content)) rmSync(join(folder, path));

@@ -39,7 +39,7 @@ export interface ViewerOptions extends BundleOptions {
 }
 
 /** What the steps of one run share. */
-interface BuildContext {
+interface Job {
   staging: Staging;
   scratch: string;
   options: BundleOptions;
@@ -56,21 +56,14 @@ export async function writeViewer(
   checkOutput(out, ENTRIES);
   const scratch = await mkdtemp(join(tmpdir(), "inkling-"));
   try {
-    const staging = new Staging(join(scratch, "draft"));
+    const staging = new Staging(join(scratch, "staging"));
     const sharedModels = { folder: join(scratch, FOLDERS.models), url: ROOT + FOLDERS.models };
-    const run: BuildContext = {
-      staging,
-      scratch,
-      reporter,
-      options: { ...options, sharedModels, filters: ["set"] },
-    };
+    const job = { staging, scratch, reporter, options: { ...options, sharedModels, filters: ["set"] } };
     const sets: DocSet[] = [];
-    for (const source of sources) sets.push(await addSet(source, run));
-    const models = options.keywordOnly ? undefined : await addModels(run);
-    const { app, entries } = await addApp(
-      title ?? (sets.length > 1 ? "Documentation" : sets[0]!.title),
-      staging,
-    );
+    for (const source of sources) sets.push(await addSet(source, job));
+    const models = options.keywordOnly ? undefined : await addModels(job);
+    const name = title ?? (sets.length > 1 ? "Documentation" : sets[0]!.title);
+    const { app, entries } = await addApp(name, staging);
     const catalog: Catalog = { inklingViewer: CATALOG_FORMAT, app, sets, models };
     await staging.addAll("", [[CATALOG_FILE, encodeJson(catalog)], ...entries]);
 
@@ -88,10 +81,7 @@ export async function writeViewer(
   }
 }
 
-async function addSet(
-  source: Source,
-  { staging, scratch, options, reporter }: BuildContext,
-): Promise<DocSet> {
+async function addSet(source: Source, { staging, scratch, options, reporter }: Job): Promise<DocSet> {
   const { id, title, root } = source;
   reporter.note(`Reading ${title} from ${root}.`);
   const { documents, contents, files, failures } = await readSet(source, staging);
@@ -126,7 +116,7 @@ async function addSet(
   };
 }
 
-async function addModels({ staging, scratch, options, reporter }: BuildContext): Promise<Download> {
+async function addModels({ staging, scratch, options, reporter }: Job): Promise<Download> {
   const output = join(scratch, "own", "bundle");
   const { folder, files } = await addBundle(output, await writeModels(output, options, reporter), staging);
   return staging.addDownload(folder, [
@@ -141,11 +131,6 @@ async function addBundle(output: string, manifest: Manifest, staging: Staging) {
   const folder = `${FOLDERS.bundles}${fingerprint([written.get(MANIFEST_FILE)!])}/`;
   const grammars = manifest.indexes.flatMap(({ grammar }) => grammar ?? []);
   const paths = [MANIFEST_FILE, ...filesOf({ ...manifest, scripts: grammars })];
-  return {
-    folder,
-    files: await staging.addAll(
-      folder,
-      paths.map((path) => [path, written.get(path)!]),
-    ),
-  };
+  const files = paths.map((path): [string, Uint8Array] => [path, written.get(path)!]);
+  return { folder, files: await staging.addAll(folder, files) };
 }

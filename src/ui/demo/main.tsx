@@ -1,4 +1,5 @@
 /** The demo page, which shows each stage and each list of a query. */
+import { Alert } from "../shared/alert.tsx";
 import "../shared/base.css";
 import "./demo.css";
 import { openSite } from "inkling-search";
@@ -8,14 +9,7 @@ import { Workbench } from "./workbench.tsx";
 
 const root = document.getElementById("workbench")!;
 root.replaceChildren();
-show().catch((error) =>
-  render(
-    <p class="problem" role="alert">
-      {messageOf(error)}
-    </p>,
-    root,
-  ),
-);
+show().catch((error) => render(<Alert text={messageOf(error)} />, root));
 
 async function show(): Promise<void> {
   const { awaits } = root.dataset;

@@ -7,7 +7,7 @@ export const SHOWN_HITS = 7;
 const SHOWN = { limit: SHOWN_HITS, sections: 1 };
 /** The comparison and the context each rerank again, so they wait for the typing to end. */
 const SETTLING_MS = 500;
-const CONTEXT_TOKENS = 600;
+const CONTEXT = { maxTokens: 600, limit: 4 };
 
 export type ListName = "keyword" | "meaning" | "fused" | "reranked";
 
@@ -59,14 +59,9 @@ export function useTrace(question: Question, version: unknown): { shown?: Trace;
 function timedStages(question: Question, seen: Trace, earlier?: Trace): Source {
   const { searcher, query, pipeline, upTo, fetchedBytes } = question;
   return async function* (signal) {
+    const options = { ...SHOWN, ...pipeline, upTo, signal, explain: true };
     let [before, start] = [await fetchedBytes(), performance.now()];
-    for await (const results of searcher.stream(query, {
-      ...SHOWN,
-      ...pipeline,
-      upTo,
-      signal,
-      explain: true,
-    })) {
+    for await (const results of searcher.stream(query, options)) {
       const [ms, after] = [performance.now() - start, await fetchedBytes()];
       const { stage, hits, shortfall } = results;
       if (!shortfall) {
@@ -97,13 +92,7 @@ async function addExtras(
     seen.lists.meaning ??= await alone(question, upTo === "rerank" ? "model" : upTo, signal);
   show();
   await pause(SETTLING_MS);
-  seen.context = await searcher.context(query, {
-    ...pipeline,
-    upTo,
-    signal,
-    maxTokens: CONTEXT_TOKENS,
-    limit: 4,
-  });
+  seen.context = await searcher.context(query, { ...pipeline, ...CONTEXT, upTo, signal });
   show();
   const start = performance.now();
   const { hits } = await searcher.search(query, { ...SHOWN, preset: "classic", upTo, signal });

@@ -3,6 +3,7 @@ import type { NamedFile } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { type AddResult, addFiles, hasDatabase } from "../shared/add-files.ts";
+import { Holder } from "../shared/holder.ts";
 
 const NAME = `demo:${location.pathname}`;
 
@@ -25,18 +26,16 @@ const NONE = { collection: undefined, count: 0, failures: [], embedded: 1 };
 export function useOwnFiles(hasModels: boolean): OwnFiles {
   const [state, setState] = useState<Omit<OwnFiles, "add" | "clear">>(NONE);
   const change = (changes: Partial<typeof state>) => setState((now) => ({ ...now, ...changes }));
-  const held = useMemo<{ opening?: Promise<Collection> }>(() => ({}), [hasModels]);
-  const open = () => {
-    held.opening ??= openCollection(NAME, { models: hasModels ? undefined : false }).then((collection) => {
-      collection.on("progress", ({ embedded, total }) =>
-        change(embedded < total ? { embedded: embedded / total } : { embedded: 1, version: {} }),
-      );
-      return collection;
-    });
-    return held.opening;
+  const open = async () => {
+    const collection = await openCollection(NAME, { models: hasModels ? undefined : false });
+    collection.on("progress", ({ embedded, total }) =>
+      change(embedded < total ? { embedded: embedded / total } : { embedded: 1, version: {} }),
+    );
+    return collection;
   };
+  const held = useMemo(() => new Holder(open), [hasModels]);
   const recount = async () => {
-    const collection = await open();
+    const collection = await held.open();
     const count = await collection.count();
     change({ collection: count > 0 ? collection : undefined, count, version: {} });
     // So that the first query's time is its own. A failure shows in that query.
@@ -49,28 +48,28 @@ export function useOwnFiles(hasModels: boolean): OwnFiles {
       .catch(() => {});
     return () => {
       change({ collection: undefined, embedded: 1 });
-      held.opening?.then((collection) => collection.close()).catch(() => {});
+      held.close();
     };
   }, [held]);
 
   return {
     ...state,
     async add(files) {
-      let addResult: AddResult;
+      let result: AddResult;
       try {
-        addResult = await addFiles(await open(), files, {
+        result = await addFiles(await held.open(), files, {
           onProgress: ({ failures }) => change({ failures }),
         });
         await recount();
       } catch (error) {
-        held.opening = undefined;
-        addResult = { added: [], failures: files.map(({ path }) => ({ path, cause: messageOf(error) })) };
+        held.close();
+        result = { added: [], failures: files.map(({ path }) => ({ path, cause: messageOf(error) })) };
       }
-      change({ failures: addResult.failures });
-      return addResult;
+      change({ failures: result.failures });
+      return result;
     },
     async clear() {
-      await (await open()).clear();
+      await (await held.open()).clear();
       change(NONE);
     },
   };

@@ -2,7 +2,8 @@ import type { PipelineOptions, Site, Stage } from "inkling-search";
 import type { NamedFile } from "inkling-search/files";
 import { plural } from "inkling-search/internal";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { DropTarget, Failures, FilePicker } from "../shared/file-intake.tsx";
+import { Alert } from "../shared/alert.tsx";
+import { DropTarget, Failures, FilePicker } from "../shared/file-picker.tsx";
 import { Icon } from "../shared/icon.tsx";
 import { Comparison, Prompt } from "./afterwards.tsx";
 import { Controls } from "./controls.tsx";
@@ -128,11 +129,7 @@ export function Workbench({ site, isPreparing }: { site: Site; isPreparing: bool
           </>
         )}
       </p>
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
       <Lists trace={shown} waitingFor={waitingFor} />
       <div class="legend faint">
         <p>

@@ -11,7 +11,7 @@ export interface AddResult {
 export interface AddOptions {
   /** Stores a file itself, before it becomes searchable. Without this, images are passed over. */
   keep?(file: Exclude<ReadFile, { kind: "failure" }>): Promise<void>;
-  onProgress(addResult: AddResult): void;
+  onProgress(result: AddResult): void;
 }
 
 /** Puts each readable file into a collection under its path, and names each of the others with the cause. */

@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import { type Hit, openSite, type Results, type Site } from "inkling-search";
+import { type Hit, openSite, type Results, type SearchOptions, type Site } from "inkling-search";
 import { messageOf } from "inkling-search/internal";
 import { lastStage, SearchController, type Source } from "../shared/controller.ts";
 import { Holder } from "../shared/holder.ts";
@@ -45,33 +45,17 @@ export class ViewerSearch {
     show: (answer: Answer) => void,
   ): () => void {
     const options = { limit: LIMIT, sections: 1, verbatim };
-    const [hasModels, { own, downloads }] = [this.hasModels(), this];
-    const openSets = () => this.site();
-    const inSets: Source = async function* (signal) {
-      const site = await openSets();
-      const filter = scope ? { set: scope } : undefined;
-      yield* site.stream(query, {
-        ...options,
-        signal,
-        filter,
-        upTo: lastStage(site, hasModels),
-        languages: "all",
-      });
-    };
-    const inOwn: Source = async function* (signal) {
-      const upTo = hasModels ? "rerank" : "keyword";
-      for await (const results of (await own.collection()).stream(query, { ...options, signal, upTo }))
-        yield { ...results, hits: results.hits.map(asOwn) };
-    };
+    const inSets: Source = (signal) => this.inSets(query, { ...options, signal }, scope);
+    const inOwn: Source = (signal) => this.inOwn(query, { ...options, signal });
     const sources = [
       ...(scope !== OWN && this.bundles().length > 0 ? [inSets] : []),
-      ...((scope ?? OWN) === OWN && own.documents.value.length > 0 ? [inOwn] : []),
+      ...((scope ?? OWN) === OWN && this.own.documents.value.length > 0 ? [inOwn] : []),
     ];
     this.controller.search(sources, async ({ results, isFinal, error, signal }) => {
       const shortfall = results?.shortfall?.code === "not-built" ? undefined : results?.shortfall;
       const problem = error ? messageOf(error) : shortfall?.message;
       // The network may have gone, or the host may have another version now. Either changes `version`.
-      if (problem && isFinal) await downloads.refresh();
+      if (problem && isFinal) await this.downloads.refresh();
       if (!signal.aborted) show({ query, hits: [], stage: "keyword", ...results, isFinal, problem });
     });
     return () => this.controller.abort();
@@ -82,6 +66,18 @@ export class ViewerSearch {
     const options = { limit: RELATED, signal };
     if (set === OWN) return (await (await this.own.collection()).similar(path, options)).map(asOwn);
     return (await this.site()).similar(page, { ...options, filter: { set } });
+  }
+
+  private async *inSets(query: string, options: SearchOptions, scope?: string) {
+    const site = await this.site();
+    const [upTo, filter] = [lastStage(site, this.hasModels()), scope ? { set: scope } : undefined];
+    yield* site.stream(query, { ...options, upTo, filter, languages: "all" });
+  }
+
+  private async *inOwn(query: string, options: SearchOptions) {
+    const upTo = this.hasModels() ? "rerank" : "keyword";
+    for await (const results of (await this.own.collection()).stream(query, { ...options, upTo }))
+      yield { ...results, hits: results.hits.map(asOwn) };
   }
 
   private bundles(): string[] {

@@ -1,5 +1,5 @@
 import { folderUrl } from "inkling-search/internal";
-import { listIn } from "./dom.ts";
+import { listIn } from "../shared/dom.ts";
 
 /** The name under which a results page has the query in its address. */
 export function queryParameter(host: Element): string {

@@ -97,7 +97,8 @@ export class Writer {
     if (!job) return false;
     const folders = job.sources.map(({ folder }) => folder);
     const newSegments = newSegmentsOf(job.documents, job.state);
-    const versions = job.sources.flatMap(({ versions }) => versions);
+    const all = job.sources.flatMap(({ versions }) => versions);
+    const versions: [number, number] = [Math.min(...all), Math.max(...all)];
 
     await edit(this.database, async (edit) => {
       // What has been deleted since, replaced, or merged by another tab, is no longer among the sources' living pages.
@@ -107,12 +108,7 @@ export class Writer {
       const known: KnownVectors = new Map();
       await edit.hide(places, known);
       for (const newSegment of newSegments)
-        await edit.add(
-          newSegment,
-          [Math.min(...versions), Math.max(...versions)],
-          known,
-          (id) => !living.has(id),
-        );
+        await edit.add(newSegment, versions, known, (id) => !living.has(id));
       edit.state.version++;
     });
     return true;

@@ -1,17 +1,11 @@
 import picomatch from "picomatch";
+import type { Config } from "../../../core/config.ts";
 import type { Document } from "../../../core/documents/document.ts";
 import { badInput } from "../../../core/errors.ts";
 import type { Curated } from "../../../core/format/manifest.ts";
 
 /** What an owner says about ranking. Pages are named by their paths in the site. */
-export interface Curation {
-  /** Groups of words or phrases that mean the same. */
-  synonyms?: string[][];
-  /** By a pattern of paths: above 1 to rank higher, below 1 to rank lower. */
-  boosts?: Record<string, number>;
-  /** By a query: the pages that come first for it, in this order. */
-  pins?: Record<string, string | string[]>;
-}
+export type Curation = Pick<Config, "synonyms" | "boosts" | "pins">;
 
 /** A pin that leads nowhere is a mistake that no visitor would report. */
 export function checkPins(documents: readonly Document[], { pins = {} }: Curation): void {

@@ -2,6 +2,7 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
+import type { Config } from "../../../core/config.ts";
 import type { HtmlOptions } from "../../../core/documents/html/html.ts";
 import { badInput, check } from "../../../core/errors.ts";
 import { WorkerGroup } from "../../../core/rpc/workers.ts";
@@ -20,11 +21,7 @@ const PAGES_A_THREAD = 100;
 const MAX_THREADS = 8;
 const BATCH_PAGES = 16;
 
-export interface PageOptions extends HtmlOptions, RelateOptions {
-  /** Which files are pages. Case does not matter. */
-  glob?: string;
-  /** Which of those to leave out. */
-  exclude?: string[];
+export interface PageOptions extends HtmlOptions, RelateOptions, Pick<Config, "glob" | "exclude"> {
   /** What is not on disk. */
   pages?: readonly SitePage[];
   records?: readonly SiteRecord[];

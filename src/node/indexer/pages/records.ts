@@ -59,12 +59,7 @@ export function pageOfRecord(given: SiteRecord, at: number): Page {
       [value].flat().map((each): [string, string] => [key, String(each)]),
     );
   try {
-    const { title, sections } = documentOf({
-      id,
-      text: record.text,
-      title: record.title,
-      format: record.format,
-    });
+    const { title, sections } = documentOf({ ...record, id });
     return {
       id,
       url,

@@ -1,4 +1,5 @@
 import { imageTypeOf } from "inkling-search/files";
+import { element } from "../../shared/dom.ts";
 import type { Docs } from "./open-set.ts";
 
 const SVG = "image/svg+xml";
@@ -18,9 +19,7 @@ export async function showImage(
     await image.decode();
   } catch {
     const text = image.alt || "An image that is not part of this set";
-    image.replaceWith(
-      Object.assign(document.createElement("span"), { className: "missing-image", textContent: text }),
-    );
+    image.replaceWith(element("span", { class: "missing-image" }, text));
   }
 }
 

@@ -7,12 +7,7 @@ export function pointLink(link: Element, href: string, docs: Docs, from: string)
   if (!target) link.removeAttribute("href");
   else if ("path" in target) {
     // Without the search, which will have changed by the time that the link is followed.
-    const place = {
-      page: `${docs.id}/${target.path}`,
-      at: target.anchor,
-      q: undefined,
-      in: route.peek().in,
-    };
-    link.setAttribute("href", hrefOf(place));
+    const page = `${docs.id}/${target.path}`;
+    link.setAttribute("href", hrefOf({ page, at: target.anchor, q: undefined, in: route.peek().in }));
   } else Object.assign(link, { href: target.url, target: "_blank", rel: "noopener noreferrer" });
 }

@@ -1,4 +1,5 @@
 import { kindOf, nameOf } from "inkling-search/files";
+import { element } from "../../shared/dom.ts";
 import { articleView } from "./article-view.ts";
 import css from "./document.css?inline";
 import { offerDownload } from "./download.ts";
@@ -18,7 +19,7 @@ export async function openView(host: HTMLElement, source: ViewSource): Promise<D
   signal.throwIfAborted();
 
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
-  const body = Object.assign(document.createElement("div"), { className: `body ${kind}`, dir: "auto" });
+  const body = element("div", { class: `body ${kind}`, dir: "auto" });
   root.adoptedStyleSheets = [styles];
   root.replaceChildren(body);
   if (kind === "pdf") return pdfView(file, body, source);
@@ -27,8 +28,6 @@ export async function openView(host: HTMLElement, source: ViewSource): Promise<D
     return articleView(`<img alt="" src="./${encodeURIComponent(nameOf(path))}">`, body, source);
 
   const onclick = () => offerDownload(file, nameOf(path));
-  body.append(
-    Object.assign(document.createElement("button"), { textContent: `Download ${nameOf(path)}`, onclick }),
-  );
+  body.append(Object.assign(element("button", {}, `Download ${nameOf(path)}`), { onclick }));
   return { outline: [], locate: async () => undefined };
 }

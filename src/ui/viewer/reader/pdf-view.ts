@@ -1,5 +1,6 @@
 import { openPdf } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
+import { element } from "../../shared/dom.ts";
 import { pointLink } from "./link.ts";
 import { clearMarks, markHit } from "./mark.ts";
 import type { DocumentView, ViewSource } from "./view.ts";
@@ -17,11 +18,7 @@ export async function pdfView(
   if (signal.aborted) await pdf.close();
   signal.throwIfAborted();
   const pages: HTMLElement[] = Array.from({ length: pdf.pageCount }, (_, at) => {
-    const page = Object.assign(document.createElement("div"), {
-      className: "pdf-page",
-      role: "group",
-      ariaLabel: `Page ${at + 1}`,
-    });
+    const page = element("div", { class: "pdf-page", role: "group", "aria-label": `Page ${at + 1}` });
     page.style.aspectRatio = String(pdf.aspectRatio);
     return page;
   });
@@ -34,7 +31,7 @@ export async function pdfView(
     const width = page.clientWidth;
     const { canvas, text, links } = await pdf.draw(pages.indexOf(page) + 1, width);
     const anchors = links.map(({ href, box }) => {
-      const link = Object.assign(document.createElement("a"), { ariaLabel: href });
+      const link = element("a", { "aria-label": href });
       const [left, top, width, height] = box.map((share) => `${100 * share}%`);
       Object.assign(link.style, { left, top, width, height });
       pointLink(link, href, docs, path);

@@ -1,8 +1,10 @@
 /** Showing one document, safely, with its hit marked. */
+
 import type { Hit } from "inkling-search";
 import { nameOf } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Alert } from "../../shared/alert.tsx";
 import { Icon } from "../../shared/icon.tsx";
 import { hrefOf, route, splitPage, visit } from "../route.ts";
 import { downloads, recent, titleOf, VIEWER_TITLE, viewerSearch } from "../state.ts";
@@ -18,11 +20,8 @@ const MAX_RECENT = 12;
 export function Reader({ page }: { page: string }) {
   const [set, path] = splitPage(page);
   const host = useRef<HTMLDivElement>(null);
-  const [{ view, title, problem }, setState] = useState<{
-    view?: DocumentView;
-    title?: string;
-    problem?: string;
-  }>({});
+  const [state, setState] = useState<{ view?: DocumentView; title?: string; problem?: string }>({});
+  const { view, title, problem } = state;
 
   // A page that is on the screen stays there while its host cannot be reached.
   const version = useRef(versionOf(set));
@@ -81,11 +80,7 @@ export function Reader({ page }: { page: string }) {
       </header>
       {view && view.outline.length > 1 && <Outline page={page} entries={view.outline} />}
       <article aria-busy={!view && !problem}>
-        {problem && (
-          <p class="notice" role="alert">
-            This page cannot be shown. {problem}
-          </p>
-        )}
+        <Alert kind="notice" text={problem && `This page cannot be shown. ${problem}`} />
         <div ref={host} hidden={!!problem} />
       </article>
       {view && <Related page={page} />}

@@ -50,9 +50,9 @@ export class Copy {
 
   /** Reads and hashes every file. */
   async isWhole(download: Download): Promise<boolean> {
-    const hasInventory = await areSaved(this.cacheName, [toSave(download.inventory)]);
+    const hasInventory = await areSaved(() => this.cacheName, [toSave(download.inventory)]);
     const files = hasInventory && (await this.files(download).catch(() => undefined));
-    return !!files && areSaved(this.cacheName, files.map(toSave));
+    return !!files && areSaved(() => this.cacheName, files.map(toSave));
   }
 
   /** Deletes what the saved version does not need, other than in these folders. */

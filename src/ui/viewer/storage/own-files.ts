@@ -16,7 +16,7 @@ const STORE = "originals";
 /** The reader's own material: text in a collection, and beside it the PDFs and images as they came. */
 export class OwnFiles {
   readonly documents = signal<{ path: string; title: string }[]>([]);
-  readonly addResult = signal<(AddResult & { isDone: boolean; replaced: number }) | undefined>(undefined);
+  readonly result = signal<(AddResult & { isDone: boolean; replaced: number }) | undefined>(undefined);
   /** The share of the text that has its vectors, while more are being made. */
   readonly embedded = signal<number | undefined>(undefined);
   readonly problem = signal<string | undefined>(undefined);
@@ -54,12 +54,12 @@ export class OwnFiles {
       const before = new Set(this.documents.value.map(({ path }) => path));
       const show = ({ added, failures }: AddResult, isDone = false) => {
         const replaced = added.filter((path) => before.has(path)).length;
-        this.addResult.value = { added, failures, replaced, isDone };
+        this.result.value = { added, failures, replaced, isDone };
       };
       show({ added: [], failures: [] });
       try {
         const [collection, originals] = [await this.collection(), await this.database()];
-        const addResult = await addFiles(collection, files, {
+        const result = await addFiles(collection, files, {
           onProgress: show,
           async keep({ kind, path, file }) {
             // A copy: a File is only a reference to the disk.
@@ -68,7 +68,7 @@ export class OwnFiles {
           },
         });
         await this.changed();
-        show(addResult, true);
+        show(result, true);
       } catch (error) {
         const cause = `This browser refuses to store it. ${messageOf(error)}`;
         show({ added: [], failures: files.map(({ path }) => ({ path, cause })) }, true);
@@ -86,7 +86,7 @@ export class OwnFiles {
       await collection.delete(paths);
       if ((await collection.count()) === 0) await originals.clear(STORE);
       else for (const path of paths) await originals.delete(STORE, path);
-      this.addResult.value = undefined;
+      this.result.value = undefined;
       await this.changed();
     } catch (error) {
       this.problem.value = messageOf(error);

@@ -1,6 +1,6 @@
 /** The viewer's screens. */
 import { useLayoutEffect } from "preact/hooks";
-import { DropTarget } from "../../shared/file-intake.tsx";
+import { DropTarget } from "../../shared/file-picker.tsx";
 import { Icon, Logo } from "../../shared/icon.tsx";
 import { Reader } from "../reader/reader.tsx";
 import { rememberScroll, scrollTo } from "../reader/scroll.ts";

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import prettyBytes from "pretty-bytes";
+import { Alert } from "../../shared/alert.tsx";
 import { Icon } from "../../shared/icon.tsx";
 import { downloads } from "../state.ts";
 import { APP } from "../storage/downloads.ts";
@@ -70,11 +71,9 @@ export function DownloadRow({ id, name, href, detail, children }: Props) {
           </button>
         </div>
       )}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem} {state === "ready" && "The copy that you had is unchanged."}
-        </p>
-      )}
+      <Alert
+        text={problem && state === "ready" ? `${problem} The copy that you had is unchanged.` : problem}
+      />
     </li>
   );
 }

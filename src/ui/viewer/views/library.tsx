@@ -1,7 +1,8 @@
 import { type DocSet, messageOf, plural } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
 import prettyBytes from "pretty-bytes";
-import { Failures, FilePicker } from "../../shared/file-intake.tsx";
+import { Alert } from "../../shared/alert.tsx";
+import { Failures, FilePicker } from "../../shared/file-picker.tsx";
 import { Icon } from "../../shared/icon.tsx";
 import { offerDownload } from "../reader/download.ts";
 import { hrefOf } from "../route.ts";
@@ -80,11 +81,7 @@ function SetRow({ set }: { set: DocSet }) {
   const href = hrefOf({ page: `${set.id}/${set.home ?? ""}` });
   return (
     <DownloadRow id={keyOf(set.id)} name={set.title} href={href} detail={plural(set.pageCount, "page")}>
-      {problem && (
-        <span class="problem" role="alert">
-          {problem}
-        </span>
-      )}
+      <Alert text={problem} />
       <button type="button" class="quiet" disabled={isBusy} onClick={save}>
         {isBusy ? "Exporting…" : "Export"}
       </button>

@@ -1,6 +1,7 @@
 import { plural } from "inkling-search/internal";
 import { useEffect, useRef } from "preact/hooks";
-import { Failures, FilePicker } from "../../shared/file-intake.tsx";
+import { Alert } from "../../shared/alert.tsx";
+import { Failures, FilePicker } from "../../shared/file-picker.tsx";
 import { Icon } from "../../shared/icon.tsx";
 import { hrefOf } from "../route.ts";
 import { own } from "../state.ts";
@@ -8,9 +9,9 @@ import { OWN, OWN_TITLE } from "../storage/own-files.ts";
 import { receive } from "./receive.ts";
 
 export function OwnFilesSection() {
-  const [documents, addResult, embedded] = [own.documents.value, own.addResult.value, own.embedded.value];
+  const [documents, result, embedded] = [own.documents.value, own.result.value, own.embedded.value];
   const zone = useRef<HTMLDivElement>(null);
-  const isAdding = addResult?.isDone === false;
+  const isAdding = result?.isDone === false;
   useEffect(() => {
     if (isAdding) zone.current!.scrollIntoView({ block: "center" });
   }, [isAdding]);
@@ -40,20 +41,15 @@ export function OwnFilesSection() {
           </FilePicker>
         </div>
         <p role="status" class="intake">
-          {addResult &&
-            `${addResult.isDone ? "Added" : "Adding…"} ${plural(addResult.added.length, "file")}.`}
-          {!!addResult?.replaced && ` ${addResult.replaced} replaced a file of the same name.`}
-          {!!addResult?.failures.length && ` ${addResult.failures.length} could not be added:`}
+          {result && `${result.isDone ? "Added" : "Adding…"} ${plural(result.added.length, "file")}.`}
+          {!!result?.replaced && ` ${result.replaced} replaced a file of the same name.`}
+          {!!result?.failures.length && ` ${result.failures.length} could not be added:`}
         </p>
-        <Failures failures={addResult?.failures ?? []} />
+        <Failures failures={result?.failures ?? []} />
         {embedded !== undefined && (
           <p class="faint">Preparing search by meaning: {Math.floor(100 * embedded)}%</p>
         )}
-        {own.problem.value && (
-          <p class="problem" role="alert">
-            {own.problem.value}
-          </p>
-        )}
+        <Alert text={own.problem.value} />
       </div>
       {documents.length > 0 && (
         <ul class="rows own-files" aria-label={OWN_TITLE}>

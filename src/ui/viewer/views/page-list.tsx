@@ -1,5 +1,6 @@
 import { groupBy, messageOf, plural } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
+import { Alert } from "../../shared/alert.tsx";
 import { type Docs, openDocs, versionOf } from "../reader/open-set.ts";
 import { hrefOf } from "../route.ts";
 import { titleOf } from "../state.ts";
@@ -21,11 +22,7 @@ export function PageList({ set }: { set: string }) {
         <h1>{titleOf(set)}</h1>
         {pages && <p class="faint">{plural(pages.length, "page")}</p>}
       </header>
-      {problem && (
-        <p class="notice" role="alert">
-          This set cannot be shown. {problem}
-        </p>
-      )}
+      <Alert kind="notice" text={problem && `This set cannot be shown. ${problem}`} />
       {[...folders.keys()].sort().map((folder) => (
         <section key={folder}>
           {folder && <h2 class="label">{folder}</h2>}

@@ -2,6 +2,7 @@ import { type Hit, STAGES } from "inkling-search";
 import { plural } from "inkling-search/internal";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Alert } from "../../shared/alert.tsx";
 import { Icon } from "../../shared/icon.tsx";
 import { Marked } from "../../shared/marked.tsx";
 import { amend, go, hrefOf, route, splitPage } from "../route.ts";
@@ -193,11 +194,7 @@ function Status({ answer, onInsist }: { answer: Answer | undefined; onInsist(): 
           Search for “{query}” as typed
         </button>
       )}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      <Alert text={problem} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 /** What must work before anything else has loaded: the input, and in a dialog its button and frame. */
-import { adoptStyles, button, element, fill, icon } from "../dom.ts";
+import { adoptStyles, button, element, fill, icon } from "../../shared/dom.ts";
 import { emit } from "../events.ts";
 import { BOX_LABELS } from "../labels/box-labels.ts";
 import { isRightToLeft, languageOf, ownLabel, searchIn } from "../labels/language.ts";

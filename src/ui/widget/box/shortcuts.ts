@@ -1,4 +1,4 @@
-import { listIn } from "../dom.ts";
+import { listIn } from "../../shared/dom.ts";
 
 /** Which shortcuts an element has: as `aria-keyshortcuts` names them, and as its box shows one. */
 export function shortcutsOf(host: Element) {

@@ -1,7 +1,7 @@
 import { attempt } from "inkling-search/internal";
+import { element } from "../../shared/dom.ts";
 import { queryParameter } from "../attributes.ts";
 import type { Box } from "../box/box.ts";
-import { element } from "../dom.ts";
 import type { Translator } from "../labels/translator.ts";
 import { isChoice, type Refinements } from "./refinements.ts";
 import { isSafeAddress } from "./safe-address.ts";

@@ -1,5 +1,5 @@
 import type { Hit, HitSection, Results } from "inkling-search";
-import { type Child, element, icon, listIn } from "../dom.ts";
+import { type Child, element, icon, listIn } from "../../shared/dom.ts";
 import { isRightToLeft } from "../labels/language.ts";
 import type { Translator } from "../labels/translator.ts";
 import { fromFirstMark, marked, spansOf, wordsOf } from "./marks.ts";

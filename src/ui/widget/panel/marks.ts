@@ -1,6 +1,6 @@
 import type { Excerpt, Hit, Results } from "inkling-search";
 import type { Span } from "inkling-search/internal";
-import { element } from "../dom.ts";
+import { element } from "../../shared/dom.ts";
 
 /** A shorter word is marked in a title only if the engine has marked it in an excerpt. */
 const MIN_TYPED_LENGTH = 4;

@@ -1,4 +1,4 @@
-import { element, fill, icon } from "../dom.ts";
+import { element, fill, icon } from "../../shared/dom.ts";
 
 const CHEVRON = "m5.5 8 4.5 4.5L14.5 8";
 

@@ -1,7 +1,7 @@
 import type { Results } from "inkling-search";
 import { messageOf } from "inkling-search/internal";
+import { button, type Child, element, fill } from "../../shared/dom.ts";
 import type { Box } from "../box/box.ts";
-import { button, type Child, element, fill } from "../dom.ts";
 import type { Labels } from "../labels/english.ts";
 import { isRightToLeft } from "../labels/language.ts";
 import type { Translator } from "../labels/translator.ts";

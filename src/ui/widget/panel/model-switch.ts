@@ -1,6 +1,6 @@
 import type { SearchOptions, Site } from "inkling-search";
 import { forgetCrashes, type Progress, stored } from "inkling-search/internal";
-import { button, element, fill } from "../dom.ts";
+import { button, element, fill } from "../../shared/dom.ts";
 import type { Translator } from "../labels/translator.ts";
 
 /** The size of the download that the visitor has agreed to. Another language's model may be much larger. */

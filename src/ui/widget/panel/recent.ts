@@ -1,6 +1,6 @@
 import { stored } from "inkling-search/internal";
+import { element, icon } from "../../shared/dom.ts";
 import { bundlesOf } from "../attributes.ts";
-import { element, icon } from "../dom.ts";
 import { OPTION, type Row } from "./row-list.ts";
 
 const MAX_RECENT = 5;

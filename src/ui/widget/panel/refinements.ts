@@ -1,6 +1,6 @@
 import type { Facets, Filter, Hit, Results, SearchOptions, Site, Sort } from "inkling-search";
 import { type Scalar, valuesOf } from "inkling-search/internal";
-import { element, fill, listIn } from "../dom.ts";
+import { element, fill, listIn } from "../../shared/dom.ts";
 import type { Translator } from "../labels/translator.ts";
 import { type Choice, Menu } from "./menu.ts";
 

@@ -1,4 +1,4 @@
-import { element } from "../dom.ts";
+import { element } from "../../shared/dom.ts";
 
 /** An option, or a group of them. */
 export interface Row {

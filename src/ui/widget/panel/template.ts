@@ -1,6 +1,6 @@
 import type { Hit } from "inkling-search";
 import { valuesOf } from "inkling-search/internal";
-import { fill } from "../dom.ts";
+import { fill } from "../../shared/dom.ts";
 import type { Translator } from "../labels/translator.ts";
 
 /**

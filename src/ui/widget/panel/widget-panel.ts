@@ -2,10 +2,10 @@
 import { type HitSection, openSite, type SearchOptions, type Site, type SiteOptions } from "inkling-search";
 import type { Preloaded } from "inkling-search/internal";
 import { SearchController } from "../../shared/controller.ts";
+import { adoptStyles, button, element, fill, icon } from "../../shared/dom.ts";
 import { Holder } from "../../shared/holder.ts";
 import { bundlesOf } from "../attributes.ts";
 import { type Box, isComposing } from "../box/box.ts";
-import { adoptStyles, button, element, fill, icon } from "../dom.ts";
 import { emit } from "../events.ts";
 import type { Labels } from "../labels/english.ts";
 import { Translator } from "../labels/translator.ts";

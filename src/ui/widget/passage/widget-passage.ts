@@ -1,6 +1,6 @@
 import { attempt } from "inkling-search/internal";
+import { adoptStyles } from "../../shared/dom.ts";
 import { type Found, findPassage, PageText } from "../../shared/find-passage.ts";
-import { adoptStyles } from "../dom.ts";
 import css from "./passage.css?inline";
 import { isHere, type Passage } from "./passage.ts";
 import { isShown, reveal } from "./reveal.ts";

@@ -90,7 +90,7 @@ describe("faults reported against other tools", () => {
     );
   });
 
-  test("furniture is not content, an article's header is, and a redirect never appears", async () => {
+  test("boilerplate is not content, an article's header is, and a redirect never appears", async () => {
     const nav = "<nav><h1>Join us</h1>Pricing</nav>";
     const find = await indexed({
       "a.html": `${nav}<article><header><h1>Backups</h1></header></article>`,

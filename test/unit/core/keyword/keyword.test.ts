@@ -84,7 +84,7 @@ test.each([
   for (const query of queries) expect(await ids(query), query).toMatch(expected);
 });
 
-test("a mended query is reported, and a real word or a code is never mended into another", async () => {
+test("a corrected query is reported, and a real word or a code is never corrected into another", async () => {
   const { search } = await siteOf(["foreign keys", "error 23505", "wired logic"]);
   expect((await search("wiped login")).mendedQuery).toBeUndefined();
   expect((await search("Foriegn ke")).mendedQuery).toBe("foreign keys");
@@ -115,7 +115,7 @@ test("no page and no query throws, and marks stay in order inside the excerpt", 
   );
 });
 
-test("edit distance counts a swap as one slip", () => {
+test("edit distance counts a swap as one edit", () => {
   expect(
     ["rebase", "rebsae", "rebas", "rebaze", "erbsae"].map((word) => editDistance(word, "rebase", 2)),
   ).toEqual([0, 1, 1, 1, 2]);

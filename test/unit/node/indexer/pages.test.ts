@@ -182,7 +182,7 @@ describe("versions", () => {
   });
 });
 
-describe("families", () => {
+describe("duplicates", () => {
   const familiesOf = (documents) => {
     const numbers = new Set(documents.flatMap(({ duplicateCluster }) => duplicateCluster ?? []));
     return Array.from(numbers, (number) =>
