@@ -105,7 +105,7 @@ test("where the other languages cannot be read, the page's own still answers", a
     { language: "de", text: "Debian Häuser" },
   ];
   const { source } = await siteOf(pages);
-  const { search } = await siteOn({ ...source, grammar: () => Promise.reject(new Error("Offline.")) }, "en");
+  const { search } = await siteOn({ ...source, rules: () => Promise.reject(new Error("Offline.")) }, "en");
   expect(await search("debian volcano orchid")).toMatchObject({
     hits: [{ id: "A" }],
     shortfall: { code: "network" },
