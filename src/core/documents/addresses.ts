@@ -7,8 +7,8 @@ export type LinkStyle = (typeof LINK_STYLES)[number];
 /** Stands for the site's root while an address is resolved. It is never requested. */
 export const SITE_ROOT = "https://site.invalid/";
 /** What may follow a path to name a page's file, likeliest first. */
-const ENDINGS =
-  "/index.html /index.htm /index.xhtml .html .htm .xhtml /index.md /README.md /readme.md .md".split(" ");
+const AS_FOLDER = ["/index.html", "/index.htm", "/index.xhtml", "/index.md", "/README.md", "/readme.md"];
+const AS_FILE = [".html", ".htm", ".xhtml", ".md"];
 
 /** A page's address from the site's root. */
 export function urlOf(id: string, style: LinkStyle = "slash"): string {
@@ -72,10 +72,10 @@ export class Addresses {
   /** The file at a path, the page of a folder, or a page that has another extension or none. */
   pageAt(path: string): string | undefined {
     const bare = path.replace(/\/$/, "").normalize();
-    let found = this.files.get(bare);
-    const stem = found ?? bare.replace(/\.(x?html?|md)$/, "");
-    for (const ending of ENDINGS) found ??= this.files.get((stem + ending).replace(/^\//, ""));
-    return found;
+    if (this.files.has(bare)) return this.files.get(bare);
+    const stem = bare.replace(/\.(x?html?|md)$/, "");
+    const endings = stem === bare ? [...AS_FOLDER, ...AS_FILE] : [...AS_FILE, ...AS_FOLDER];
+    return endings.map((ending) => this.files.get((stem + ending).replace(/^\//, ""))).find(Boolean);
   }
 
   /** An image's address: whole if it is on the web, from the site's root if it is in the site, and otherwise none. */

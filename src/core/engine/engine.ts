@@ -33,7 +33,7 @@ export interface KeywordAnswer {
   instant?: Ranking;
 }
 
-/** Answers one call about an index. Once `signal` aborts, it starts no further download and scores nothing more. */
+/** Answers one call about an index. Once `signal` aborts, it stops at its next read or scoring. */
 export class Engine {
   private readonly segments: Segments;
   private readonly meaning: Meaning | undefined;

@@ -72,10 +72,8 @@ export async function* runStages<Answer>(
       signal?.throwIfAborted();
       if (results.length === 0) throw error;
       shortfall = { stage, ...problemOf(error) };
-      queue = [
-        ...deferred.filter((earlier) => earlier === replaces),
-        ...queue.filter((later) => STAGE_TABLE[later].isIndependent?.(settings)),
-      ];
+      const goesOn = queue.some((later) => STAGE_TABLE[later].isIndependent?.(settings));
+      queue = [...deferred.filter((earlier) => earlier === replaces), ...(goesOn ? queue : [])];
       if (queue.length === 0) answered = await answerAfter(results);
     }
     if (answered) yield answered;

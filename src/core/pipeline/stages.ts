@@ -11,7 +11,7 @@ interface StageDefinition {
   applies(settings: Settings, sources: Sources): boolean;
   /** An earlier stage whose list this one makes again, and better. */
   replaces?: Stage;
-  /** Whether it still runs after an earlier stage has failed. */
+  /** Whether the query goes on to it after an earlier stage has failed. */
   isIndependent?(settings: Settings): boolean;
   run(state: QueryState, before: StageResult): Promise<StageResult>;
 }

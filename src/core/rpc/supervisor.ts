@@ -20,13 +20,14 @@ export interface Policy {
 interface Generation<Api> {
   group: WorkerGroup;
   workers: Promise<Call<Api>[]>;
-  isReady?: boolean;
   /** Set at its failure. */
   mayRetry?: boolean;
 }
 
 /** Keeps workers running: they start when they are first needed, and again after a failure. */
 export class Supervisor<Api> {
+  /** Whether the workers have started, and no call has failed them. One that died idle is simply started again. */
+  isReady = false;
   private current: Generation<Api> | undefined;
   private failures: unknown[] = [];
   private failedAt = -Infinity;
@@ -36,10 +37,6 @@ export class Supervisor<Api> {
     private readonly start: Start<Api>,
     private readonly policy: Policy = {},
   ) {}
-
-  get isReady(): boolean {
-    return !!this.current?.isReady && !this.current.group.reason;
-  }
 
   async ready(): Promise<void> {
     await this.generation().workers;
@@ -67,11 +64,13 @@ export class Supervisor<Api> {
 
   /** Frees the workers until the next call. */
   stop(): void {
+    this.isReady = false;
     this.current?.group.close();
   }
 
   close(error: unknown = closedError()): void {
     this.refusal = { until: Infinity, error };
+    this.isReady = false;
     this.current?.group.close(error);
   }
 
@@ -81,7 +80,7 @@ export class Supervisor<Api> {
     const group = new WorkerGroup();
     const generation: Generation<Api> = { group, workers: this.start(group) };
     generation.workers.then(
-      () => Object.assign(generation, { isReady: true }),
+      () => Object.assign(this, { isReady: !group.reason }),
       (error) => this.fail(generation, error),
     );
     this.current = generation;
@@ -92,6 +91,7 @@ export class Supervisor<Api> {
   private fail(generation: Generation<Api>, error: unknown): void {
     generation.group.close(error);
     const { reason } = generation.group;
+    if (generation === this.current) this.isReady = false;
     if (generation.mayRetry !== undefined || codeOf(reason) === "closed") return;
     const [now, { retries = false, backoffMs }] = [Date.now(), this.policy];
     generation.mayRetry =

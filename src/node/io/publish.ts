@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { badInput } from "../../core/errors.ts";
 import { attempt } from "../../core/util/attempt.ts";
@@ -31,14 +31,18 @@ export interface Publication {
  * Writes new files beside the old ones, and only then removes those, so that a visitor, a failure or another run
  * always meets a whole build. `plan` is called once the folder is locked. Returns the size of each file written.
  */
-export async function publish(folder: string, plan: () => Publication): Promise<Map<string, number>> {
+export async function publish(
+  folder: string,
+  plan: () => Publication | Promise<Publication>,
+): Promise<Map<string, number>> {
   const release = await lock(folder);
   try {
-    const { steps, isOwn, isImmutable = () => false, leftovers, finish } = plan();
+    const { steps, isOwn, isImmutable = () => false, leftovers, finish } = await plan();
     const paths = steps.flatMap((files) => [...files.keys()]);
     const mutable = paths.filter((path) => !isImmutable(path));
     refuseOthersFiles(folder, mutable, isOwn);
-    const parents = new Set(paths.filter(isImmutable).map(dirname));
+    // The lock covers no folder outside this one.
+    const parents = new Set(paths.filter((path) => isImmutable(path) && !path.startsWith("..")).map(dirname));
     const fresh = new Set(
       [...parents].filter((parent) => mkdirSync(join(folder, parent), { recursive: true })),
     );
@@ -64,9 +68,10 @@ export async function publish(folder: string, plan: () => Publication): Promise<
 
 /** Call it before slow work too, so that a wrong folder fails at once. */
 export function refuseOthersFiles(folder: string, paths: readonly string[], isOwn: IsOwn): void {
-  const foreign = paths.find(
-    (path) => existsSync(join(folder, path)) && !isOwn(path, readFileSync(join(folder, path))),
-  );
+  const foreign = paths.find((path) => {
+    const content = attempt(() => readFileSync(join(folder, path)));
+    return content?.length && !isOwn(path, content);
+  });
   if (foreign === undefined) return;
   throw badInput(
     `${join(folder, foreign)} is not a file that Inkling wrote, or has been changed since. Move it, or choose another output folder.`,

@@ -62,7 +62,6 @@ export function useOwnFiles(hasModels: boolean): OwnFiles {
         });
         await recount();
       } catch (error) {
-        held.close();
         result = { added: [], failures: files.map(({ path }) => ({ path, cause: messageOf(error) })) };
       }
       change({ failures: result.failures });

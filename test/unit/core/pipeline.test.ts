@@ -41,6 +41,7 @@ test.each([
     "instant model",
     ["keyword", "instant", "instant, without model"],
   ],
+  [{ failing: ["instant"], explain: true, reranker }, "instant model", ["rerank, without instant"]],
   [{ failing: ["model"], reranker }, "model instant", ["rerank, without model"]],
 ])("%j prepares %j and answers %j", async (options, prepared, answers) => {
   expect(await courseOf(options)).toEqual([prepared, answers]);

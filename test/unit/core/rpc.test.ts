@@ -24,7 +24,7 @@ function supervised(apiOf, policy, setUp = async () => {}) {
   const supervisor = new Supervisor(oneWorker(spawn, setUp), policy);
   onTestFinished(() => supervisor.close());
   const outcome = () => supervisor.call((api) => api.work()).catch(({ code }) => code);
-  return { supervisor, outcome, running: () => workers.map(({ isRunning }) => isRunning) };
+  return { supervisor, outcome, workers, running: () => workers.map(({ isRunning }) => isRunning) };
 }
 
 describe("an error from a worker", () => {
@@ -72,6 +72,15 @@ describe("a supervisor", () => {
       cause: { name: "RangeError" },
     });
     expect([await outcome(), await outcome(), running()]).toEqual([2, 2, [false, true]]);
+  });
+
+  test("stays ready when its worker dies idle, and is not after a call has failed", async () => {
+    const { supervisor, outcome, workers } = supervised((number, die) => ({
+      work: () => (number > 1 ? die() : number),
+    }));
+    await outcome();
+    workers[0].die(new Error("killed"));
+    expect([supervisor.isReady, await outcome(), supervisor.isReady]).toEqual([true, "worker-failed", false]);
   });
 
   test("that retries runs every call of a dead worker again, on one new worker", async () => {

@@ -19,11 +19,12 @@ export function addAnchorText(documents: readonly Document[], pages: readonly { 
     if (all.size < MAX_LINKS) texts.set(chunk, all.add(text));
   };
   const byPath = new Map<string, Map<string, Chunk>>();
-  for (const [at, { id, url, details = {} }] of documents.entries()) {
+  for (const [at, { id, url, links, details = {} }] of documents.entries()) {
     const { chunks } = pages[at]!;
     const byAnchor = new Map(chunks.toReversed().map((chunk) => [chunk.anchor, chunk])).set("", chunks[0]!);
-    // A record is linked to by its address, which its id need not be.
-    for (const path of [decodePath(url).replace(/\/?([?#].*)?$/s, ""), id]) byPath.set(path, byAnchor);
+    // A record, which has no links, is known by its address. Its id need not be a path.
+    const path = links ? id : decodePath(url.replace(/\/?([?#].*)?$/s, ""));
+    if (!byPath.has(path)) byPath.set(path, byAnchor);
     for (const [key, value] of Object.entries(details)) if (!key.startsWith("image")) add(chunks[0]!, value);
   }
   const addresses = new Addresses(byPath.keys());

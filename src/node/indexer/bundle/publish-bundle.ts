@@ -17,7 +17,7 @@ import { attempt } from "../../../core/util/attempt.ts";
 import { type Bytes, encodeJson } from "../../../core/util/bytes.ts";
 import { pack, readIfThere } from "../../io/files.ts";
 import { packageFile } from "../../io/package-files.ts";
-import { type Files, publish, refuseOthersFiles } from "../../io/publish.ts";
+import { type Files, type Publication, publish, refuseOthersFiles } from "../../io/publish.ts";
 import { NOTICES_FILE, NOTICES_HEADING, SCRIPT_BANNER, scripts } from "../../io/scripts.ts";
 import { noticesOf } from "../../models/notices.ts";
 import { type DiskPage, diskFiles, diskLeftovers } from "./disk-files.ts";
@@ -58,20 +58,40 @@ export interface PublishOptions {
   disk?: readonly DiskPage[] | false;
 }
 
-/** Replacing the manifest is the one step that changes what visitors get. */
+/**
+ * Replacing the manifest is the one step that changes what visitors get. `contentsOver` is given the manifest that is
+ * there once the folder is locked, since `index` and `models` each keep what the other wrote.
+ */
 export async function publishBundle(
   output: string,
-  contents: Contents,
+  contentsOver: (earlier: Manifest | undefined) => Promise<Contents>,
   folders: ReadonlyMap<string, Bytes[]>,
-  { modelCache, sharedModels: shared, disk }: PublishOptions,
+  options: PublishOptions,
 ): Promise<{ manifest: Manifest; sizes: Map<string, number> }> {
-  const manifest: Manifest = {
+  let manifest!: Manifest;
+  const sizes = await publish(output, async () => {
+    manifest = manifestOf(await contentsOver(await readOutput(output)), output, options);
+    return publicationOf(manifest, folders, output, options);
+  });
+  return { manifest, sizes };
+}
+
+function manifestOf(contents: Contents, output: string, { sharedModels: shared }: PublishOptions): Manifest {
+  return {
     inkling: FORMAT_VERSION,
     ...contents,
     sharedModels: shared?.url.replace(/\/?$/, "/"),
     sharedFolder: shared && `${relative(output, shared.folder).replaceAll(sep, "/") || "."}/`,
     scripts: [...scripts(), ...new Set(contents.indexes.flatMap(({ grammar }) => grammar ?? []))],
   };
+}
+
+async function publicationOf(
+  manifest: Manifest,
+  folders: ReadonlyMap<string, Bytes[]>,
+  output: string,
+  { modelCache, sharedModels: shared, disk }: PublishOptions,
+): Promise<Publication> {
   const files: Files = new Map();
   for (const [folder, blobs] of folders) {
     const counts: [blobs: number, bytes: number] = [blobs.length, 0];
@@ -99,7 +119,7 @@ export async function publishBundle(
   // Other bundles may need what is in a shared folder.
   const parents = manifest.sharedFolder === "models/" ? ["data"] : ["data", "models"];
   const current = shared ? new Set(Object.keys(manifest.folders)) : foldersOf(manifest);
-  const sizes = await publish(output, () => ({
+  return {
     steps: [
       files,
       new Map([[MANIFEST_FILE, () => encodeJson(manifest)]]),
@@ -111,14 +131,13 @@ export async function publishBundle(
       ...parents.flatMap((parent) => leftoversIn(output, parent, current)),
       ...(disk === undefined ? [] : diskLeftovers(output)),
     ],
-  }));
-  return { manifest, sizes };
+  };
 }
 
 /** Each kind of file that a bundle has starts in a way of its own. */
 function isOwn(path: string, content: Buffer): boolean {
   if (BLOB.test(path)) return path.endsWith(".tmp") || content.subarray(0, 2).equals(GZIP_MAGIC);
-  if (content.length === 0 || path.endsWith(`/${NOTICES_FILE}`)) return true;
+  if (path.endsWith(`/${NOTICES_FILE}`)) return true;
   const start = { [MANIFEST_FILE]: '{"inkling":', [NOTICES_FILE]: NOTICES_HEADING }[path] ?? SCRIPT_BANNER;
   // Trimming drops a byte order mark.
   return content.toString("utf8", 0, 100).trimStart().startsWith(start);
@@ -131,10 +150,11 @@ function leftoversIn(output: string, parent: string, current: ReadonlySet<string
   return list(parent)
     .filter((entry) => entry.isDirectory() && /^[0-9a-f]{16}$/.test(entry.name))
     .map(({ name }) => `${parent}/${name}`)
-    .flatMap((folder) =>
-      list(folder)
-        .filter((file) => file.isFile() && (!current.has(folder) || file.name.endsWith(".tmp")))
-        .map(({ name }) => `${folder}/${name}`),
-    )
+    .flatMap((folder) => {
+      const names = list(folder).flatMap((file) => (file.isFile() ? file.name : []));
+      // Naming a first blob has an empty folder removed too.
+      const stale = current.has(folder) ? names.filter((name) => name.endsWith(".tmp")) : ["0.bin", ...names];
+      return stale.map((name) => `${folder}/${name}`);
+    })
     .filter((path) => BLOB.test(path) || (parent === "models" && path.endsWith(`/${NOTICES_FILE}`)));
 }

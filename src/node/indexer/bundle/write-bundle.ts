@@ -96,15 +96,10 @@ export async function writeBundle(
     if (count <= room) break;
     shardScale *= (1.1 * count) / room;
   }
-  const contents: Contents = {
-    root,
-    indexes,
-    filters: options.filters,
-    sorts: options.sorts,
-    versions: options.versions,
-    models: earlier?.models,
-    runtimes: models.size > 0 || earlier?.models ? await cache.runtimes() : undefined,
-    folders: {},
+  const { filters, sorts, versions } = options;
+  const contents = async ({ models: kept }: Partial<Manifest> = {}): Promise<Contents> => {
+    const runtimes = models.size > 0 || kept ? await cache.runtimes() : undefined;
+    return { root, indexes, filters, sorts, versions, models: kept, runtimes, folders: {} };
   };
   const embeddedChunks = built.reduce((sum, { index }) => sum + index.embeddedChunks, 0);
   const published = await publishBundle(output, contents, folders, { ...options, modelCache: cache.folder });
@@ -117,11 +112,19 @@ export async function writeModels(
   options: BundleOptions,
   reporter: Reporter,
 ): Promise<Manifest> {
-  const earlier = (await readOutput(output)) ?? { root: "../", indexes: [], folders: {} };
+  await readOutput(output);
   const cache = new ModelCache(cacheFolder(options), reporter);
   noteRuntime(cache, reporter);
   const models = await prepareModels(options.language ?? "en", options, cache);
-  const contents = { ...earlier, models, runtimes: await cache.runtimes() };
+  const runtimes = await cache.runtimes();
+  const contents = async (earlier?: Manifest) => ({
+    root: "../",
+    indexes: [],
+    folders: {},
+    ...earlier,
+    models,
+    runtimes,
+  });
   return (await publishBundle(output, contents, new Map(), { ...options, modelCache: cache.folder }))
     .manifest;
 }

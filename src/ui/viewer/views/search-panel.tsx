@@ -172,7 +172,8 @@ function HitText({ hit }: { hit: Hit }) {
 
 function Status({ answer, onInsist }: { answer: Answer | undefined; onInsist(): void }) {
   if (!answer) return <p role="status" />;
-  const { query, hits, stage, isFinal, mendedQuery, corrected, distant, problem } = answer;
+  const { query, hits, stage, isFinal, mendedQuery, distant, problem } = answer;
+  const corrected = answer.corrected && hits.length > 0;
   const none = isFinal && !problem ? `Nothing found for “${query}”` : "";
   const some = hits.length < LIMIT ? plural(hits.length, "result") : `The best ${hits.length}`;
   return (
