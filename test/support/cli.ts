@@ -16,6 +16,9 @@ export const CACHE = resolve(".cache/test-models");
 /** Removed after the run. */
 export const SCRATCH = process.env.TEST_SCRATCH;
 
+/** A reporter that says nothing. */
+export const SILENT = { note() {}, progress: () => ({ advance() {}, end() {} }) };
+
 export function run(args, { cli = CLI, env = {} } = {}) {
   return new Promise((done) => {
     const options = { env: { ...process.env, INKLING_CACHE: CACHE, ...env } };
@@ -46,6 +49,10 @@ export function folderOf(files = {}, folder = mkdtempSync(join(SCRATCH, "folder-
     writeFileSync(join(folder, path), content);
   }
   return folder;
+}
+
+export function fileOf(name, content) {
+  return join(folderOf({ [name]: content }), name);
 }
 
 /** Each file under a folder, as base64. */

@@ -56,3 +56,11 @@ export async function siteOn(source, reading = "") {
 export function marksOf({ hits: [{ excerpt, marks }] }) {
   return marks.map((mark) => excerpt.slice(...mark));
 }
+
+/** Each is long enough for its language to be recognised. */
+export const GERMAN =
+  "Die Pakete werden über das Netz geladen, und danach müssen sie auf dem Rechner eingerichtet werden.";
+export const ENGLISH =
+  "The packages are fetched over the network, and after that they have to be set up on the machine.";
+export const RUSSIAN =
+  "Пакеты загружаются по сети, после чего их нужно настроить на этой машине и проверить.";

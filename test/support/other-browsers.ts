@@ -19,7 +19,6 @@ const PATHS = {
   ExecuteScript: "execute/sync",
   PerformActions: "actions",
   SetTimeouts: "timeouts",
-  SetWindowRect: "window/rect",
 };
 
 export const OTHER_BROWSERS = {
@@ -61,7 +60,6 @@ export async function launch(name) {
   ];
   return {
     close,
-    send,
     goto: (url) => send("Navigate", { url }),
     /** Takes an expression or a function, as Playwright's does. */
     async evaluate(code, argument) {

@@ -10,9 +10,17 @@ export function page(title, body, head = "") {
     <body><main><h1>${title}</h1>${body}</main></body></html>`;
 }
 
-export function searchPage(attributes = "") {
+/** Sixty words that no other subject has. */
+export const prose = (subject) => Array.from({ length: 60 }, (_, at) => subject + at).join(" ");
+
+export const manual = (folder, subjects = ["index", "install", "usage"], head = "") =>
+  Object.fromEntries(
+    subjects.map((subject) => [`${folder}${subject}.html`, page(subject, prose(subject), head)]),
+  );
+
+export function searchPage() {
   return `<!doctype html><html lang="en"><meta name="robots" content="noindex"><title>Search</title>
-    <script type="module" src="inkling/widget.js"></script><inkling-search ${attributes}></inkling-search></html>`;
+    <script type="module" src="inkling/widget.js"></script><inkling-search></inkling-search></html>`;
 }
 
 export const HELP_PAGES = {
@@ -50,6 +58,4 @@ export const HELP_PAGES = {
     '<p><code>&lt;img src=x onerror="window.hit=1"&gt;</code> shows an avatar.</p>',
   ),
   "ask.html": searchPage(),
-  "on.html": searchPage('models="on"'),
-  "gpu.html": searchPage('models="on" device="webgpu"'),
 };

@@ -23,7 +23,7 @@ export async function hostOf(site) {
   const host = { requests: [], intercept: () => false };
   const { server, url } = await listen((request, response) => {
     host.requests.push(request.url);
-    if (!host.intercept(request.url, response, request)) files(request, response);
+    if (!host.intercept(request.url, response)) files(request, response);
   }, 0);
   const stop = () => {
     server.close();

@@ -6,6 +6,7 @@ import { NO_OTHER_HOSTS, visit } from "../../support/browser.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import { folderOf, idsOf, inkling, run, search } from "../../support/cli.ts";
 import { HELP_PAGES, page } from "../../support/sites.ts";
+import { keywordSite } from "../../support/widget.ts";
 
 /** It names no encoding, so a script from disk would be read as Windows-1252. */
 const HOME = `<!doctype html><html lang="en"><meta name="robots" content="noindex"><title>Search</title>
@@ -36,11 +37,7 @@ async function openFromDisk(folder) {
   return tab;
 }
 
-async function keywordSite(files = LANTERNS, ...options) {
-  const folder = folderOf(files);
-  await inkling("index", folder, "--from-disk", "--keyword-only", ...options);
-  return folder;
-}
+const diskSite = (files = LANTERNS, ...options) => keywordSite(files, "--from-disk", ...options);
 
 const ask = (tab, query, options) =>
   tab.evaluate(
@@ -83,19 +80,19 @@ test("the same page on a host uses the ordinary scripts and every stage", async 
 
 test("another language's grammar works from disk", async () => {
   const files = { "index.html": HOME, "a.html": page("Garten", "<p>Die Laternen leuchten.</p>") };
-  const tab = await openFromDisk(await keywordSite(files, "--language", "de"));
+  const tab = await openFromDisk(await diskSite(files, "--language", "de"));
   expect(idsOf(await ask(tab, "Laterne leuchtet "))).toEqual(["a.html"]);
 });
 
 test("a copy without its data says so, and does not wait", async () => {
-  const folder = await keywordSite();
+  const folder = await diskSite();
   rmSync(join(folder, "inkling/disk"), { recursive: true });
   const tab = await openFromDisk(folder);
   await expect(ask(tab, "lanterns")).rejects.toThrow("Index the site with --from-disk, and copy all of it.");
 });
 
 test("a later build leaves no data of the earlier one, and no file of the owner's is touched", async () => {
-  const folder = await keywordSite();
+  const folder = await diskSite();
   const scripts = () => readdirSync(join(folder, "inkling/disk"));
   const earlier = scripts();
   folderOf({ "more.html": page("More", "<p>Candles.</p>"), "inkling/disk/mine.js": "mine" }, folder);

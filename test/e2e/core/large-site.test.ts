@@ -4,19 +4,18 @@ import { buildIndex } from "../../../src/node/indexer/bundle/build-index.ts";
 import { BuildEmbedder } from "../../../src/node/models/embedder.ts";
 import { ModelCache } from "../../../src/node/models/model-cache.ts";
 import { DEFAULT_MODELS } from "../../../src/node/models/model-source.ts";
-import { CACHE } from "../../support/cli.ts";
+import { CACHE, SILENT } from "../../support/cli.ts";
 import { documentsOf, siteOn, sourceOf } from "../../support/memory-site.ts";
 
 const SUBJECTS =
   "bread volcano guitar mortgage football elephant printer winter election surgery sailing chess".split(" ");
 const PAGES = 24_000;
 
-const silent = { note() {}, progress: () => ({ advance() {}, end() {} }) };
-const models = new ModelCache(CACHE, silent);
+const models = new ModelCache(CACHE, SILENT);
 const embedder = await BuildEmbedder.open(
   await models.prepare(DEFAULT_MODELS.english, "embedder"),
   models,
-  silent,
+  SILENT,
 );
 afterAll(() => embedder.pool.close());
 

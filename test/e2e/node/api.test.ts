@@ -3,11 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { indexSite, openSite } from "../../../src/node/index.ts";
 import { DEFAULT_MODELS } from "../../../src/node/models/model-source.ts";
-import { CACHE, coldCache, contentsOf, folderOf, idsOf, manifestOf } from "../../support/cli.ts";
+import { CACHE, coldCache, contentsOf, folderOf, idsOf, manifestOf, SILENT } from "../../support/cli.ts";
 import { HELP_PAGES, HELP_SITE, page } from "../../support/sites.ts";
 
-const reporter = { note() {}, progress: () => ({ advance() {}, end() {} }) };
-const indexWords = (options) => indexSite({ keywordOnly: true, reporter, ...options });
+const indexWords = (options) => indexSite({ keywordOnly: true, reporter: SILENT, ...options });
 const pagesOf = (files) => Object.entries(files).map(([path, html]) => ({ path, html }));
 async function searchIn(folder, query, options) {
   const site = await openSite(folder);
@@ -140,7 +139,7 @@ describe("the Node API", () => {
     expect([first.outOfTime, notes.at(-1)]).toEqual([true, expect.stringContaining("keyword search only")]);
     expect(await searchIn(site, "lampe")).toMatchObject({ stage: "keyword", hits: { length: 10 } });
 
-    const second = await indexSite({ ...options, reporter });
+    const second = await indexSite({ ...options, reporter: SILENT });
     expect([second.outOfTime, (await searchIn(site, "lampe")).stage]).toEqual([false, "instant"]);
     expect(Number(/Embedded (\d+)/.exec(second.summary)[1])).toBeLessThanOrEqual(17);
   });
@@ -183,7 +182,7 @@ describe("third-party notices", () => {
 
   test("they go when their models do", async () => {
     const site = folderOf(HELP_PAGES);
-    await indexSite({ site, cache: CACHE, reporter, reranker: false });
+    await indexSite({ site, cache: CACHE, reporter: SILENT, reranker: false });
     await indexWords({ site });
     expect(existsSync(join(site, "inkling/models"))).toBe(false);
   });

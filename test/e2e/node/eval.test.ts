@@ -1,14 +1,11 @@
-import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { STAGES } from "../../../src/core/engine/results.ts";
 import { runTrial } from "../../../src/node/eval/trial.ts";
 import { openSiteFolder } from "../../../src/node/open-site.ts";
-import { folderOf, idsOf, inkling, run } from "../../support/cli.ts";
+import { fileOf, folderOf, idsOf, inkling, run, SILENT } from "../../support/cli.ts";
 import { HELP_SITE, page } from "../../support/sites.ts";
 
 const jsonLines = (...values) => values.map((value) => JSON.stringify(value)).join("\n");
-const fileOf = (name, content) => join(folderOf({ [name]: content }), name);
-const silent = { progress: () => ({ advance() {}, end() {} }) };
 
 test("a trial runs each model once a query, and sees what a search sees", async () => {
   const embedder = {
@@ -22,7 +19,7 @@ test("a trial runs each model once a query, and sees what a search sees", async 
     query,
     grades: new Map([["wifi.html", 1]]),
   }));
-  const { answers } = await runTrial(site, queries, { upTo: "rerank" }, silent);
+  const { answers } = await runTrial(site, queries, { upTo: "rerank" }, SILENT);
   expect([embedder.embed, reranker.score].map(({ mock }) => mock.calls.length)).toEqual([2, 2]);
 
   for (const { query, ranked } of answers) {

@@ -6,7 +6,7 @@ import { Dictionary, writeDictionary } from "../../../src/core/format/dictionary
 import { parseManifest } from "../../../src/core/format/manifest.ts";
 import { decodeTerm, encodeTerm } from "../../../src/core/keyword/term.ts";
 import { openSiteFolder } from "../../../src/node/open-site.ts";
-import { anyText, holds } from "../../support/property.ts";
+import { anyBytes, anyText, damaged, holds } from "../../support/property.ts";
 
 test("a sharded dictionary answers as a Map does, from one shard a key", async () => {
   const key = fc.oneof(
@@ -67,6 +67,33 @@ test("a blob that is cut short, altered or a web page is called corrupt", async 
   ]) {
     await expect(unpack(bad, "a")).rejects.toMatchObject({ code: "blob-corrupt" });
   }
+});
+
+test("any blob unpacks to what was packed, or is called corrupt", () => {
+  const content = "lanterns and oil ".repeat(9);
+  return holds(
+    fc.asyncProperty(fc.oneof(anyBytes, damaged(gzipSync(content))), async (bytes) => {
+      const outcome = await unpack(bytes, "blob").then(
+        (read) => Buffer.from(read).toString(),
+        ({ code }) => code,
+      );
+      expect([content, "blob-corrupt"]).toContain(outcome);
+    }),
+  );
+});
+
+test("a dictionary gives no more than its shard holds, or fails", () => {
+  const list = new BlobList();
+  const info = writeDictionary(
+    new Map(["lamp", "lantern", "oil"].map((key) => [key, Buffer.from(key)])),
+    list,
+  );
+  return holds(
+    fc.asyncProperty(fc.oneof(anyBytes, damaged(list.blobs[0])), async (bytes) => {
+      const entries = await new Dictionary(info, async () => bytes).startingWith("l").catch(() => []);
+      for (const [, value] of entries) expect(value.length).toBeLessThanOrEqual(bytes.length);
+    }),
+  );
 });
 
 test("a manifest of a newer format, or something else in its place, is refused by name", () => {

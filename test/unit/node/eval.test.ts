@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { estimate } from "../../../src/node/eval/bootstrap.ts";
@@ -7,12 +6,24 @@ import { matchPages } from "../../../src/node/eval/judged-pages.ts";
 import { readJudgedQueries } from "../../../src/node/eval/judgements.ts";
 import { measure } from "../../../src/node/eval/metrics.ts";
 import { parseSettings } from "../../../src/node/eval/settings.ts";
-import { folderOf } from "../../support/cli.ts";
+import { fileOf } from "../../support/cli.ts";
 import { holds } from "../../support/property.ts";
 
-const fileOf = (name, content) => join(folderOf({ [name]: content }), name);
-
 describe("figures", () => {
+  test("the metrics agree with a worked example", () => {
+    const metrics = measure(
+      [..."xab"],
+      new Map([
+        ["a", 1],
+        ["b", 2],
+        ["c", 1],
+        ["x", 0],
+      ]),
+    );
+    expect(metrics["ndcg@10"]).toBeCloseTo((1 / Math.log2(3) + 2 / 2) / (2 + 1 / Math.log2(3) + 1 / 2));
+    expect(metrics).toMatchObject({ "recall@10": 2 / 3, "mrr@10": 1 / 2 });
+  });
+
   test("a top-5 hit is a relevant page in the first five", () => {
     const hitsWith = (id) =>
       measure(

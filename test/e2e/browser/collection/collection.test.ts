@@ -4,6 +4,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { NO_OTHER_HOSTS, visit } from "../../../support/browser.ts";
 import { launchChromium } from "../../../support/chromium.ts";
 import { contentsOf, folderOf, idsOf, inkling, manifestOf, search } from "../../../support/cli.ts";
+import { prefixing } from "../../../support/faults.ts";
 import { HELP_SITE, page } from "../../../support/sites.ts";
 
 const browser = await launchChromium(NO_OTHER_HOSTS, "--enable-unsafe-webgpu");
@@ -482,16 +483,12 @@ describe("the user's data", () => {
 
   test("a worker that dies in mid-write rejects that write whole, and the next write starts another", async () => {
     const { tab, host } = await opened();
-    const fuse = `{ const { put } = IDBObjectStore.prototype;
+    const fuse = `const { put } = IDBObjectStore.prototype;
       IDBObjectStore.prototype.put = function (value, key) {
         if (key === "fatal") { reportError(new Error("killed")); for (;;); }
         return put.call(this, value, key);
-      }; }`;
-    host.intercept = (path, response) =>
-      path.endsWith("writer-worker.js") &&
-      response
-        .writeHead(200, { "content-type": "text/javascript" })
-        .end(fuse + readFileSync(join(APP, path)));
+      };`;
+    host.intercept = prefixing(APP, /writer-worker/, fuse);
     const outcome = await tab.evaluate(async () => {
       await notes.put({ id: "a", text: "walnut" });
       const refusal = await failure(

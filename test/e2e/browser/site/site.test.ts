@@ -6,6 +6,7 @@ import { STAGES } from "../../../../src/core/engine/results.ts";
 import { NO_OTHER_HOSTS, openSiteIn, searchIn, visit } from "../../../support/browser.ts";
 import { launchChromium } from "../../../support/chromium.ts";
 import { folderOf, idsOf, inkling, manifestOf, search } from "../../../support/cli.ts";
+import { prefixing, storedBlobs } from "../../../support/faults.ts";
 import { HELP_SITE, NPM_SITE, page } from "../../../support/sites.ts";
 
 const browser = await launchChromium(NO_OTHER_HOSTS, "--enable-unsafe-webgpu");
@@ -19,13 +20,7 @@ async function opened(folder, args) {
 
 const streamIn = (tab, query, options) =>
   tab.evaluate(([query, options]) => Array.fromAsync(window.site.stream(query, options)), [query, options]);
-const storedBlobs = (tab) =>
-  tab.evaluate(async () => {
-    const result = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const database = await result(indexedDB.open((await indexedDB.databases())[0].name));
-    return result(database.transaction("blobs").objectStore("blobs").getAllKeys());
-  });
+const blobsIn = async (tab) => (await storedBlobs(tab))["/inkling/"];
 
 test("the browser and the command line give the same results", async () => {
   const { tab, url } = await opened(NPM_SITE);
@@ -64,7 +59,7 @@ test("a returning visitor reads the blobs from IndexedDB", async () => {
   const { tab, host } = await opened(NPM_SITE);
   const first = await searchIn(tab, "publish a scoped package");
   const blobs = () => host.requests.filter((path) => path.endsWith(".bin"));
-  await expect.poll(async () => (await storedBlobs(tab)).length).toBe(blobs().length);
+  await expect.poll(async () => (await blobsIn(tab)).length).toBe(blobs().length);
   await (await tab.context().newCDPSession(tab)).send("Network.clearBrowserCache");
   await tab.reload();
   host.requests.length = 0;
@@ -200,18 +195,14 @@ test("after a redeploy an open tab moves to the new build whole, and forgets the
   });
   const [{ segments, realWords }] = manifestOf(site).indexes;
   await expect
-    .poll(async () => [...new Set((await storedBlobs(tab)).map((name) => name.replace(/\/\d+.bin/, "")))])
+    .poll(async () => [...new Set((await blobsIn(tab)).map((name) => name.replace(/\/\d+.bin/, "")))])
     .toEqual([segments[0].folder, realWords.folder].sort());
 });
 
 test("search works where IndexedDB is refused", async () => {
   const { tab, host, problems } = await visit(browser, HELP_SITE);
   const refusal = 'IDBFactory.prototype.open = () => { throw new DOMException("no", "SecurityError") };';
-  host.intercept = (path, response) =>
-    path.endsWith("search-worker.js") &&
-    response
-      .writeHead(200, { "content-type": "text/javascript" })
-      .end(refusal + readFileSync(join(HELP_SITE, path)));
+  host.intercept = prefixing(HELP_SITE, /search-worker/, refusal);
   await openSiteIn(tab);
   expect(idsOf(await searchIn(tab, "yeast"))[0]).toBe("bread.html");
   expect([await tab.evaluate(() => indexedDB.databases()), problems]).toEqual([[], []]);

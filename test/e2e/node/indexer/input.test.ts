@@ -7,7 +7,7 @@ import { InklingError } from "../../../../src/core/errors.ts";
 import { parseManifest } from "../../../../src/core/format/manifest.ts";
 import { openSiteFolder } from "../../../../src/node/open-site.ts";
 import { contentsOf, folderOf, idsOf, inkling, manifestOf, run, search } from "../../../support/cli.ts";
-import { holds } from "../../../support/property.ts";
+import { anyBytes, damaged, holds } from "../../../support/property.ts";
 import { HELP_PAGES, page } from "../../../support/sites.ts";
 
 const storedText = (site) =>
@@ -86,23 +86,6 @@ describe("the bundle's folder", () => {
 });
 
 describe("on arbitrary bytes", () => {
-  const anyBytes = fc.uint8Array({ size: "medium" });
-  /** A real file with a few bytes changed gets further into a decoder than noise does. */
-  const damaged = (original) =>
-    fc
-      .tuple(
-        fc.array(fc.tuple(fc.nat(), fc.constantFrom(...Buffer.from('019-"[]{},\n\0\xff', "latin1"))), {
-          minLength: 1,
-          maxLength: 3,
-        }),
-        fc.option(fc.nat(), { freq: 2 }),
-      )
-      .map(([changes, length]) => {
-        const bytes = new Uint8Array(original);
-        for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
-        return length === null ? bytes : bytes.slice(0, length % bytes.length);
-      });
-
   test("a manifest is read or refused by name, and a search over a damaged one or a damaged blob ends", async () => {
     const site = folderOf(HELP_PAGES);
     await inkling("index", site, "--keyword-only", "--language", "fi");

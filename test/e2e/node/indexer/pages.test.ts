@@ -1,14 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openSiteFolder } from "../../../../src/node/open-site.ts";
 import { folderOf, idsOf, inkling, search } from "../../../support/cli.ts";
-import { page } from "../../../support/sites.ts";
-
-/** Sixty words that no other subject has. */
-const prose = (subject) => Array.from({ length: 60 }, (_, at) => subject + at).join(" ");
-const manual = (folder, subjects = ["index", "install", "usage"], head = "") =>
-  Object.fromEntries(
-    subjects.map((subject) => [`${folder}${subject}.html`, page(subject, prose(subject), head)]),
-  );
+import { manual, page } from "../../../support/sites.ts";
 
 test("a search shows a page's versions once, and filters, sorts and weighs by its marks", async () => {
   const lamp = (name, price, text) =>

@@ -8,9 +8,9 @@ import { folderReader } from "../../../../src/node/io/folder-reader.ts";
 import { ModelCache } from "../../../../src/node/models/model-cache.ts";
 import { DEFAULT_MODELS } from "../../../../src/node/models/model-source.ts";
 import { startModelThread } from "../../../../src/node/models/runtime.ts";
-import { CACHE, folderOf } from "../../../support/cli.ts";
+import { CACHE, folderOf, SILENT } from "../../../support/cli.ts";
 
-const cache = new ModelCache(CACHE, { note() {}, progress: () => ({ advance() {}, end() {} }) });
+const cache = new ModelCache(CACHE, SILENT);
 const embedderInfo = await cache.prepare(DEFAULT_MODELS.english, "embedder");
 const embedder = cache.pool(embedderInfo, 1);
 const reranker = cache.pool(await cache.prepare(DEFAULT_MODELS.reranker, "reranker"), 2);

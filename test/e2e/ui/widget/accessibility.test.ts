@@ -1,4 +1,4 @@
-/** Screen readers, zoom and motion. The other `widget-*` files run axe on the states that they reach. */
+/** Screen readers, zoom and motion. The other files here run axe on the states that they reach. */
 import { expect, test } from "vitest";
 import { page } from "../../../support/sites.ts";
 import {

@@ -1,4 +1,4 @@
-/** The stages, the models and the weight. The other `widget-*` files need no meaning. */
+/** The stages, the models and the weight. The other files here need no meaning. */
 import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";

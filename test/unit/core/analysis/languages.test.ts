@@ -1,41 +1,7 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
-import { byLanguage } from "../../../../src/node/indexer/bundle/page-languages.ts";
-import { documentsOf, marksOf, siteOf, siteOn } from "../../../support/memory-site.ts";
+import { expect, test } from "vitest";
+import { ENGLISH, GERMAN, marksOf, siteOf, siteOn } from "../../../support/memory-site.ts";
 import { holds } from "../../../support/property.ts";
-
-const GERMAN =
-  "Die Pakete werden über das Netz geladen, und danach müssen sie auf dem Rechner eingerichtet werden.";
-const ENGLISH =
-  "The packages are fetched over the network, and after that they have to be set up on the machine.";
-const RUSSIAN = "Пакеты загружаются по сети, после чего их нужно настроить на этой машине и проверить.";
-
-describe("a page's language", () => {
-  const languagesOf = (pages, siteName) =>
-    Object.fromEntries(
-      Array.from(byLanguage(documentsOf(pages), siteName), ([key, all]) => [
-        key,
-        all.map(({ id }) => id).join(),
-      ]),
-    );
-
-  test("is its lang, else its folder's name, else what its text looks like", () => {
-    expect(
-      languagesOf([
-        { id: "de-DE/a", language: "fr-CA", text: GERMAN },
-        { id: "de-DE/b", text: ENGLISH },
-        { id: "c", text: RUSSIAN },
-        { id: "d", text: ENGLISH },
-      ]),
-    ).toEqual({ fr: "de-DE/a", de: "de-DE/b", ru: "c", en: "d" });
-    expect(languagesOf([ENGLISH], "de-DE")).toEqual({ de: "A" });
-  });
-
-  test("is not a folder's that only looks like one, and a page of a few words follows the site", () => {
-    expect(languagesOf([{ id: "it/a", text: ENGLISH }])).toEqual({ en: "it/a" });
-    expect(languagesOf([GERMAN, "Index"])).toEqual({ de: "A,B" });
-  });
-});
 
 test.each([
   ["de", "Die Häuser am See", "Haus", "Häuser"],

@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Addresses } from "../../../../src/core/documents/addresses.ts";
+import { Addresses, urlOf } from "../../../../src/core/documents/addresses.ts";
+import { anyText, holds } from "../../../support/property.ts";
 
 test("a link finds its page however generators write it, and no scheme that runs code", () => {
   const paths = ["index.html", "guide/index.html", "guide/a b.md", "api/README.md", "100%.html"];
@@ -26,4 +28,47 @@ test("links of a site that was built for a sub-path find their files", () => {
   expect(
     ["/manual/guide/", "/v1/manual/img/a.png", "/manual/", "/manual/gone.html", "x/img/a.png"].map(pathOf),
   ).toEqual(["guide/index.html", "img/a.png", "index.html", undefined, undefined]);
+});
+
+test("in each link style, and under any base, a page's address leads back to it", () => {
+  const step = fc.string({ unit: fc.constantFrom(..."ab é%#?:&+検"), minLength: 1 });
+  const path = fc.tuple(
+    fc.array(step, { minLength: 1, maxLength: 3 }),
+    fc.constantFrom(".html", "/index.html", ".htm"),
+  );
+  const style = fc.constantFrom("slash", "bare", "file");
+  holds(
+    fc.property(
+      path,
+      style,
+      fc.constantFrom("/", "https://acme.example/proj/v2/"),
+      ([steps, ending], style, base) => {
+        const id = steps.join("/") + ending;
+        expect(new Addresses([id, "index.html"]).page(base + urlOf(id, style))).toBe(id);
+      },
+    ),
+  );
+});
+
+test("an image never leaves the site but for the web, whatever is written", () => {
+  const start = fc.constantFrom(
+    "",
+    "/",
+    "//",
+    "\\\\",
+    "/.//",
+    "../../",
+    "./javascript:",
+    " JaVa\tscript:",
+    "http:",
+    "%2f%2f",
+  );
+  holds(
+    fc.property(start, anyText, (start, rest) => {
+      const address = new Addresses([]).image(start + rest, { id: "guide/a.html" });
+      if (address === undefined || /^https?:\/\//.test(address)) return;
+      expect(new URL(address, "https://host.example/proj/").href).toMatch(/^https:\/\/host\.example\/proj\//);
+    }),
+    1000,
+  );
 });

@@ -170,6 +170,43 @@ test("however headings and lists are tangled, no word is lost", () => {
   );
 });
 
+test("however marks nest, every word is kept unless it is ignored, with the innermost weight", () => {
+  const weight = fc.constantFrom(undefined, undefined, 1, 2, 5);
+  const { tree } = fc.letrec((tie) => ({
+    tree: fc.record({
+      tag: fc.constantFrom("div", "span", "section", "pre"),
+      weight,
+      isIgnored: fc.constantFrom(false, false, false, true),
+      hasHeading: fc.boolean(),
+      children: fc.oneof({ maxDepth: 4 }, fc.constant([]), fc.array(tie("tree"), { maxLength: 3 })),
+    }),
+  }));
+  holds(
+    fc.property(tree, (root) => {
+      const expected = new Map([["w", 1]]);
+      let count = 0;
+      const write = ({ tag, weight, isIgnored, hasHeading, children }, outer) => {
+        const inner = isIgnored || !outer ? 0 : (weight ?? outer);
+        const word = () => {
+          if (inner) expected.set(`w${count}`, inner);
+          return ` w${count++} `;
+        };
+        const marks = `${weight ? ` data-inkling-weight=${weight}` : ""}${isIgnored ? " data-inkling-ignore" : ""}`;
+        const inside = children.map((child) => write(child, inner)).join("");
+        return `<${tag}${marks}>${word()}${hasHeading ? "<h2>H</h2>" : ""}${inside}${word()}</${tag}>`;
+      };
+      const found = new Map();
+      for (const { text, weighted = [] } of read(`w ${write(root, 1)}`).sections) {
+        for (const stretch of [{ text, weight: 1 }, ...weighted]) {
+          expect(text).toContain(stretch.text);
+          for (const word of stretch.text.match(/w\d*/g)) found.set(word, stretch.weight);
+        }
+      }
+      expect(found).toEqual(expected);
+    }),
+  );
+});
+
 test("chunks are bounded, and together hold all of the text", () => {
   const longText = fc
     .tuple(anyText, fc.integer({ min: 1, max: 200 }))

@@ -4,7 +4,6 @@ import { reciprocalRankFusion } from "../../../../src/browser/index.ts";
 import { fusePages, rankByLogits } from "../../../../src/core/ranking/fusion.ts";
 import { fusionBy } from "../../../../src/core/ranking/methods.ts";
 import { pageScore, rankPages } from "../../../../src/core/ranking/pages.ts";
-import { measure } from "../../../../src/node/eval/metrics.ts";
 import { holds } from "../../../support/property.ts";
 
 test("RRF with k = 60 over [A, B, C] and [A, C, D] gives A, C, B, D, with A at 2/61", () => {
@@ -69,18 +68,4 @@ test("a second passage with a negative logit does not count against its page", (
     { page: 2, chunk: 3 },
   ];
   expect(rankByLogits(candidates, [-2, -9, -3]).map(({ page }) => page)).toEqual([1, 2]);
-});
-
-test("the metrics agree with a worked example", () => {
-  const metrics = measure(
-    [..."xab"],
-    new Map([
-      ["a", 1],
-      ["b", 2],
-      ["c", 1],
-      ["x", 0],
-    ]),
-  );
-  expect(metrics["ndcg@10"]).toBeCloseTo((1 / Math.log2(3) + 2 / 2) / (2 + 1 / Math.log2(3) + 1 / 2));
-  expect(metrics).toMatchObject({ "recall@10": 2 / 3, "mrr@10": 1 / 2 });
 });

@@ -1,11 +1,5 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Addresses } from "../../../../src/core/documents/addresses.ts";
-import { htmlReader, parseHtml } from "../../../../src/core/documents/html/html.ts";
 import { allText, documentOf, siteOf } from "../../../support/marked-sites.ts";
-import { anyText, holds } from "../../../support/property.ts";
-
-const read = (html) => htmlReader()(parseHtml(html), "page.html");
 
 describe.each(["inkling", "pagefind"])("data-%s-*", (prefix) => {
   const spelled = (html) => html.replaceAll("data-x-", `data-${prefix}-`);
@@ -159,43 +153,6 @@ describe.each(["inkling", "pagefind"])("data-%s-*", (prefix) => {
   });
 });
 
-test("however marks nest, every word is kept unless it is ignored, with the innermost weight", () => {
-  const weight = fc.constantFrom(undefined, undefined, 1, 2, 5);
-  const { tree } = fc.letrec((tie) => ({
-    tree: fc.record({
-      tag: fc.constantFrom("div", "span", "section", "pre"),
-      weight,
-      isIgnored: fc.constantFrom(false, false, false, true),
-      hasHeading: fc.boolean(),
-      children: fc.oneof({ maxDepth: 4 }, fc.constant([]), fc.array(tie("tree"), { maxLength: 3 })),
-    }),
-  }));
-  holds(
-    fc.property(tree, (root) => {
-      const expected = new Map([["w", 1]]);
-      let count = 0;
-      const write = ({ tag, weight, isIgnored, hasHeading, children }, outer) => {
-        const inner = isIgnored || !outer ? 0 : (weight ?? outer);
-        const word = () => {
-          if (inner) expected.set(`w${count}`, inner);
-          return ` w${count++} `;
-        };
-        const marks = `${weight ? ` data-inkling-weight=${weight}` : ""}${isIgnored ? " data-inkling-ignore" : ""}`;
-        const inside = children.map((child) => write(child, inner)).join("");
-        return `<${tag}${marks}>${word()}${hasHeading ? "<h2>H</h2>" : ""}${inside}${word()}</${tag}>`;
-      };
-      const found = new Map();
-      for (const { text, weighted = [] } of read(`w ${write(root, 1)}`).sections) {
-        for (const stretch of [{ text, weight: 1 }, ...weighted]) {
-          expect(text).toContain(stretch.text);
-          for (const word of stretch.text.match(/w\d*/g)) found.set(word, stretch.weight);
-        }
-      }
-      expect(found).toEqual(expected);
-    }),
-  );
-});
-
 describe("a page's image", () => {
   const imageOf = (html) => siteOf({ "guide/a.html": html, "img/a b.png": "" }).documents[0].details?.image;
 
@@ -217,30 +174,5 @@ describe("a page's image", () => {
       <nav><img src="next.png"></nav><img src="tick.png" width="16"><img class="emoji" src="smile.png"><img src="a b.png"></main>`;
     expect(imageOf(html)).toBe("img/a%20b.png");
     expect(imageOf('<main><h1>T</h1></main><div><img src="advert.png"></div>')).toBeUndefined();
-  });
-
-  test("never leaves the site but for the web, whatever is written", () => {
-    const start = fc.constantFrom(
-      "",
-      "/",
-      "//",
-      "\\\\",
-      "/.//",
-      "../../",
-      "./javascript:",
-      " JaVa\tscript:",
-      "http:",
-      "%2f%2f",
-    );
-    holds(
-      fc.property(start, anyText, (start, rest) => {
-        const address = new Addresses([]).image(start + rest, { id: "guide/a.html" });
-        if (address === undefined || /^https?:\/\//.test(address)) return;
-        expect(new URL(address, "https://host.example/proj/").href).toMatch(
-          /^https:\/\/host\.example\/proj\//,
-        );
-      }),
-      1000,
-    );
   });
 });

@@ -4,29 +4,15 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { tracedChunks } from "../../../../src/core/documents/read-text.ts";
-import { readMarkup } from "../../../../src/core/files/markup.ts";
-import { BlobList, unpack } from "../../../../src/core/format/blobs.ts";
-import { Dictionary, writeDictionary } from "../../../../src/core/format/dictionary.ts";
 import { readPages } from "../../../../src/node/indexer/pages/pages.ts";
-import { readSafetensors } from "../../../../src/node/models/convert/safetensors.ts";
 import { folderOf } from "../../../support/cli.ts";
 import { allText, documentOf, siteOf } from "../../../support/marked-sites.ts";
-import { holds } from "../../../support/property.ts";
+import { anyBytes, holds, soupOf } from "../../../support/property.ts";
 import { page } from "../../../support/sites.ts";
-
-const markdownText = (text) =>
-  tracedChunks({ id: "a", text, format: "markdown" })
-    .map((chunk) => chunk.text)
-    .join(" ");
 
 describe("files as people save them", () => {
   test.each(["\n", "\r\n", "\r"])("preformatted lines may end in %j", (end) => {
     expect(allText(documentOf(`<pre>one${end}two</pre>`))).toBe("one\ntwo");
-  });
-
-  test("a Markdown table may have spaces at the ends of its lines", () => {
-    expect(markdownText("| a | b |  \n|---|:-:|  \n| c | d |  \n")).toBe("a b\nc d");
   });
 
   test("what cannot be a page is dropped with the cause", () => {
@@ -77,92 +63,9 @@ describe("limits", () => {
     expect(siteOf(marked(32)).documents).toHaveLength(1);
     expect(() => siteOf(marked(33))).toThrow(/deep.html.*more than 32 deep/);
   });
-
-  // Each of these takes the parser minutes if it is read in one piece.
-  test.each([
-    ["", "[]("],
-    ["", "a* "],
-    ["", " "],
-    ['[a]: b "', "a\n"],
-  ])("Markdown of %j and half a megabyte of %j is read", (start, unit) => {
-    const text = `${start}first${unit.repeat(500_000 / unit.length)} last`;
-    expect(markdownText(text)).toMatch(/first.*last$/s);
-  });
-
-  test("a long paragraph is cut between lines, so that its links stay links", () => {
-    expect(markdownText("[shown](hidden) *word*\n".repeat(1000))).toMatch(/^(shown|word|\s)+$/);
-    expect(markdownText(`${"*".repeat(30_000)}word${"*".repeat(30_000)}`)).toContain("word");
-  });
 });
 
 describe("on arbitrary bytes", () => {
-  const anyBytes = fc.uint8Array({ size: "medium" });
-  /** A real file with a few bytes changed gets further into a decoder than noise does. */
-  const damaged = (original) =>
-    fc
-      .tuple(
-        fc.array(fc.tuple(fc.nat(), fc.constantFrom(...Buffer.from('019-"[]{},\n\0\xff', "latin1"))), {
-          minLength: 1,
-          maxLength: 3,
-        }),
-        fc.option(fc.nat(), { freq: 2 }),
-      )
-      .map(([changes, length]) => {
-        const bytes = new Uint8Array(original);
-        for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
-        return length === null ? bytes : bytes.slice(0, length % bytes.length);
-      });
-  const soupOf = (pieces) =>
-    fc
-      .array(
-        fc.oneof(
-          fc.constantFrom(...pieces).map((piece) => Buffer.from(piece)),
-          fc.uint8Array({ maxLength: 2 }),
-        ),
-        { size: "medium" },
-      )
-      .map((parts) => Buffer.concat(parts));
-
-  test("a blob unpacks to what was packed, or is called corrupt", () => {
-    const content = "lanterns and oil ".repeat(9);
-    return holds(
-      fc.asyncProperty(fc.oneof(anyBytes, damaged(gzipSync(content))), async (bytes) => {
-        const outcome = await unpack(bytes, "blob").then(
-          (read) => Buffer.from(read).toString(),
-          ({ code }) => code,
-        );
-        expect([content, "blob-corrupt"]).toContain(outcome);
-      }),
-    );
-  });
-
-  test("a dictionary gives no more than its shard holds, or fails", () => {
-    const list = new BlobList();
-    const info = writeDictionary(
-      new Map(["lamp", "lantern", "oil"].map((key) => [key, Buffer.from(key)])),
-      list,
-    );
-    return holds(
-      fc.asyncProperty(fc.oneof(anyBytes, damaged(list.blobs[0])), async (bytes) => {
-        const entries = await new Dictionary(info, async () => bytes).startingWith("l").catch(() => []);
-        for (const [, value] of entries) expect(value.length).toBeLessThanOrEqual(bytes.length);
-      }),
-    );
-  });
-
-  test("a checkpoint gives no more than it holds, or fails", () => {
-    const header = Buffer.from(JSON.stringify({ w: { dtype: "F32", shape: [2, 2], data_offsets: [0, 16] } }));
-    const file = Buffer.concat([Buffer.from([header.length, 0, 0, 0, 0, 0, 0, 0]), header, Buffer.alloc(16)]);
-    expect(readSafetensors(new Uint8Array(file))("w").values).toHaveLength(4);
-    return holds(
-      fc.asyncProperty(fc.oneof(anyBytes, damaged(file)), async (bytes) => {
-        const read = async () => readSafetensors(bytes)("w").values.byteLength;
-        expect(await read().catch(() => 0)).toBeLessThanOrEqual(bytes.length);
-      }),
-      1000,
-    );
-  });
-
   test("a page is indexed or dropped", () => {
     const pieces =
       `<meta charset=utf-16>|<meta charset=shift_jis>|<meta charset=replacement>|<h1>|<h2 id=|</h2>|<dl><dt id=a>|<a href=#|<a href=//[|
@@ -177,44 +80,6 @@ describe("on arbitrary bytes", () => {
         expect(documents.length + dropped.length).toBe(1);
       }),
       600,
-    );
-  });
-
-  test("Markdown is read, or said not to be text", () => {
-    const pieces = [
-      "---\n",
-      "a: ",
-      "\n",
-      "\r",
-      "# ",
-      "> ",
-      "- ",
-      "    ",
-      "```",
-      "`",
-      "*",
-      "_",
-      "~~",
-      "[",
-      "![",
-      "](",
-      ")",
-      "]: ",
-      "<",
-      "<div>",
-      "|a|\n|-| \n",
-      "&#",
-      "\\",
-      "word",
-    ];
-    holds(
-      fc.property(fc.oneof(anyBytes, soupOf(pieces), soupOf(pieces)), (bytes) => {
-        expect(typeof markdownText(Buffer.from(bytes).toString())).toBe("string");
-        const read = () => readMarkup("a.md", bytes).title;
-        if (bytes.includes(0)) expect(read).toThrow(/not text/);
-        else expect(read()).not.toBe("");
-      }),
-      400,
     );
   });
 });

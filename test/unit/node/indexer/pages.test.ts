@@ -1,17 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Addresses, urlOf } from "../../../../src/core/documents/addresses.ts";
 import { relate } from "../../../../src/node/indexer/pages/relate.ts";
 import { siteOf } from "../../../support/marked-sites.ts";
 import { holds } from "../../../support/property.ts";
-import { page } from "../../../support/sites.ts";
-
-/** Sixty words that no other subject has. */
-const prose = (subject) => Array.from({ length: 60 }, (_, at) => subject + at).join(" ");
-const manual = (folder, subjects = ["index", "install", "usage"], head = "") =>
-  Object.fromEntries(
-    subjects.map((subject) => [`${folder}${subject}.html`, page(subject, prose(subject), head)]),
-  );
+import { manual, page, prose } from "../../../support/sites.ts";
 
 describe("breadcrumbs", () => {
   const crumbsOf = (markup) =>
@@ -183,7 +175,7 @@ describe("versions", () => {
 });
 
 describe("duplicates", () => {
-  const familiesOf = (documents) => {
+  const clustersOf = (documents) => {
     const numbers = new Set(documents.flatMap(({ duplicateCluster }) => duplicateCluster ?? []));
     return Array.from(numbers, (number) =>
       documents.filter(({ duplicateCluster }) => duplicateCluster === number).map(({ id }) => id),
@@ -204,7 +196,7 @@ describe("duplicates", () => {
         `${prose("question").slice(0, 300)} ${prose("français").slice(0, 300)}`,
       ),
     });
-    expect(familiesOf(documents)).toEqual([
+    expect(clustersOf(documents)).toEqual([
       ["de/faq.html", "faq.html", "faq.pt-BR.html"],
       ["v1/install.html", "v2/install.html"],
     ]);
@@ -221,7 +213,7 @@ describe("duplicates", () => {
     const { documents } = siteOf(
       Object.fromEntries(pairs.flat().map((path) => [path, page(path, prose("same"))])),
     );
-    expect([documents.length, familiesOf(documents)]).toEqual([10, []]);
+    expect([documents.length, clustersOf(documents)]).toEqual([10, []]);
   });
 
   test("are exactly the copies of one text at one path", () => {
@@ -251,28 +243,6 @@ describe("duplicates", () => {
           }
         }
       }),
-    );
-  });
-});
-
-describe("link styles", () => {
-  test("in each, and under any base, a page's address leads back to it", () => {
-    const step = fc.string({ unit: fc.constantFrom(..."ab é%#?:&+検"), minLength: 1 });
-    const path = fc.tuple(
-      fc.array(step, { minLength: 1, maxLength: 3 }),
-      fc.constantFrom(".html", "/index.html", ".htm"),
-    );
-    const style = fc.constantFrom("slash", "bare", "file");
-    holds(
-      fc.property(
-        path,
-        style,
-        fc.constantFrom("/", "https://acme.example/proj/v2/"),
-        ([steps, ending], style, base) => {
-          const id = steps.join("/") + ending;
-          expect(new Addresses([id, "index.html"]).page(base + urlOf(id, style))).toBe(id);
-        },
-      ),
     );
   });
 });

@@ -1,5 +1,7 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readSafetensors } from "../../../../src/node/models/convert/safetensors.ts";
+import { anyBytes, damaged, holds } from "../../../support/property.ts";
 
 test("half-precision checkpoints are read as floats", () => {
   const tensors = {
@@ -16,4 +18,17 @@ test("half-precision checkpoints are read as floats", () => {
     Buffer.concat(parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength))),
   );
   expect([...checkpoint("a").values, ...checkpoint("b").values]).toEqual([1.5, -2, 2 ** -24, -1.5]);
+});
+
+test("a checkpoint gives no more than it holds, or fails", () => {
+  const header = Buffer.from(JSON.stringify({ w: { dtype: "F32", shape: [2, 2], data_offsets: [0, 16] } }));
+  const file = Buffer.concat([Buffer.from([header.length, 0, 0, 0, 0, 0, 0, 0]), header, Buffer.alloc(16)]);
+  expect(readSafetensors(new Uint8Array(file))("w").values).toHaveLength(4);
+  return holds(
+    fc.asyncProperty(fc.oneof(anyBytes, damaged(file)), async (bytes) => {
+      const read = async () => readSafetensors(bytes)("w").values.byteLength;
+      expect(await read().catch(() => 0)).toBeLessThanOrEqual(bytes.length);
+    }),
+    1000,
+  );
 });

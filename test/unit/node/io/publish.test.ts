@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { publish } from "../../../src/node/io/publish.ts";
-import { contentsOf, folderOf } from "../../support/cli.ts";
+import { publish } from "../../../../src/node/io/publish.ts";
+import { contentsOf, folderOf } from "../../../support/cli.ts";
 
 /** A build is a folder of data and an entry that names it. Ours are the files that start with "ours". */
 function build(folder, name, make = async () => Buffer.from("ours")) {
