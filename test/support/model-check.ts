@@ -86,7 +86,7 @@ async function check(name, steps) {
     (await reader.ask(0, version, "hits", [ranking, { weights: new Map(), sections: 1 }])).hits
       .map(({ id }) => id)
       .sort();
-  const holders = (word, even) =>
+  const idsWith = (word, even) =>
     [...expected.values()]
       .filter(({ text, metadata }) => text.includes(word) && metadata.even !== !(even ?? metadata.even))
       .map(({ id }) => id)
@@ -107,7 +107,7 @@ async function check(name, steps) {
       const even = at === 0 ? true : undefined;
       const scope = { depth: 100, filter: { even } };
       const { ranking } = await reader.ask(0, version, "byKeyword", [`${word} `, scope]);
-      same(`keyword ${word}`, await idsFound(version, ranking), holders(word, even));
+      same(`keyword ${word}`, await idsFound(version, ranking), idsWith(word, even));
       const near = await idsFound(
         version,
         await reader.ask(0, version, "byMeaning", [
@@ -118,7 +118,7 @@ async function check(name, steps) {
       same(
         `meaning ${word}`,
         near,
-        holders(word, even).filter((id) => counts.unembedded === 0 || near.includes(id)),
+        idsWith(word, even).filter((id) => counts.unembedded === 0 || near.includes(id)),
       );
     }
   };
@@ -150,6 +150,7 @@ async function check(name, steps) {
         return job;
       };
       await writer.merge();
+      same("the merge has read through `view`", Object.hasOwn(writer, "view"), false);
     },
     async embed({ limit }) {
       const { chunks } = await writer.waiting(limit);
@@ -199,7 +200,7 @@ async function check(name, steps) {
   same(
     "words left in storage",
     WORDS.filter((word) => stored.includes(word)),
-    WORDS.filter((word) => holders(word).length > 0),
+    WORDS.filter((word) => idsWith(word).length > 0),
   );
   indexedDB.deleteDatabase(`inkling-collection:${name}`);
 }

@@ -7,6 +7,12 @@ import { blockOf, commands, PAGES, tokensOf } from "../support/docs.ts";
 import { documentOf } from "../support/marked-sites.ts";
 
 describe("commands", () => {
+  test("the manual shows each of them", () => {
+    expect(new Set(commands.map(([, [name]]) => name))).toEqual(
+      new Set(program().commands.map((command) => command.name())),
+    );
+  });
+
   test.each(commands)("%s is understood", (_, args) => {
     const inkling = program();
     const called = [];
@@ -19,6 +25,7 @@ describe("commands", () => {
   test("every flag is in the manual", () => {
     const manual = PAGES.map((path) => readFileSync(path, "utf8")).join();
     const flags = program().commands.flatMap(({ options }) => options.map(({ long }) => long));
+    expect(flags).toContain("--keyword-only");
     expect(flags.filter((flag) => !new RegExp(`${flag}(?![\\w-])`).test(manual))).toEqual([]);
   });
 });
@@ -46,10 +53,9 @@ test("every link leads to a file, and to a heading of it", () => {
     if (!existsSync(path)) return true;
     return !!anchor && !tokensOf(path, "heading").some(({ text }) => slug(text) === anchor);
   };
-  const broken = PAGES.flatMap((path) =>
-    [...tokensOf(path, "link"), ...tokensOf(path, "image")]
-      .filter(({ href }) => !/^\w+:/.test(href) && isBroken(path, href))
-      .map(({ href }) => `${path}: ${href}`),
-  );
-  expect(broken).toEqual([]);
+  const links = PAGES.flatMap((path) =>
+    [...tokensOf(path, "link"), ...tokensOf(path, "image")].map(({ href }) => [path, href]),
+  ).filter(([, href]) => !/^\w+:/.test(href));
+  expect(links.length).toBeGreaterThan(20);
+  expect(links.filter(([path, href]) => isBroken(path, href))).toEqual([]);
 });

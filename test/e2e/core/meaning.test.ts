@@ -48,7 +48,9 @@ describe("on a small site", async () => {
   test.each(STAGES.slice(1))("phrases and exclusions bind the meaning list at %s", async (upTo) => {
     const ids = async (query) => idsOf(await help.search(query, { upTo, retrievers: ["meaning"] }));
     expect(await ids("error code")).toEqual(expect.arrayContaining(["errors/4021.html", "errors/4012.html"]));
-    expect(await ids("error code -quota")).not.toContain("errors/4021.html");
+    const left = await ids("error code -quota");
+    expect(left).toContain("errors/4012.html");
+    expect(left).not.toContain("errors/4021.html");
     expect(await ids('"storage quota" error code')).toEqual(["errors/4021.html"]);
   });
 });
@@ -69,7 +71,7 @@ describe("on pages that look alike", async () => {
   const site = await openSiteFolder(folder);
   afterAll(() => site.close());
 
-  test.each(site.stages)(
+  test.each(["keyword", "instant", "model"])(
     "the brand that is named, and a negation that a page shares, win at %s",
     async (upTo) => {
       expect((await site.search("accept payments Stripe", { upTo })).hits[0].id).toBe("stripe.html");

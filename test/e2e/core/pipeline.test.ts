@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { openSiteFolder } from "../../../src/node/open-site.ts";
 import { idsOf } from "../../support/cli.ts";
 import { HELP_SITE, NPM_SITE } from "../../support/sites.ts";
@@ -65,10 +65,12 @@ describe("composing", () => {
   });
 
   test("candidates bounds each list", async () => {
-    const results = await search({ candidates: 3, limit: 3 });
-    expect(
-      Math.max(...["keyword", "meaning"].flatMap((list) => ranksIn(list, results)).filter(Boolean)),
-    ).toBeLessThanOrEqual(3);
+    const deepestWith = async (options) => {
+      const results = await search({ limit: 3, ...options });
+      return Math.max(...["keyword", "meaning"].flatMap((list) => ranksIn(list, results)).filter(Boolean));
+    };
+    expect(await deepestWith({})).toBeGreaterThan(3);
+    expect([1, 2, 3]).toContain(await deepestWith({ candidates: 3 }));
   });
 
   test("a caller's retriever joins the fusion, less the ids that the site lacks", async () => {
@@ -95,6 +97,7 @@ describe("composing", () => {
 
   test("options given at opening hold until a search overrides them", async () => {
     const site = await openSiteFolder(NPM_SITE, { retrievers: ["keyword"] });
+    onTestFinished(() => site.close());
     expect((await site.search(QUERY)).stage).toBe("keyword");
     expect((await site.search(QUERY, { retrievers: ["keyword", "meaning"] })).stage).toBe("instant");
   });

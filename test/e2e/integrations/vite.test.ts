@@ -81,6 +81,7 @@ describe("the Vite plugin", () => {
       folderOf({
         "index.html": '<output></output><script type="module" src="main.js"></script>',
         "main.js": `import { openCollection } from "inkling-search";
+          window.absent = new URL("./absent.txt", import.meta.url);
           const notes = await openCollection("notes", { models: import.meta.env.BASE_URL + "inkling/" });
           await notes.put([{ id: "key", text: "Reset your password" }, { id: "bread", text: "Bread needs yeast" }]);
           await notes.embedded();
@@ -100,7 +101,11 @@ describe("the Vite plugin", () => {
     const customLogger = createLogger("error");
     const warnings = [vi.spyOn(customLogger, "warn"), vi.spyOn(customLogger, "warnOnce")];
     await build({ ...config, customLogger, build: { outDir: join(served, "app") } });
-    expect(warnings.flatMap(({ mock }) => mock.calls).join()).not.toContain("exist at build time");
+    // Only the app's own missing file is warned of, and none of the library's.
+    const messages = warnings.flatMap(({ mock }) => mock.calls.map(([message]) => message));
+    expect(messages.filter((message) => message.includes("exist at build time"))).toEqual([
+      expect.stringContaining("absent.txt"),
+    ]);
     await (await visit(browser, served, "app/")).tab.getByText("model key").waitFor();
   });
 });

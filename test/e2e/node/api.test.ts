@@ -176,13 +176,15 @@ describe("third-party notices", () => {
       expect(noticeIn(join(bundle, weights.folder))).toMatch(
         new RegExp(`${name}\nLicence: apache-2.0.*TERMS AND CONDITIONS`, "s"),
       );
-    for (const { folder } of Object.values(runtimes))
+    for (const { folder } of [runtimes.wasm, runtimes.webgpu])
       expect(noticeIn(join(bundle, folder))).toContain("Microsoft Corporation");
   });
 
   test("they go when their models do", async () => {
     const site = folderOf(HELP_PAGES);
     await indexSite({ site, cache: CACHE, reporter: SILENT, reranker: false });
+    const { weights } = manifestOf(site).indexes[0].meaning.embedder;
+    expect(noticeIn(join(site, "inkling", weights.folder))).toContain("Licence");
     await indexWords({ site });
     expect(existsSync(join(site, "inkling/models"))).toBe(false);
   });

@@ -26,6 +26,7 @@ test("a trial runs each model once a query, and sees what a search sees", async 
     for (const upTo of STAGES)
       expect(ranked[upTo].slice(0, 10)).toEqual(idsOf(await site.search(query, { upTo })));
     const [nearest] = idsOf(await site.search(query, { upTo: "instant", retrievers: ["meaning"] }));
+    expect(nearest).toBeDefined();
     expect(ranked["meaning-instant"][0]).toBe(nearest);
   }
 });

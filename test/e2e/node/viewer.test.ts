@@ -52,7 +52,8 @@ test("only the pages and what they refer to are published, in files that no host
       "video.mp4",
     ]);
   }
-  expect(everythingIn(out).includes("SECRET")).toBe(false);
+  const published = everythingIn(out);
+  expect([published.includes("Plain words"), published.includes("SECRET")]).toEqual([true, false]);
   const parts = filesOf(out)
     .get("video.mp4")
     .parts.map((hash) => unpacked(out, `documents/${hash}.bin`));
@@ -67,6 +68,7 @@ test("a new build removes its own leftovers and nothing else, and one that fails
   const out = folderOf(others);
   await inkling("viewer", source, "--out", out, "--keyword-only");
   const [{ folder }] = setsOf(out);
+  expect(existsSync(join(out, folder))).toBe(true);
   await inkling("viewer", folderOf({ "a.md": "# Nuts\n\npecan" }, source), "--out", out, "--keyword-only");
   expect(existsSync(join(out, folder))).toBe(false);
   for (const [path, content] of Object.entries(others))

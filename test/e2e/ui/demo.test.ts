@@ -53,6 +53,7 @@ const shows = (name) => expect.poll(() => idsIn(name), { timeout: 60_000 });
 const UNINSTALL = "commands/npm-uninstall.html";
 
 test("it opens on a paraphrase that keywords miss, and each list is the library's own", async () => {
+  expect(await idsIn("Keyword")).toHaveLength(7);
   expect(await idsIn("Keyword")).not.toContain(UNINSTALL);
   expect((await idsIn("Reranked"))[0]).toBe(UNINSTALL);
   expect(await idsIn("Keyword")).toEqual(await library({ retrievers: ["keyword"] }));

@@ -52,7 +52,9 @@ test("a term comes back as it was written", () => {
       };
       const { casing, docFreq, ...lists } = decodeTerm(encodeTerm({ ...term, casing: 2, docFreq: 500 }));
       expect([casing, docFreq]).toEqual([2, 500]);
-      for (const [name, numbers] of Object.entries(lists)) expect([...numbers]).toEqual(term[name]);
+      expect(
+        Object.fromEntries(Object.entries(lists).map(([name, numbers]) => [name, [...numbers]])),
+      ).toEqual(term);
     }),
   );
 });
@@ -69,31 +71,37 @@ test("a blob that is cut short, altered or a web page is called corrupt", async 
   }
 });
 
-test("any blob unpacks to what was packed, or is called corrupt", () => {
+test("any blob unpacks to what was packed, or is called corrupt", async () => {
   const content = "lanterns and oil ".repeat(9);
-  return holds(
+  const outcomes = new Set();
+  await holds(
     fc.asyncProperty(fc.oneof(anyBytes, damaged(gzipSync(content))), async (bytes) => {
       const outcome = await unpack(bytes, "blob").then(
         (read) => Buffer.from(read).toString(),
         ({ code }) => code,
       );
       expect([content, "blob-corrupt"]).toContain(outcome);
+      outcomes.add(outcome);
     }),
   );
+  expect(outcomes.size).toBe(2);
 });
 
-test("a dictionary gives no more than its shard holds, or fails", () => {
+test("a dictionary gives no more than its shard holds, or fails", async () => {
   const list = new BlobList();
   const info = writeDictionary(
     new Map(["lamp", "lantern", "oil"].map((key) => [key, Buffer.from(key)])),
     list,
   );
-  return holds(
+  const outcomes = new Set();
+  await holds(
     fc.asyncProperty(fc.oneof(anyBytes, damaged(list.blobs[0])), async (bytes) => {
-      const entries = await new Dictionary(info, async () => bytes).startingWith("l").catch(() => []);
-      for (const [, value] of entries) expect(value.length).toBeLessThanOrEqual(bytes.length);
+      const entries = await new Dictionary(info, async () => bytes).startingWith("l").catch(() => undefined);
+      outcomes.add(entries?.length ?? "failed");
+      for (const [, value] of entries ?? []) expect(Buffer.from(bytes).includes(value)).toBe(true);
     }),
   );
+  expect([...outcomes]).toEqual(expect.arrayContaining([2, "failed"]));
 });
 
 test("a manifest of a newer format, or something else in its place, is refused by name", () => {

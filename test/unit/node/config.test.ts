@@ -52,16 +52,20 @@ test("any value is either taken as it is or refused by its name", () => {
     "sharedModels",
     "__proto__",
   );
+  const outcomes = new Set();
   holds(
     fc.property(key, fc.jsonValue(), (key, value) => {
       const config = { [key]: value };
       try {
         expect(checkConfig(config)).toEqual(config);
+        outcomes.add("taken");
       } catch (error) {
         expect(error).toMatchObject({ code: "bad-input", message: expect.stringContaining(key) });
+        outcomes.add("refused");
       }
     }),
   );
+  expect([...outcomes].sort()).toEqual(["refused", "taken"]);
 });
 
 test("the manual's example is a valid file", async () => {

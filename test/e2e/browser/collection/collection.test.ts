@@ -265,6 +265,7 @@ describe("vectors", () => {
         undefined,
       ]);
       expect(outcome.events.progress).toEqual({ embedded: 3, total: 3 });
+      expect(outcome.events.download.totalBytes).toBeGreaterThan(0);
       expect(outcome.events.download.loadedBytes).toBe(outcome.events.download.totalBytes);
       expect(new Set(host.requests.filter((path) => /(wasm|webgpu)-worker/.test(path)))).toEqual(
         new Set([`/inkling/${device}-worker.js`]),
@@ -427,6 +428,7 @@ describe("the user's data", () => {
       }
     }
     const asked = (await Promise.all(tabs.map((tab) => tab.evaluate(() => asked)))).flat();
+    expect(asked.length).toBeGreaterThanOrEqual(51);
     expect(new Set(asked).size).toBe(asked.length);
   });
 
@@ -512,7 +514,7 @@ describe("the user's data", () => {
         { id: "b", text: "walnut" },
       ]),
     );
-    expect(await storedText(tab)).toMatch(/zeppelin/);
+    for (const word of ["zeppelin", "quokka", "walnut"]) expect(await storedText(tab)).toContain(word);
     await tab.evaluate(() => Promise.all([notes.delete("a"), notes.put({ id: "b", text: "pecan" })]));
     await expect.poll(() => storedText(tab), { timeout: 30_000 }).not.toMatch(/zeppelin|quokka|walnut/);
     expect(await tab.evaluate(() => notes.count())).toBe(21);
@@ -559,6 +561,7 @@ describe("the user's data", () => {
     await tab.evaluate((documents) => notes.put(documents), NOTES);
     await tab.evaluate(async () => (await result(indexedDB.open("inkling-collection:notes", 2))).close());
     const before = await storedText(tab);
+    expect(before).toContain(NOTES[0].text);
     expect(await tab.evaluate(() => failure(openCollection("notes")))).toMatch(
       /^newer-format.*newer Inkling/,
     );

@@ -25,7 +25,9 @@ test("a first query on npm's manual keeps within each stage's budget, in kB", as
     expect((await searchIn(tab, "remove unused packages", { upTo })).stage).toBe(upTo);
     expect(kilobytesOf(host.requests), upTo).toBeLessThan(budget);
   }
-  expect(await tab.evaluate("site.downloadBytes()")).toBeLessThan(30_500_000);
+  const announced = await tab.evaluate("site.downloadBytes()");
+  expect(announced).toBeGreaterThan(1000 * kilobytesOf(host.requests));
+  expect(announced).toBeLessThan(30_500_000);
 });
 
 test("so does typing it letter by letter", async () => {

@@ -156,9 +156,12 @@ describe("a bad blob", () => {
       },
       (await storedBlobs(tab))["/inkling/"],
     );
+    await (await tab.context().newCDPSession(tab)).send("Network.clearBrowserCache");
     await tab.reload();
+    host.requests.length = 0;
     await openSiteIn(tab);
     expect(await searchIn(tab, "yeast")).toEqual(results);
+    expect([results.hits[0].id, host.requests.filter(isBlob).length]).toEqual(["bread.html", fetched]);
   });
 });
 
@@ -215,24 +218,26 @@ describe("under cache headers that never expire", () => {
     const { tab, url, state } = await deployment(walnut);
     await openSiteIn(tab);
     expect(await found(tab)).toEqual([["a.html"], []]);
+    const strangers = async () =>
+      (await storedBlobs(tab))["/inkling/"].filter(
+        (name) => !(name.replace(/\/\d+\.bin/, "") in manifestOf(pecan).folders),
+      );
+    await eventually(strangers).not.toEqual([]);
     state.deployed = pecan;
     const other = await tab.context().newPage();
     await other.goto(`${url}blank`);
     await openSiteIn(other);
     expect(await found(other)).toEqual([[], ["b.html"]]);
     expect(await found(tab)).toEqual([["a.html"], []]);
-    const strangers = async () =>
-      (await storedBlobs(other))["/inkling/"].filter(
-        (name) => !(name.replace(/\/\d+\.bin/, "") in manifestOf(pecan).folders),
-      );
     await eventually(strangers).toEqual([]);
   });
 
   test("a CDN that still has the old manifest, but not its blobs, is got past", async () => {
-    const { tab, state } = await deployment(pecan);
+    const { tab, host, state } = await deployment(pecan);
     state.edit = (path, bytes) => (path.endsWith(".json") ? JSON.stringify(manifestOf(walnut)) : bytes);
     await openSiteIn(tab);
     expect(await found(tab)).toEqual([[], ["b.html"]]);
+    expect(host.requests.join()).toContain(manifestOf(walnut).indexes[0].segments[0].folder);
   });
 
   test("scripts that are too old for the index say so, and the next page has the new ones", async () => {

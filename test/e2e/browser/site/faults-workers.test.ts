@@ -132,6 +132,7 @@ describe("a model's worker", () => {
     expect(await outcomeIn(tab, "reset password", MODEL)).toBe("model password.html");
     await dieAtNextMessage(workerOf(tab, "wasm"));
     expect(await outcomeIn(tab, "reset password", MODEL)).toBe("model password.html");
+    expect(await started(tab, "wasm")).toBe(2);
 
     await endSilently(tab, "wasm");
     await tab.evaluate(() => {

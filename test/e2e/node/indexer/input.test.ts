@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InklingError } from "../../../../src/core/errors.ts";
+import { Dictionary } from "../../../../src/core/format/dictionary.ts";
 import { parseManifest } from "../../../../src/core/format/manifest.ts";
 import { openSiteFolder } from "../../../../src/node/open-site.ts";
 import { contentsOf, folderOf, idsOf, inkling, manifestOf, run, search } from "../../../support/cli.ts";
@@ -22,7 +23,11 @@ describe("limits", () => {
     const site = folderOf({ "a.html": page("A", `${token} lanterns`) });
     await inkling("index", site, "--keyword-only", "--language", "fi");
     expect(idsOf(await search(site, "lanterns"))).toEqual(["a.html"]);
-    expect(storedText(site)).not.toContain(`"${token.slice(0, 2000)}`);
+    const [{ folder, terms }] = manifestOf(site).indexes[0].segments;
+    const read = async (number) => gunzipSync(readFileSync(join(site, `inkling/${folder}/${number}.bin`)));
+    const keys = (await new Dictionary(terms, read).startingWith("")).map(([key]) => key);
+    expect(keys).toContainEqual(expect.stringContaining("lantern"));
+    expect(keys.filter((key) => key.includes(token.slice(0, 100)))).toEqual([]);
   });
 });
 
@@ -90,15 +95,20 @@ describe("on arbitrary bytes", () => {
     const site = folderOf(HELP_PAGES);
     await inkling("index", site, "--keyword-only", "--language", "fi");
     const manifest = join(site, "inkling/inkling.json");
+    const parsings = new Set();
     holds(
       fc.property(fc.oneof(anyBytes, damaged(readFileSync(manifest))), (bytes) => {
         try {
-          return Array.isArray(parseManifest(Buffer.from(bytes).toString(), "it").indexes);
+          const { indexes } = parseManifest(Buffer.from(bytes).toString(), "the file");
+          parsings.add("read");
+          return Array.isArray(indexes);
         } catch (error) {
-          return error instanceof InklingError;
+          parsings.add("refused");
+          return error instanceof InklingError && error.message.includes("the file");
         }
       }),
     );
+    expect([...parsings].sort()).toEqual(["read", "refused"]);
 
     const [[folder, [count]]] = Object.entries(manifestOf(site).folders);
     const blobs = Array.from({ length: count }, (_, at) => join(site, `inkling/${folder}/${at}.bin`));
@@ -123,10 +133,9 @@ describe("on arbitrary bytes", () => {
             () => undefined,
           );
         writeFileSync(path, whole);
-        outcomes.add(hits ? "answered" : "failed");
-        expect(hits?.length ?? 0).toBeLessThanOrEqual(10);
+        outcomes.add(hits ? hits[0]?.id : "failed");
       }),
     );
-    expect([...outcomes].sort()).toEqual(["answered", "failed"]);
+    expect([...outcomes]).toEqual(expect.arrayContaining(["guide/index.html", "failed"]));
   });
 });

@@ -72,12 +72,17 @@ test("an aborted job starts no more work and leaves the pool usable", async () =
   });
   expect(started).toBe(3);
   expect(reranker.device).toBe("wasm");
+  expect(await reranker.map(["text", "text"], job)).toEqual([expect.any(Number), expect.any(Number)]);
 });
 
 test("a pool replaces a worker whose model has failed", async () => {
+  // In a list, since a worker's proxy would pass for a promise.
+  const isCurrent = async (worker) => (await embedder.call(async (model) => [model]))[0] === worker;
+  const [first] = await embedder.call(async (model) => [model]);
   const before = await embed("lanterns");
+  expect(await isCurrent(first)).toBe(true);
   await expect(embed([10_000_000])).rejects.toMatchObject({ code: "model-failed" });
-  expect(await embed("lanterns")).toEqual(before);
+  expect([await embed("lanterns"), await isCurrent(first)]).toEqual([before, false]);
 });
 
 test("a model that does not give its known answers is refused", async () => {
@@ -124,6 +129,7 @@ test("an embedder that fetches its token table as it needs it gives the same vec
   const models = new Models({ model: embedderInfo }, undefined, blob, platform, "as-needed");
   onTestFinished(() => models.close());
   expect(await models.embed("forgot my login")).toEqual(await embed("forgot my login"));
+  expect(asked.length).toBeGreaterThan(0);
   expect(asked.length).toBeLessThan(embedderInfo.rows.parts / 15);
   isDown = true;
   await expect(models.embed("zebra")).rejects.toMatchObject({ code: "network" });

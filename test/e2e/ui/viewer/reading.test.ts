@@ -296,6 +296,7 @@ test("a host that fails for a moment is asked again, and Enter waits for the hit
     url.endsWith("viewer.json") && failures-- > 0 && response.writeHead(503).end();
   const tab = await tabOf(browser, `${host.url}docs/`);
   await rowOf(tab, "Nuts").waitFor();
+  expect(host.requests.filter((url) => url.endsWith("viewer.json")).length).toBeGreaterThan(1);
   expect(await find(tab, "walnut")).toEqual(["Walnut"]);
   await searchBox(tab).evaluate(async (box) => {
     box.value = "pecan";

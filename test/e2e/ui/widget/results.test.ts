@@ -125,13 +125,15 @@ test("queries that led to a page are offered again, newest first, until they are
     `${url}host.html`,
   ]);
 
+  const stored = () => tab.evaluate(() => Object.keys(localStorage).filter((key) => /recent/.test(key)));
+  expect(await stored()).toHaveLength(1);
   await box.fill("");
   await tab.locator("[part=notice]").getByRole("button", { name: "Clear" }).click();
   expect([await tab.getByRole("option").count(), await box.getAttribute("aria-expanded")]).toEqual([
     0,
     "false",
   ]);
-  expect(await tab.evaluate(() => Object.keys(localStorage).filter((key) => /recent/.test(key)))).toEqual([]);
+  expect(await stored()).toEqual([]);
 });
 
 test('with recent="off" and marking="off" nothing is stored, and with storage blocked search still works', async () => {
@@ -248,7 +250,9 @@ test("offline, the widget says so, and searches once the connection is back", as
   await box.fill("candle");
   // Some of the pages' text has come with the first query's.
   await tab.locator("[part=count]").getByText("You are offline").waitFor();
-  expect((await titles()).length).toBeLessThan(10);
+  const { length } = await titles();
+  expect(length).toBeGreaterThan(0);
+  expect(length).toBeLessThan(10);
   expect(await axeFindings(tab)).toEqual([]);
   await setOffline(false);
   await eventually(() => tab.locator("[part=count]").innerText()).toBe("10+ results");

@@ -156,6 +156,7 @@ test.each(["keyboard", "pointer"])(
     const orders = await tab.evaluate(() =>
       events.map(([, { hits }]) => hits.slice(0, 2).map(({ id }) => id)),
     );
+    expect(orders).toHaveLength(2);
     expect(orders[1]).not.toEqual(orders[0]);
     expect(await seen()).toEqual(before);
     expect(await links()).not.toEqual(linksBefore);

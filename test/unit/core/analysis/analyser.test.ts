@@ -24,7 +24,7 @@ test.each([
 
 test("case, accents, Unicode forms and soft hyphens do not matter", () => {
   for (const form of ["GÂTEAU", "ga\u0302teau", "ga\u00adteau", "ｇａｔｅａｕ"])
-    expect(termsOf(form)).toEqual(termsOf("gateau"));
+    expect(termsOf(form)).toEqual(["gateau"]);
 });
 
 test("only English is stemmed as English", () => {
@@ -32,8 +32,11 @@ test("only English is stemmed as English", () => {
 });
 
 test("any text gives bounded terms that lie inside their tokens, and tokens in order", () => {
+  const longWord = fc.integer({ min: 1, max: 2 * MAX_WORD_LENGTH }).map((length) => "x".repeat(length));
+  let longest = 0;
   holds(
-    fc.property(anyText, (text) => {
+    fc.property(anyText, fc.noBias(longWord), (before, word) => {
+      const text = `${before} ${word}`;
       let previous = -1;
       for (const { start, end, pieces } of english.tokens(text)) {
         expect(start).toBeGreaterThan(previous);
@@ -41,13 +44,15 @@ test("any text gives bounded terms that lie inside their tokens, and tokens in o
         previous = start;
         for (const piece of pieces) {
           expect(piece.term).toMatch(/^\S+$/);
-          expect(piece.end - piece.start).toBeLessThanOrEqual(MAX_WORD_LENGTH);
+          longest = Math.max(longest, piece.end - piece.start);
+          expect(piece.start).toBeGreaterThanOrEqual(0);
           expect(piece.end).toBeLessThanOrEqual(end - start);
         }
       }
     }),
     1000,
   );
+  expect(longest).toBe(MAX_WORD_LENGTH);
 });
 
 test("a giant token is left out and its neighbours are kept", () => {

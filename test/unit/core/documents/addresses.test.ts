@@ -63,12 +63,15 @@ test("an image never leaves the site but for the web, whatever is written", () =
     "http:",
     "%2f%2f",
   );
+  let onSite = 0;
   holds(
     fc.property(start, anyText, (start, rest) => {
       const address = new Addresses([]).image(start + rest, { id: "guide/a.html" });
       if (address === undefined || /^https?:\/\//.test(address)) return;
+      onSite++;
       expect(new URL(address, "https://host.example/proj/").href).toMatch(/^https:\/\/host\.example\/proj\//);
     }),
     1000,
   );
+  expect(onSite).toBeGreaterThan(100);
 });

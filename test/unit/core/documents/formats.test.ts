@@ -131,16 +131,19 @@ test("in any mix of markup, every word of every chunk is traced to itself", () =
 });
 
 test("no text throws, and every run lies inside its source", () => {
+  const traced = new Set();
   holds(
     fc.property(fc.constantFrom("text", "markdown", "html"), anyText, (format, text) => {
       for (const [, , start, end] of tracedChunks({ id: "a", format, text }).flatMap(
         ({ origin }) => origin,
       )) {
+        traced.add(format);
         expect([0, start, end, text.length]).toEqual([0, start, end, text.length].sort((a, b) => a - b));
       }
     }),
     1000,
   );
+  expect(traced.size).toBe(3);
 });
 
 test("an edit near the start of a long text leaves most chunks as they were", () => {

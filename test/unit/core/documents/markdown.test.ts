@@ -56,13 +56,16 @@ test("any bytes are read as Markdown, or said not to be text", () => {
     "\\",
     "word",
   ];
+  const outcomes = new Set();
   holds(
     fc.property(fc.oneof(anyBytes, soupOf(pieces), soupOf(pieces)), (bytes) => {
-      expect(typeof markdownText(Buffer.from(bytes).toString())).toBe("string");
+      expect(() => markdownText(Buffer.from(bytes).toString())).not.toThrow();
       const read = () => readMarkup("a.md", bytes).title;
       if (bytes.includes(0)) expect(read).toThrow(/not text/);
-      else expect(read()).not.toBe("");
+      else expect(read()).toMatch(/./s);
+      outcomes.add(bytes.includes(0) ? "refused" : "read");
     }),
     400,
   );
+  expect([...outcomes].sort()).toEqual(["read", "refused"]);
 });

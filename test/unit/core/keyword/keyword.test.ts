@@ -102,17 +102,20 @@ test("the excerpt is the stretch with the query's words, and marks them", async 
 });
 
 test("no page and no query throws, and marks stay in order inside the excerpt", async () => {
+  let withSeveral = 0;
   await holds(
     fc.asyncProperty(anyText, anyText, async (text, other) => {
       const { search } = await siteOf([[other, text], "__proto__ constructor"]);
       for (const query of [text, other, text.slice(3), "constructor"]) {
         for (const { excerpt, marks } of (await search(query)).hits) {
+          if (marks.length > 1) withSeveral++;
           const edges = [0, ...marks.flat(), excerpt.length];
           expect(edges).toEqual(edges.toSorted((a, b) => a - b));
         }
       }
     }),
   );
+  expect(withSeveral).toBeGreaterThan(50);
 });
 
 test("edit distance counts a swap as one edit", () => {

@@ -183,5 +183,7 @@ test("many copies of each page still leave a full list of different ones", async
     text: "lanterns",
     duplicateCluster: 1 + Math.floor(at / 20),
   }));
-  expect((await (await siteOf(pages)).search("lanterns", { limit: 10 })).hits).toHaveLength(10);
+  const { hits } = await (await siteOf(pages)).search("lanterns", { limit: 10 });
+  const clusters = hits.map((hit) => pages.find(({ id }) => id === hit.id).duplicateCluster);
+  expect([clusters.length, new Set(clusters).size]).toEqual([10, 10]);
 });

@@ -63,9 +63,9 @@ test("an exact page stays on top, with its own chunk, whatever the other lists s
 
 test("a second passage with a negative logit does not count against its page", () => {
   const candidates = [
+    { page: 2, chunk: 3 },
     { page: 1, chunk: 1 },
     { page: 1, chunk: 2 },
-    { page: 2, chunk: 3 },
   ];
-  expect(rankByLogits(candidates, [-2, -9, -3]).map(({ page }) => page)).toEqual([1, 2]);
+  expect(rankByLogits(candidates, [-3, -2, -9]).map(({ page }) => page)).toEqual([1, 2]);
 });

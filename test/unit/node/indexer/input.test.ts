@@ -74,12 +74,15 @@ describe("on arbitrary bytes", () => {
         "|",
       );
     const site = folderOf();
+    const outcomes = new Set();
     holds(
       fc.property(fc.oneof(anyBytes, soupOf(pieces), soupOf(pieces)), (bytes) => {
         const { documents, dropped } = readPages(folderOf({ "a.html": bytes }, site), {});
         expect(documents.length + dropped.length).toBe(1);
+        outcomes.add(documents.length > 0 ? "indexed" : "dropped");
       }),
       600,
     );
+    expect([...outcomes].sort()).toEqual(["dropped", "indexed"]);
   });
 });

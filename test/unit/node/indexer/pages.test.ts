@@ -159,6 +159,7 @@ describe("versions", () => {
     const given = { new: "/", old: "./archive" };
     const { versions, pages } = siteOf({ ...manual(""), ...manual("archive/") }, { versions: given });
     expect(versions).toEqual({ new: [""], old: ["archive/"] });
+    expect(pages["usage.html"].duplicateCluster).toBeGreaterThan(0);
     expect(pages["archive/usage.html"]).toMatchObject({
       metadata: { version: ["old"] },
       duplicateCluster: pages["usage.html"].duplicateCluster,

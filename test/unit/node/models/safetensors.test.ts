@@ -20,15 +20,19 @@ test("half-precision checkpoints are read as floats", () => {
   expect([...checkpoint("a").values, ...checkpoint("b").values]).toEqual([1.5, -2, 2 ** -24, -1.5]);
 });
 
-test("a checkpoint gives no more than it holds, or fails", () => {
+test("a checkpoint gives no more than it holds, or fails", async () => {
   const header = Buffer.from(JSON.stringify({ w: { dtype: "F32", shape: [2, 2], data_offsets: [0, 16] } }));
   const file = Buffer.concat([Buffer.from([header.length, 0, 0, 0, 0, 0, 0, 0]), header, Buffer.alloc(16)]);
   expect(readSafetensors(new Uint8Array(file))("w").values).toHaveLength(4);
-  return holds(
+  const sizes = new Set();
+  await holds(
     fc.asyncProperty(fc.oneof(anyBytes, damaged(file)), async (bytes) => {
       const read = async () => readSafetensors(bytes)("w").values.byteLength;
-      expect(await read().catch(() => 0)).toBeLessThanOrEqual(bytes.length);
+      const size = await read().catch(() => "failed");
+      sizes.add(size);
+      if (size !== "failed") expect(size).toBeLessThanOrEqual(bytes.length - 8 - header.length);
     }),
     1000,
   );
+  expect([...sizes]).toEqual(expect.arrayContaining([16, "failed"]));
 });
