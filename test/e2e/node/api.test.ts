@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import lockfile from "proper-lockfile";
 import { describe, expect, test, vi } from "vitest";
-import { indexSite, openSite } from "../../../src/node/index.ts";
+import { indexSite, openSite, writeModels } from "../../../src/node/index.ts";
 import { DEFAULT_MODELS } from "../../../src/node/models/model-source.ts";
 import { CACHE, coldCache, contentsOf, folderOf, idsOf, manifestOf, SILENT } from "../../support/cli.ts";
 import { HELP_PAGES, HELP_SITE, page } from "../../support/sites.ts";
@@ -110,6 +111,22 @@ describe("the Node API", () => {
     );
     symlinkSync(outside, join(site, "inkling"));
     await expect(indexWords({ site })).rejects.toThrow(/link out of the site/);
+  });
+
+  test("an index and models that are written to one folder at once are both kept", async () => {
+    const site = folderOf(HELP_PAGES);
+    const output = join(site, "inkling");
+    // Both runs get as far as the lock before either has it.
+    mkdirSync(join(output, ".inkling-lock"), { recursive: true });
+    const lock = vi.spyOn(lockfile, "lock");
+    const runs = [indexWords({ site }), writeModels(output, { cache: CACHE, reporter: SILENT })];
+    const waiting = () => new Set(lock.mock.calls.map(([, options]) => options)).size;
+    await expect.poll(waiting, { timeout: 120_000 }).toBe(2);
+    lock.mockRestore();
+    rmSync(join(output, ".inkling-lock"), { recursive: true, force: true });
+    await Promise.all(runs);
+    expect((await searchIn(site, "password")).hits).not.toEqual([]);
+    expect(existsSync(join(output, manifestOf(site).models.embedder.weights.folder, "0.bin"))).toBe(true);
   });
 
   test("past its time budget a build ships keyword search, and the next goes on from the cache", async () => {

@@ -68,6 +68,15 @@ test("a returning visitor reads the blobs from IndexedDB", async () => {
   expect(blobs()).toEqual([]);
 });
 
+test("a page that was opened with a user name and password finds its bundle", async () => {
+  const { tab, url } = await visit(browser, HELP_SITE);
+  await tab.goto(`${url.replace("//", "//reader:secret@")}blank`);
+  expect(await tab.evaluate(() => document.baseURI)).toContain("secret");
+  await openSiteIn(tab, '"/inkling/"');
+  const { hits } = await searchIn(tab, "password");
+  expect(hits[0].url.startsWith(url)).toBe(true);
+});
+
 test("links hold the site's sub-path once, wherever the bundle is", async () => {
   const root = folderOf({
     "proj/v2/guide/index.html": page(

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import {
   cpSync,
   existsSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   rmSync,
@@ -110,13 +111,17 @@ describe("the bundle", () => {
       "a.html": page("A", "walnut"),
       "inkling/notes.txt": "mine",
       "inkling/data/photos/1.bin": "mine",
+      "inkling/disk/empty.js": "",
     });
+    // As a run that was killed leaves one.
+    mkdirSync(join(site, "inkling/data/0123456789abcdef"));
     await indexWords(site);
     await indexWords(folderOf({ "a.html": page("A", "pecan") }, site));
     const [{ segments, realWords }] = manifestOf(site).indexes;
     const kept = ["photos", ...[segments[0], realWords].map(({ folder }) => folder.replace("data/", ""))];
     expect(readdirSync(join(site, "inkling/data")).sort()).toEqual(kept.sort());
-    expect(existsSync(join(site, "inkling/notes.txt"))).toBe(true);
+    for (const mine of ["notes.txt", "disk/empty.js"])
+      expect(existsSync(join(site, "inkling", mine))).toBe(true);
     expect(idsOf(await search(site, "pecan"))).toEqual(["a.html"]);
   });
 

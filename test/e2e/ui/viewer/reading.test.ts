@@ -85,6 +85,16 @@ test("the keyboard searches all sets or one, and a copied link opens the marked 
   expect([...tab.errors, ...other.errors]).toEqual([]);
 });
 
+test("a correction is named only where it has hits", async () => {
+  const { tab } = await open();
+  const status = tab.locator(".status").getByRole("status");
+  expect(await find(tab, "radiatr")).toEqual(["Boiler manual"]);
+  expect(await status.textContent()).toBe("1 result for “radiator”");
+  await tab.getByLabel("Where to search").selectOption("Help");
+  expect(await find(tab, "radiatr")).toEqual([]);
+  expect(await status.textContent()).toBe("Nothing found for “radiatr”");
+});
+
 test("links, the outline, related pages and the history lead where they should", async () => {
   const { tab } = await open();
   await tab.getByRole("main").getByRole("link", { name: "Garden" }).click();

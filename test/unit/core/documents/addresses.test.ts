@@ -22,6 +22,13 @@ test("a link finds its page however generators write it, and no scheme that runs
     expect(resolve(href), href).toBeUndefined();
 });
 
+test("where a file and a folder share a name, a link's own form decides", () => {
+  const pageOf = (href, ...paths) => new Addresses(paths).page(href);
+  expect(pageOf("guide.html", "guide/README.md", "guide.md")).toBe("guide.md");
+  expect(pageOf("guide.md", "guide/index.html", "guide.html")).toBe("guide.html");
+  expect(pageOf("guide/", "guide.html", "guide/README.md")).toBe("guide/README.md");
+});
+
 test("links of a site that was built for a sub-path find their files", () => {
   const files = new Addresses(["index.html", "guide/index.html", "img/a.png"]);
   const pathOf = (href) => files.target(href, { id: "guide/index.html" })?.path;
