@@ -31,5 +31,5 @@ test.each(["slash", "bare", "file"])("a link's words go to its page, in the %s l
 test("a record is linked to by its address, never by its id", () => {
   const home = pageAt("index.html", "slash", { "pricing/": "plans", "/shop/oil lamp": "lantern" });
   const record = pageOfRecord({ id: "pricing", url: "/shop/oil lamp?size=2", text: "Words." }, 0);
-  expect(anchorTexts([home, record, pageAt("pricing/index.html")])).toEqual([undefined, "lantern", "plans"]);
+  expect(anchorTexts([home, pageAt("pricing/index.html"), record])).toEqual([undefined, "plans", "lantern"]);
 });
