@@ -1,4 +1,3 @@
-import { type IDBPDatabase, openDB } from "idb";
 import { codeOf } from "../../core/errors.ts";
 import { type ReadBlob, unpack } from "../../core/format/blobs.ts";
 import { MANIFEST_FILE, type Manifest } from "../../core/format/manifest.ts";
@@ -24,8 +23,8 @@ export interface CachedStore {
 export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
   let isEmpty = () => {};
   let fetchedBytes = 0;
-  let opening: Promise<IDBPDatabase> | undefined;
-  let opened: IDBPDatabase | undefined;
+  let opening: Promise<IDBDatabase> | undefined;
+  let opened: IDBDatabase | undefined;
   // After an eviction, the next write opens it anew.
   const forget = () => {
     opened?.close();
@@ -33,14 +32,13 @@ export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
   };
   const open = async () => {
     if (!keep) throw new Error("Nothing is to be kept.");
-    opened = await openDB(`inkling:${bundleUrl}`, 1, {
-      upgrade(database) {
-        database.createObjectStore(STORE);
-        isEmpty();
-      },
-      blocking: forget,
-      terminated: forget,
-    });
+    const request = indexedDB.open(`inkling:${bundleUrl}`, 1);
+    request.onupgradeneeded = () => {
+      request.result.createObjectStore(STORE);
+      isEmpty();
+    };
+    opened = await resultOf(request);
+    opened.onversionchange = opened.onclose = forget;
     return opened;
   };
   const database = () => (opening ??= open());
@@ -51,7 +49,7 @@ export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
   });
   const store = (name: string, value: unknown) =>
     database()
-      .then((database) => database.put(STORE, value, name))
+      .then((database) => resultOf(storeIn(database, "readwrite").put(value, name)))
       .catch(ignore);
 
   const download = async (name: string, cache: RequestCache) => {
@@ -68,7 +66,7 @@ export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
     async read(name) {
       await worthReading;
       try {
-        const packed: Bytes | undefined = await opened?.get(STORE, name);
+        const packed: Bytes | undefined = opened && (await resultOf(storeIn(opened).get(name)));
         if (packed) return await unpack(packed, name);
       } catch {
         // An evicted database or a damaged copy: the network has the original.
@@ -86,7 +84,7 @@ export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
         const kept =
           codeOf(error) === "network" &&
           (await database()
-            .then((database) => database.get(STORE, MANIFEST_FILE))
+            .then((database) => resultOf(storeIn(database).get(MANIFEST_FILE)))
             .catch(ignore));
         if (kept) return kept;
         throw error;
@@ -95,24 +93,38 @@ export function openCachedStore(bundleUrl: string, keep: boolean): CachedStore {
 
     async keepOnly(folders, user) {
       try {
-        const { store, done } = (await database()).transaction(STORE, "readwrite");
-        done.catch(ignore);
+        const store = storeIn(await database(), "readwrite");
         if (user !== undefined) {
-          const users: Record<string, string[]> = { ...(await store.get(USERS)), [user]: [...folders] };
-          await store.put(users, USERS);
+          const users: Record<string, string[]> = {
+            ...(await resultOf(store.get(USERS))),
+            [user]: [...folders],
+          };
+          store.put(users, USERS);
           folders = new Set(Object.values(users).flat());
         }
         const stored = new Set(
-          (await store.getAllKeys()).map((name) => String(name).replace(/\/[^/]*$/, "")),
+          (await resultOf(store.getAllKeys())).map((name) => String(name).replace(/\/[^/]*$/, "")),
         );
         for (const folder of stored) {
-          if (!folders.has(folder)) await store.delete(IDBKeyRange.bound(`${folder}/`, `${folder}/\uffff`));
+          if (!folders.has(folder)) store.delete(IDBKeyRange.bound(`${folder}/`, `${folder}/\uffff`));
         }
       } catch {
         // Nothing can be stored, so nothing is left to clean up.
       }
     },
   };
+}
+
+function storeIn(database: IDBDatabase, mode?: IDBTransactionMode): IDBObjectStore {
+  return database.transaction(STORE, mode).objectStore(STORE);
+}
+
+/** All that is needed of `idb` here, which would add over a kilobyte to every first query. */
+function resultOf<Value>(request: IDBRequest<Value>): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 }
 
 function ignore(): void {}
