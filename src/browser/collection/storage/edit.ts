@@ -76,7 +76,7 @@ export class Edit extends View {
     this.state.segments = [];
   }
 
-  /** Takes pages out of both keyword and vector search. Their vectors are added to `salvage`, if it is given. */
+  /** Takes pages out of both keyword and vector search. Their vectors are added to `kept`, if it is given. */
   async hide(places: readonly Place[], kept?: KnownVectors): Promise<void> {
     await Promise.all(
       places.map(async (place) => {

@@ -195,8 +195,11 @@ export class Writer {
   }
 
   private view<Value>(read: (view: View, transaction: Transaction) => Promise<Value>): Promise<Value> {
-    return transact(this.database, "readonly", async (transaction) =>
-      read(new View(transaction, await readState(transaction)), transaction),
-    );
+    return transact(this.database, "readonly", async (transaction) => {
+      const value = await read(new View(transaction, await readState(transaction)), transaction);
+      // Otherwise it would stay open through the indexing that follows, and every write would wait.
+      await transaction.done;
+      return value;
+    });
   }
 }

@@ -695,3 +695,28 @@ test("inkling models and inkling index share a folder without removing each othe
   expect(Object.keys(manifestOf(site).models)).toEqual(["embedder"]);
   expect(idsOf(await search(site, "walnut"))).toEqual(["a.html"]);
 });
+
+test("no transaction is open while documents are indexed, so other writes go on", async () => {
+  const { tab } = await opened();
+  await tab.evaluate(() => notes.put(many(1)));
+  const writer = tab.workers().find((worker) => worker.url().includes("writer"));
+  await writer.evaluate(() => {
+    const open = new Set();
+    const { transaction } = IDBDatabase.prototype;
+    IDBDatabase.prototype.transaction = function (...args) {
+      const made = transaction.apply(this, args);
+      open.add(made);
+      made.addEventListener("complete", () => open.delete(made));
+      return made;
+    };
+    // Indexing ends by drawing the segment's name.
+    self.openWhileIndexing = [];
+    const draw = crypto.getRandomValues.bind(crypto);
+    crypto.getRandomValues = (array) => {
+      if (array instanceof BigUint64Array) openWhileIndexing.push(open.size);
+      return draw(array);
+    };
+  });
+  await tab.evaluate(() => notes.put(many(3)));
+  expect(await writer.evaluate(() => openWhileIndexing)).toEqual([0]);
+});
