@@ -1,6 +1,8 @@
 /** The rule for imports within src/, which docs/architecture.md explains. */
+
 import { posix } from "node:path";
 import { parseSync, Visitor } from "vite";
+import { getOrAdd } from "../src/core/util/maps.ts";
 
 /** What each tier may import besides itself and other packages: other tiers by their paths, or our entries by name. */
 const MAY_IMPORT: Record<string, string[]> = {
@@ -26,7 +28,7 @@ export function problemsIn(files: ReadonlyMap<string, string>): string[] {
         problems.push(`${file} imports ${specifier}, which ${tier} may not.`);
       if (!path) continue;
       const [from, to] = siblingsHolding(file, path);
-      edges.set(from, (edges.get(from) ?? new Map()).set(to, `${file} imports ${path}`));
+      getOrAdd(edges, from, () => new Map()).set(to, `${file} imports ${path}`);
     }
   }
   return [...problems, ...cyclesIn(edges).map((cycle) => `A cycle: ${cycle.join(", and ")}.`)];

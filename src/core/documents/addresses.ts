@@ -56,9 +56,13 @@ export class Addresses {
     if (!url?.href.startsWith(SITE_ROOT))
       return url && /^(https?|mailto):$/.test(url.protocol) ? { url: url.href } : undefined;
     const exact = this.pageAt(stepsOf(url).join("/"));
+    const mayHaveBase = isRooted(href, from);
     // One folder from the root may be the one that the site is deployed under.
-    const isHome = isRooted(href, from) && /^\/[^/]+\/$/.test(url.pathname);
-    const path = exact ?? this.page(href, from) ?? (isHome ? this.pageAt("") : undefined);
+    const isHome = mayHaveBase && /^\/[^/]+\/$/.test(url.pathname);
+    const path =
+      exact ??
+      this.find(url, mayHaveBase, (path) => this.pageAt(path)) ??
+      (isHome ? this.pageAt("") : undefined);
     if (path === undefined) return undefined;
     return { path, anchor: decodePath(url.hash.slice(1)), ...(exact === undefined && { isGuess: true }) };
   }

@@ -4,6 +4,7 @@ import type { Device } from "../format/manifest.ts";
 import { Supervisor } from "../rpc/supervisor.ts";
 import { type Call, closedError, type Thread, type WorkerGroup } from "../rpc/workers.ts";
 import { distribute } from "../util/distribute.ts";
+import { getOrAdd } from "../util/maps.ts";
 import type { ModelFiles } from "./card.ts";
 import type { Model } from "./model.ts";
 
@@ -88,9 +89,11 @@ export class ModelPool<Api extends Model = Model> {
     const [device, isLast] = [devices[0]!, devices.length === 1];
     // After any error, Transformers.js repeats it to every later call.
     const policy = { isFragile: true, retries: isLast, backoffMs };
-    const supervisor =
-      this.supervisors.get(device) ?? new Supervisor((group) => this.start(device, group), policy);
-    this.supervisors.set(device, supervisor);
+    const supervisor = getOrAdd(
+      this.supervisors,
+      device,
+      () => new Supervisor((group) => this.start(device, group), policy),
+    );
     try {
       return await use(supervisor, device);
     } catch (error) {

@@ -53,7 +53,7 @@ export function invert(
   };
 }
 
-/** A function of its own, so that the result does not keep alive all that `weigh` has read. */
+/** A function of its own, so that the result does not keep alive all that `invert` has read. */
 function termsOf(
   builder: PostingsBuilder,
   numbers: ReadonlyMap<string, number>,

@@ -2,6 +2,7 @@ import type { HostCall } from "../engine/remote-engine.ts";
 import type { IndexInfo, Manifest } from "../format/manifest.ts";
 import { Models, type Platform } from "../inference/models.ts";
 import type { Embedder } from "../pipeline/options.ts";
+import { getOrAdd } from "../util/maps.ts";
 import { type CurrentPage, currentPageOf, type PageLocation } from "./current-page.ts";
 import type { Chosen } from "./site-engines.ts";
 
@@ -40,14 +41,10 @@ export class Build {
   modelsOf({ meaning, reranker }: IndexInfo): Models {
     const model = this.embedder ? undefined : meaning?.embedder;
     const key = `${model?.id} ${reranker?.id}`;
-    if (!this.models.has(key)) {
+    return getOrAdd(this.models, key, () => {
       const { runtimes } = this.bundle.manifests.find(({ runtimes }) => runtimes) ?? {};
-      this.models.set(
-        key,
-        new Models({ model, rerank: reranker }, runtimes, this.bundle.blob, this.platform, "as-needed"),
-      );
-    }
-    return this.models.get(key)!;
+      return new Models({ model, rerank: reranker }, runtimes, this.bundle.blob, this.platform, "as-needed");
+    });
   }
 
   close(): void {

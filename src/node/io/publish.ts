@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { badInput } from "../../core/errors.ts";
 import { attempt } from "../../core/util/attempt.ts";
 import { distribute } from "../../core/util/distribute.ts";
@@ -100,7 +101,7 @@ async function lock(folder: string): Promise<() => Promise<void>> {
     } catch (error) {
       // Its own retries would also wait for a folder that cannot be written.
       if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
-      await new Promise((resolve) => setTimeout(resolve, 100));
+      await sleep(100);
     }
   }
 }

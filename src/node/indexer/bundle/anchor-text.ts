@@ -1,6 +1,7 @@
 import { Addresses, decodePath } from "../../../core/documents/addresses.ts";
 import type { Chunk } from "../../../core/documents/chunks.ts";
 import type { Document } from "../../../core/documents/document.ts";
+import { getOrAdd } from "../../../core/util/maps.ts";
 
 /** More links than this say nothing new about a chunk. */
 const MAX_LINKS = 40;
@@ -15,8 +16,8 @@ const LINK_PRIOR = 0.05;
 export function addAnchorText(documents: readonly Document[], pages: readonly { chunks: Chunk[] }[]): void {
   const texts = new Map<Chunk, Set<string>>();
   const add = (chunk: Chunk, text: string) => {
-    const all = texts.get(chunk) ?? new Set();
-    if (all.size < MAX_LINKS) texts.set(chunk, all.add(text));
+    const all = getOrAdd(texts, chunk, () => new Set());
+    if (all.size < MAX_LINKS) all.add(text);
   };
   const byPath = new Map<string, Map<string, Chunk>>();
   for (const [at, { id, url, links, details = {} }] of documents.entries()) {
@@ -36,7 +37,7 @@ export function addAnchorText(documents: readonly Document[], pages: readonly { 
       const anchors = byPath.get(target.path)!;
       const { page } = anchors.get("")!;
       if (page === pages[at]!.chunks[0]!.page) continue;
-      linkers.set(page, (linkers.get(page) ?? new Set()).add(at));
+      getOrAdd(linkers, page, () => new Set()).add(at);
       if (anchors.has(target.anchor)) add(anchors.get(target.anchor)!, text);
     }
   }

@@ -112,6 +112,7 @@ export async function writeModels(
   options: BundleOptions,
   reporter: Reporter,
 ): Promise<Manifest> {
+  // Refuses a wrong folder before the models are downloaded.
   await readOutput(output);
   const cache = new ModelCache(cacheFolder(options), reporter);
   noteRuntime(cache, reporter);

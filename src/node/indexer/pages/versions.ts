@@ -1,4 +1,5 @@
 import { badInput } from "../../../core/errors.ts";
+import { getOrAdd } from "../../../core/util/maps.ts";
 import type { Page } from "./page-reader.ts";
 import { resemblance } from "./resemblance.ts";
 
@@ -33,10 +34,14 @@ export function detectVersions(pages: readonly Page[]): Versions {
         .slice(0, at)
         .map((step) => `${step}/`)
         .join("");
-      const editions = siblings.get(parent) ?? new Map<string, VersionFolder>();
-      const edition = editions.get(name) ?? { name, folder: `${parent}${name}/`, parent, pages: new Map() };
+      const editions = getOrAdd(siblings, parent, () => new Map());
+      const edition = getOrAdd(editions, name, () => ({
+        name,
+        folder: `${parent}${name}/`,
+        parent,
+        pages: new Map(),
+      }));
       edition.pages.set(page.id.slice(edition.folder.length), page);
-      siblings.set(parent, editions.set(name, edition));
     }
   }
 
