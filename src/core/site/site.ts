@@ -97,6 +97,13 @@ export class Site extends Searcher {
     return Models.load((await this.pin(options)).models, upTo, options);
   }
 
+  /** Moves to the build that is deployed now, and says whether that is another. Queries under way start again. */
+  async refresh(): Promise<boolean> {
+    const { build } = this;
+    await this.reopen();
+    return this.build !== build;
+  }
+
   /** @internal */
   async pageIds(): Promise<string[]> {
     return (await this.pin({ languages: "all" })).engine.pageIds();
