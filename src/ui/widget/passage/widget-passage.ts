@@ -3,7 +3,7 @@ import { adoptStyles } from "../../shared/dom.ts";
 import { type Found, findPassage, PageText } from "../../shared/find-passage.ts";
 import css from "./passage.css?inline";
 import { isHere, type Passage } from "./passage.ts";
-import { isShown, reveal } from "./reveal.ts";
+import { isShown, unhide } from "./unhide.ts";
 
 /** A router brings the page late, tabs start working late, and hydration may replace the text. */
 const PAUSES_MS = [0, 50, 150, 300, 500, 1000, 2000];
@@ -25,7 +25,7 @@ export async function markPassage(passage: Passage): Promise<void> {
     const focus = found.marks[0] ?? found.passage[0]!;
     const holder = focus.startContainer.parentElement!;
     paint(found);
-    reveal(holder);
+    unhide(holder);
     if (!isShown(holder)) continue;
     scrollTo(focus, holder);
     shown = focus;

@@ -2,8 +2,8 @@
 const MAX_TAB_DISTANCE = 3;
 
 /** Opens what hides an element, outermost first, by the means that a visitor or find-in-page would use. */
-export function reveal(element: Element): void {
-  if (element.parentElement) reveal(element.parentElement);
+export function unhide(element: Element): void {
+  if (element.parentElement) unhide(element.parentElement);
   if (element instanceof HTMLDetailsElement) element.open = true;
   if (element.getAttribute("hidden") === "until-found") {
     element.dispatchEvent(new Event("beforematch", { bubbles: true }));
