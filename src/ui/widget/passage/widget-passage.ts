@@ -1,12 +1,15 @@
 import { attempt } from "inkling-search/internal";
 import { adoptStyles } from "../../shared/dom.ts";
 import { type Found, findPassage, PageText } from "../../shared/find-passage.ts";
+import { reveal } from "../../shared/reveal.ts";
 import css from "./passage.css?inline";
 import { isHere, type Passage } from "./passage.ts";
 import { isShown, unhide } from "./unhide.ts";
 
 /** A router brings the page late, tabs start working late, and hydration may replace the text. */
 const PAUSES_MS = [0, 50, 150, 300, 500, 1000, 2000];
+/** After one of these, where the page is scrolled to is the visitor's business. */
+const VISITOR_EVENTS = ["wheel", "pointerdown", "keydown", "popstate"];
 const HIGHLIGHTS = { passage: "inkling-passage", marks: "inkling-match" } as const;
 
 let sheet: CSSStyleSheet | undefined;
@@ -16,20 +19,33 @@ let latest: Passage | undefined;
 export async function markPassage(passage: Passage): Promise<void> {
   latest = passage;
   let shown: Range | undefined;
+  const visitor = new AbortController();
+  for (const type of VISITOR_EVENTS)
+    addEventListener(type, () => shown && visitor.abort(), {
+      signal: visitor.signal,
+      capture: true,
+      passive: true,
+    });
   for (const pauseMs of PAUSES_MS) {
     await new Promise((resolve) => setTimeout(resolve, pauseMs));
-    if (latest !== passage) return;
-    if (!isHere(passage) || shown?.collapsed === false) continue;
-    const found = find(passage);
-    if (!found) continue;
-    const focus = found.marks[0] ?? found.passage[0]!;
-    const holder = focus.startContainer.parentElement!;
-    paint(found);
-    unhide(holder);
-    if (!isShown(holder)) continue;
-    scrollTo(focus, holder);
-    shown = focus;
+    if (latest !== passage) break;
+    if (!isHere(passage)) continue;
+    if (shown?.collapsed !== false) shown = show(passage);
+    // Again each time, since a smooth scroll to the anchor or a late picture may have taken it away.
+    if (shown && !visitor.signal.aborted) reveal(shown);
   }
+  visitor.abort();
+}
+
+/** Returns what the visitor should see first, if the page has it and shows it. */
+function show(passage: Passage): Range | undefined {
+  const found = find(passage);
+  if (!found) return undefined;
+  const focus = found.marks[0] ?? found.passage[0]!;
+  const holder = focus.startContainer.parentElement!;
+  paint(found);
+  unhide(holder);
+  return isShown(holder) ? focus : undefined;
 }
 
 function find(passage: Passage): Found | undefined {
@@ -58,17 +74,4 @@ function paint(found: Found): void {
 function unmark(): void {
   latest = undefined;
   for (const name of Object.values(HIGHLIGHTS)) CSS.highlights.delete(name);
-}
-
-/** Leaves the section's heading at the top if the passage can be seen beneath it. */
-function scrollTo(range: Range, holder: Element): void {
-  const isInView = () => {
-    const { top, bottom } = range.getBoundingClientRect();
-    return top >= 0 && bottom <= 0.85 * innerHeight;
-  };
-  if (isInView()) return;
-  holder.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  // The element may be taller than the window.
-  if (!isInView())
-    scrollBy({ top: range.getBoundingClientRect().top - innerHeight / 2, behavior: "instant" });
 }

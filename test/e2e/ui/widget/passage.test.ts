@@ -1,10 +1,18 @@
 /** Following a hit to its passage. */
 import { expect, test } from "vitest";
 import { page } from "../../../support/sites.ts";
-import { eventually, keywordSite, openWidget, SCRIPT, sharedBrowser } from "../../../support/widget.ts";
+import {
+  eventually,
+  keywordSite,
+  openWidget,
+  PHONE,
+  SCRIPT,
+  sharedBrowser,
+} from "../../../support/widget.ts";
 
 const GAP = "<br>".repeat(90);
 const HEAD = `${SCRIPT}<link rel="stylesheet" href="/tabs.css"><script src="/tabs.js" defer></script>`;
+const VIEWPORT = '<meta name="viewport" content="width=device-width, initial-scale=1">';
 const target = (title, body, head = HEAD) => page(title, `${GAP}${body}${GAP}`, head);
 const sentence = (word) => `<p>The <b>${word}</b> is kept\n   behind the old shed.</p>`;
 const tabs = (word, tab, panel) =>
@@ -34,11 +42,34 @@ const HIDDEN = {
     <div class="content"><div><p>Nothing.</p></div><div>${sentence("biplane")}</div></div></div>`,
 };
 
+const WIDE = "wide ".repeat(150);
+const layout = (body) => `<link rel="stylesheet" href="/layout.css">${body}`;
+const OUT_OF_SIGHT = {
+  kestrel: layout(`<header></header>${GAP}<h2 id="k">Birds</h2><p>A kestrel hovers.</p>${GAP}`),
+  osprey: layout(
+    `<div class="smooth"></div><header></header>${GAP}<h2 id="o">Birds</h2><p>An osprey dives.</p>${GAP}`,
+  ),
+  merlin: layout(`${GAP}<pre>${"line\n".repeat(40)}${WIDE} merlin ${WIDE}</pre>${GAP}`),
+  harrier: layout(
+    `${GAP}<div class="pane" dir="rtl"><table><tr><th>Name<td>${WIDE}<td>harrier<td>${WIDE}</table></div>${GAP}`,
+  ),
+  buzzard: layout(`${GAP}<table><tr><td>${WIDE}<td>buzzard</table>${GAP}`),
+};
+
 const browser = await sharedBrowser();
 const site = await keywordSite({
   ...Object.fromEntries(
     Object.entries(HIDDEN).map(([word, body], at) => [`${word}.html`, target(`Craft ${at}`, body)]),
   ),
+  ...Object.fromEntries(
+    Object.entries(OUT_OF_SIGHT).map(([word, body], at) => [
+      `${word}.html`,
+      page(`Bird ${at}`, body, `${SCRIPT}${VIEWPORT}`),
+    ]),
+  ),
+  "layout.css": `header { position: sticky; top: 0; height: 40vh; background: white }
+    html:has(.smooth) { scroll-behavior: smooth } pre, .pane { overflow: auto; max-height: 10em }
+    td { white-space: nowrap } th { position: sticky; right: 0; background: white }`,
   "tabs.css": `.content > div, #second:checked ~ .content > :first-child { display: none }
     .content > :first-child, #second:checked ~ .content > :last-child { display: block }`,
   "tabs.js": `for (const [at, tab] of document.querySelectorAll("[role=tab]").entries())
@@ -63,9 +94,12 @@ const site = await keywordSite({
 const marksIn = (tab) =>
   tab.evaluate(() =>
     [...(CSS.highlights.get("inkling-match") ?? [])].map((range) => {
-      const { top, bottom, width } = range.getBoundingClientRect();
-      const isShown = range.startContainer.parentElement.checkVisibility();
-      return [range.toString(), isShown && width > 0 && top >= 0 && bottom <= innerHeight];
+      const { top, left, right } = range.getBoundingClientRect();
+      const { offsetLeft, offsetTop, width, height } = visualViewport;
+      const isOnScreen =
+        left >= offsetLeft && right <= offsetLeft + width && top >= offsetTop && top < offsetTop + height;
+      const isOnTop = document.elementFromPoint(left + 2, top + 2) === range.startContainer.parentElement;
+      return [range.toString(), isOnScreen && isOnTop];
     }),
   );
 
@@ -76,6 +110,22 @@ test.each(Object.keys(HIDDEN))("the hidden word %s is revealed, scrolled to and 
   await tab.waitForURL(`${url}${word}.html`);
   await eventually(() => marksIn(tab)).toEqual([[word, true]]);
   expect(problems).toEqual([]);
+});
+
+test.each([
+  ["kestrel", "under a sticky header"],
+  ["osprey", "under a sticky header, after a smooth scroll"],
+  ["merlin", "far down and to the side in a block of code"],
+  ["harrier", "to the side in a right-to-left table"],
+  ["buzzard", "in a table that stretches the page"],
+])("on a phone, the word %s is brought out from %s", async (word) => {
+  const { tab, box, search } = await openWidget(browser, site, {
+    context: { viewport: PHONE, isMobile: true },
+  });
+  await search(word);
+  await box.press("Enter");
+  await tab.waitForURL(new RegExp(word));
+  await eventually(() => marksIn(tab)).toEqual([[word, true]]);
 });
 
 test("the passage is marked in its own section, across what was not indexed, and the page's markup is untouched", async () => {
