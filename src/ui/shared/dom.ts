@@ -41,11 +41,13 @@ export function listIn(owner: Element, attribute: string): string[] | undefined 
   return owner.getAttribute(attribute)?.split(/\s+/).filter(Boolean);
 }
 
-function withAttributes<Made extends Element>(
+/** Also for ARIA, whose properties Firefox lacks before version 119. What is undefined is removed. */
+export function withAttributes<Made extends Element>(
   made: Made,
   attributes: Record<string, string | undefined>,
 ): Made {
   for (const [name, value] of Object.entries(attributes))
-    if (value !== undefined) made.setAttribute(name, value);
+    if (value === undefined) made.removeAttribute(name);
+    else made.setAttribute(name, value);
   return made;
 }

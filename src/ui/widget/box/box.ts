@@ -1,5 +1,5 @@
 /** What must work before anything else has loaded: the input, and in a dialog its button and frame. */
-import { adoptStyles, button, element, fill, icon } from "../../shared/dom.ts";
+import { adoptStyles, button, element, fill, icon, withAttributes } from "../../shared/dom.ts";
 import { emit } from "../events.ts";
 import { BOX_LABELS } from "../labels/box-labels.ts";
 import { isRightToLeft, languageOf, ownLabel, searchIn } from "../labels/language.ts";
@@ -66,8 +66,9 @@ export class Box {
     const trigger =
       this.dialog &&
       button("trigger", () => this.summon(), icon(MAGNIFIER), element("span", {}, name), keycap());
-    if (trigger) Object.assign(trigger, { ariaHasPopup: "dialog", ariaKeyShortcuts: keys });
-    const dir = isRightToLeft(this.language) ? "rtl" : undefined;
+    if (trigger) withAttributes(trigger, { "aria-haspopup": "dialog", "aria-keyshortcuts": keys });
+    const dir =
+      isRightToLeft(this.language) || host.closest("[dir]")?.matches("[dir=rtl]") ? "rtl" : undefined;
     const root = element("div", { class: `root ${this.mode}`, dir }, trigger, this.frame);
     const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
     shadow.adoptedStyleSheets = [];
@@ -75,8 +76,12 @@ export class Box {
     shadow.replaceChildren(root);
     host.removeAttribute("data-stage");
 
-    for (const type of ["focus", "input"])
-      this.input.addEventListener(type, () => followTheme(host, root, signal));
+    // A results page lies on what is behind it. The other forms may sit in a dark header, above a light page.
+    const ground = () => (this.mode === "page" ? host : (document.querySelector("main") ?? document.body));
+    const matchPage = () => followTheme(host, root, ground, signal);
+    root.addEventListener("focusin", matchPage);
+    this.input.addEventListener("input", matchPage);
+    if (this.mode === "page") matchPage();
     this.listen();
   }
 
@@ -121,7 +126,7 @@ export class Box {
   }
 
   private get isCovering(): boolean {
-    return this.frame.matches("[popover], :has([popover])");
+    return this.host.shadowRoot!.querySelector("[popover]") !== null;
   }
 
   private makeDialog(name: string): HTMLDialogElement {

@@ -1,29 +1,45 @@
 const followed = new WeakSet<Element>();
 
-/** Gives `root` the class `dark` while the page is dark, however the page came to be so. */
-export function followTheme(host: Element, root: HTMLElement, signal: AbortSignal): void {
-  if (followed.has(root)) return;
-  followed.add(root);
+/**
+ * Gives `root` the class `dark` while the page is dark at `ground`, however it came to be so, and `contrary` while
+ * the owner has asked for the other theme.
+ */
+export function followTheme(
+  host: Element,
+  root: HTMLElement,
+  ground: () => Element,
+  signal: AbortSignal,
+): void {
   const update = () => {
     const theme = host.getAttribute("theme");
-    root.classList.toggle("dark", theme === "dark" || (theme !== "light" && hasLightText(root)));
+    const isPageDark = hasLightText(ground(), root);
+    const isDark = theme === "dark" || (theme !== "light" && isPageDark);
+    root.classList.toggle("dark", isDark);
+    root.classList.toggle("contrary", isDark !== isPageDark);
   };
   update();
-  const pages = [document.documentElement, document.body];
+  if (followed.has(root)) return;
+  followed.add(root);
   const observer = new MutationObserver(update);
-  for (const each of pages) observer.observe(each, { attributes: true });
   observer.observe(host, { attributeFilter: ["theme"] });
+  for (let each: Element | null = ground(); each; each = each.parentElement)
+    observer.observe(each, { attributes: true });
   signal.addEventListener("abort", () => observer.disconnect());
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", update, { signal });
-  addEventListener("transitionend", ({ target }) => pages.includes(target as HTMLElement) && update(), {
+  addEventListener("transitionend", ({ target }) => (target as Node).contains(ground()) && update(), {
     signal,
   });
+  // A style sheet may come late, or be swapped for another.
+  const onLoad = ({ target }: Event) => target instanceof HTMLLinkElement && update();
+  document.addEventListener("load", onLoad, { signal, capture: true });
 }
 
-function hasLightText(probe: HTMLElement): boolean {
-  const { color } = getComputedStyle(document.querySelector("main") ?? document.body);
-  // Mixing has the browser turn any notation into `color(srgb r g b)`.
+function hasLightText(ground: Element, probe: HTMLElement): boolean {
+  const { color } = getComputedStyle(ground);
+  const sum = (text: string) =>
+    (text.match(/-?[\d.]+(e-\d+)?/g) ?? []).slice(0, 3).reduce((sum, channel) => sum + Number(channel), 0);
+  if (color.startsWith("rgb")) return sum(color) / 255 > 1.6;
+  // Mixing has the browser turn any other notation into `color(srgb r g b)`.
   probe.style.outlineColor = `color-mix(in srgb, ${color}, ${color})`;
-  const channels = getComputedStyle(probe).outlineColor.split(" ").slice(1, 4);
-  return channels.reduce((sum, channel) => sum + Number.parseFloat(channel), 0) > 1.6;
+  return sum(getComputedStyle(probe).outlineColor) > 1.6;
 }

@@ -10,6 +10,7 @@ const MIN_ROOM_BELOW = 260;
 /**
  * Shows an inline box's panel in the top layer, where no `overflow` or `z-index` of the page reaches it.
  * On a small screen the whole frame goes there and fills it; the input stays in the tree, and so keeps the focus.
+ * Before Safari 17, Firefox 125 and Chrome 114 there are no popovers, and it is merely fixed above the page.
  */
 export class DropDown {
   private readonly small = matchMedia(SMALL_SCREEN);
@@ -61,9 +62,10 @@ export class DropDown {
       last?.removeAttribute("popover");
       last?.removeAttribute("style");
       next?.setAttribute("popover", "manual");
-      next?.showPopover();
+      next?.showPopover?.();
     }
     if (next === this.panel) this.place();
+    if (next && !next.showPopover) keepToWindow(next);
     if (next !== last) this.onToggle();
     if (!next !== !last) emit(host, next ? "open" : "close", null);
   }
@@ -91,4 +93,12 @@ export class DropDown {
     panel.style.left = `${Math.max(MARGIN, Math.min(left, clientWidth - offsetWidth - MARGIN))}px`;
     panel.style.top = `${isAbove ? field.top - MARGIN - offsetHeight : field.bottom + MARGIN}px`;
   }
+}
+
+/** Outside the top layer, a header that has a transform or a filter takes the window's place for what is fixed. */
+function keepToWindow(raised: HTMLElement): void {
+  raised.style.translate = "";
+  const { left, top } = getComputedStyle(raised);
+  const { x, y } = raised.getBoundingClientRect();
+  raised.style.translate = `calc(${left} - ${x}px) calc(${top} - ${y}px)`;
 }

@@ -75,12 +75,15 @@ export function hitRow(hit: Hit, { results, scope, host, translator, onFollow }:
         image && picture(image),
       ];
 
+  const page = link("page", best, ...content);
+  page.classList.toggle("usual", !template);
+
   // By meaning alone, every section of a page matches a little.
   const sections = others.filter(({ marks, title }) => marks.length > 0 || spansOf(words, title).length > 0);
   return element(
     "div",
     { part: hit.pinned ? "hit pinned" : "hit", role: "group", "aria-label": hit.title, lang: hit.language },
-    link("page", best, ...content),
+    page,
     ...sections.map((section) =>
       link(
         "section",

@@ -18,7 +18,6 @@ export class Messages {
   readonly notice = element("div", { part: "notice" });
   /** In place of the rows. */
   readonly state = element("div", { part: "state" });
-  /** Hidden, not just empty, since WebKit does not restyle for an `:empty` inside `:has`. */
   readonly count = element("span", { part: "count", hidden: "" });
   private timer: ReturnType<typeof setTimeout> | undefined;
 

@@ -1,4 +1,4 @@
-import { element } from "../../shared/dom.ts";
+import { element, withAttributes } from "../../shared/dom.ts";
 
 /** An option, or a group of them. */
 export interface Row {
@@ -72,21 +72,21 @@ export class RowList {
     this.isFresh = false;
     this.pointed = undefined;
     this.choose(undefined);
-    this.element.ariaBusy = "true";
+    this.element.setAttribute("aria-busy", "true");
   }
 
   show(rows: readonly Row[], name: string): void {
     const held = this.heldCount();
     if (held === 0) this.element.scrollTop = 0;
     for (const { node } of this.rows.splice(held)) node.remove();
-    Object.assign(this.element, { ariaLabel: name, ariaBusy: null });
+    withAttributes(this.element, { "aria-label": name, "aria-busy": undefined });
     this.isFresh = true;
     this.append(rows);
   }
 
   clear(): void {
     this.expectNew();
-    this.show([], this.element.ariaLabel ?? "");
+    this.show([], this.element.getAttribute("aria-label") ?? "");
   }
 
   /** Adds those that are not there yet. */
@@ -105,7 +105,7 @@ export class RowList {
   /** Tells the input whether its list can be seen. */
   updateExpanded(): void {
     const isShown = this.element.getClientRects().length > 0;
-    this.input.ariaExpanded = String(isShown);
+    this.input.setAttribute("aria-expanded", String(isShown));
     if (!isShown) this.choose(undefined);
   }
 
@@ -139,8 +139,7 @@ export class RowList {
     option?.setAttribute("aria-selected", "true");
     option?.part.add("chosen");
     this.chosen = option;
-    if (option) this.input.setAttribute("aria-activedescendant", option.id);
-    else this.input.removeAttribute("aria-activedescendant");
+    withAttributes(this.input, { "aria-activedescendant": option?.id });
   }
 
   private heldCount(): number {

@@ -20,6 +20,7 @@ import { QueryReport } from "./query-report.ts";
 import { RecentSearches } from "./recent.ts";
 import { Refinements } from "./refinements.ts";
 import { type Row, RowList } from "./row-list.ts";
+import { followShape } from "./shape.ts";
 import css from "./styles/panel.css?inline";
 import { followView } from "./view.ts";
 
@@ -44,6 +45,7 @@ export class Panel {
   private readonly report: QueryReport;
   private readonly address: Address;
   private readonly dropDown: DropDown | undefined;
+  private readonly updateShape: () => void;
   private query: WidgetQuery | undefined;
   /** The text that the visitor has insisted on. */
   private verbatim: string | undefined;
@@ -89,6 +91,7 @@ export class Panel {
     });
 
     const panel = this.draw();
+    this.updateShape = followShape(panel);
     this.dropDown =
       box.mode === "inline"
         ? new DropDown(
@@ -132,7 +135,7 @@ export class Panel {
       footer,
     );
     const clear = button("clear", () => box.type(""), icon(CROSS));
-    clear.ariaLabel = translator.label("clear");
+    clear.setAttribute("aria-label", translator.label("clear"));
     // Escape does the same, and Tab should go on to the results' controls.
     clear.tabIndex = -1;
     adoptStyles(this.host.shadowRoot!, css);
@@ -244,6 +247,7 @@ export class Panel {
     this.refinements.show(site, results.facets, results.languages);
     const isNarrowed = this.refinements.isNarrowed(site, results.languages);
     this.messages.answered(answer, { shown: this.list.length, mayResize, isNarrowed });
+    this.updateShape();
     this.dropDown?.update();
   }
 

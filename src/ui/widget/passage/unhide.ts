@@ -32,8 +32,9 @@ function controlOf(panel: Element): HTMLElement | null | undefined {
     document.getElementById(panel.getAttribute("aria-labelledby") ?? "")?.closest<HTMLElement>("[role=tab]");
   if (named) return named;
 
+  const role = panel.getAttribute("role");
   const isAlike = (other: Element) =>
-    panel.role ? other.role === panel.role : other.localName === panel.localName;
+    role ? other.getAttribute("role") === role : other.localName === panel.localName;
   const panels = [...(panel.parentElement?.children ?? [])].filter(isAlike);
   let holder = panel.parentElement;
   for (let distance = 0; holder && distance < MAX_TAB_DISTANCE; distance++, holder = holder.parentElement) {

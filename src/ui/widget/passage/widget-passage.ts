@@ -43,8 +43,16 @@ function show(passage: Passage): Range | undefined {
   if (!found) return undefined;
   const focus = found.marks[0] ?? found.passage[0]!;
   const holder = focus.startContainer.parentElement!;
-  paint(found);
   unhide(holder);
+  if (CSS.highlights) paint(found);
+  // Before Safari 17.2 and Firefox 140, only a selection marks text without adding to the page.
+  else
+    getSelection()?.setBaseAndExtent(
+      focus.startContainer,
+      focus.startOffset,
+      focus.endContainer,
+      focus.endOffset,
+    );
   return isShown(holder) ? focus : undefined;
 }
 
@@ -61,8 +69,6 @@ function find(passage: Passage): Found | undefined {
 }
 
 function paint(found: Found): void {
-  // Older browsers have no highlights, and still scroll.
-  if (!CSS.highlights) return;
   if (!sheet) {
     sheet = adoptStyles(document, css);
     addEventListener("keydown", ({ key }) => key === "Escape" && unmark());

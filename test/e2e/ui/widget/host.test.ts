@@ -134,6 +134,27 @@ test("it is light or dark as the page is, follows a change, and can be told whic
   await isDark().toBe(true);
 });
 
+test.each([
+  ["dark", "", "body { color: #eee; background: #111 }"],
+  ["dark", 'theme="dark"', "body { color: #eee; background: #111 }"],
+  ["dark", 'theme="light"', "body { color: #eee; background: #111 }"],
+  ["light", 'theme="dark"', ""],
+  ["partly dark", "", "inkling-search { color: #eee; background: #111 }"],
+])("on a %s site, a results page with [%s] is readable before it is touched", async (_, theme, css) => {
+  const { tab, atStage } = await styled(css, {
+    attributes: `mode="page" ${theme}`,
+    path: "find.html?q=lanterns",
+  });
+  await atStage("keyword");
+  // Axe passes over text of just its background's colour, so that is ruled out first.
+  const hasGround = (await styleOf(tab, "[part=panel]", "backgroundColor")) !== "rgba(0, 0, 0, 0)";
+  expect([hasGround, await styleOf(tab, "[part=title]", "color")]).toEqual([
+    theme === (css ? 'theme="light"' : 'theme="dark"'),
+    theme === 'theme="light"' ? "rgb(27, 30, 38)" : "rgb(236, 238, 243)",
+  ]);
+  expect(await axeFindings(tab)).toEqual([]);
+});
+
 test("variables and parts restyle it", async () => {
   const { tab, box, search } =
     await styled(`:root { --inkling-background: rgb(1, 2, 3); --inkling-font: monospace }
