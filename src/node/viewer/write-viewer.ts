@@ -1,6 +1,4 @@
 /** `inkling viewer`: builds the sets and stages them with the app, whose source is in `ui/viewer`. */
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Addresses } from "../../core/documents/addresses.ts";
 import { badInput } from "../../core/errors.ts";
@@ -17,6 +15,7 @@ import { encodeJson } from "../../core/util/bytes.ts";
 import { type BundleOptions, cacheFolder, writeBundle, writeModels } from "../indexer/bundle/write-bundle.ts";
 import { fingerprint } from "../io/files.ts";
 import type { Reporter } from "../io/reporter.ts";
+import { withScratch } from "../io/scratch.ts";
 import { addApp, PAGE_FILE, SERVICE_WORKER_FILE } from "./app-files.ts";
 import { checkOutput, publishViewer } from "./ledger.ts";
 import { readSet } from "./read-set.ts";
@@ -54,8 +53,7 @@ export async function writeViewer(
 ): Promise<{ catalog: Catalog; fileCount: number }> {
   const sources = sourcesOf(folders, exclude, [out, cacheFolder(options)]);
   checkOutput(out, ENTRIES);
-  const scratch = await mkdtemp(join(tmpdir(), "inkling-"));
-  try {
+  return withScratch(async (scratch) => {
     const staging = new Staging(join(scratch, "staging"));
     const sharedModels = { folder: join(scratch, FOLDERS.models), url: ROOT + FOLDERS.models };
     const job = { staging, scratch, reporter, options: { ...options, sharedModels, filters: ["set"] } };
@@ -76,9 +74,7 @@ export async function writeViewer(
     }
     await publishViewer(staging, out, ENTRIES);
     return { catalog, fileCount };
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 async function addSet(source: Source, { staging, scratch, options, reporter }: Job): Promise<DocSet> {

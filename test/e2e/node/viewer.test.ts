@@ -1,9 +1,11 @@
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { contentsOf, folderOf, inkling, run } from "../../support/cli.ts";
+import { CACHE, CLI, contentsOf, folderOf, inkling, run } from "../../support/cli.ts";
 import { page } from "../../support/sites.ts";
 
 const viewer = (out, ...args) => run(["viewer", ...args, "--out", out, "--keyword-only"]);
@@ -81,6 +83,20 @@ test("a new build removes its own leftovers and nothing else, and one that fails
   );
   expect((await viewer(out, source)).stderr).toMatch(/index.html is not a file that Inkling wrote/);
   expect(contentsOf(out)).toEqual(before);
+});
+
+test.for(["SIGINT", "SIGTERM"])("%s ends a run, and leaves no scratch folder", async (signal) => {
+  const [temporary, out] = [folderOf(), folderOf()];
+  const source = folderOf({ "a.md": "# Nuts\n\nwalnut" });
+  const child = spawn(process.execPath, [CLI, "viewer", source, "--out", out, "--keyword-only"], {
+    env: { ...process.env, INKLING_CACHE: CACHE, TMPDIR: temporary, TEMP: temporary },
+  });
+  // Its first note is of reading the set.
+  await once(child.stderr, "data");
+  expect(readdirSync(temporary)).toHaveLength(1);
+  child.kill(signal);
+  expect(await once(child, "exit")).toEqual([null, signal]);
+  expect(readdirSync(temporary)).toEqual([]);
 });
 
 test("faulty arguments are named", async () => {
