@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defaultClientConditions, defineConfig, type EnvironmentOptions, type Plugin } from "vite";
 import { notices } from "./notices/collect.ts";
+import { copyPdfData } from "./scripts/copy-pdf-data.ts";
 import { SCRIPT_BANNER } from "./src/node/io/scripts.ts";
 import tsconfig from "./tsconfig.base.json" with { type: "json" };
 
@@ -154,15 +155,6 @@ const COPIES = {
   "node/apache-2.0.txt": "@huggingface/transformers/LICENSE",
   "runtime/wasm.wasm": "onnxruntime-web/dist/ort-wasm-simd-threaded.wasm",
   "runtime/webgpu.wasm": "onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm",
-  "files/pdf-worker.js": "pdfjs-dist/legacy/build/pdf.worker.min.mjs",
-  ...Object.fromEntries(
-    [
-      "cmaps",
-      ...["FoxitSymbol.pfb", "FoxitDingbats.pfb", "LICENSE_FOXIT"].map((name) => `standard_fonts/${name}`),
-      ...["jbig2.wasm", "openjpeg.wasm", "qcms_bg.wasm"].map((name) => `wasm/${name}`),
-      ...["JBIG2", "OPENJPEG", "QCMS"].map((name) => `wasm/LICENSE_${name}`),
-    ].map((path) => [`files/${path}`, `pdfjs-dist/${path}`]),
-  ),
 };
 
 const scripts = {
@@ -200,6 +192,7 @@ export default defineConfig(({ command }) => ({
         await builder.build(builder.environments[name]!);
       for (const [path, source] of Object.entries(COPIES))
         await cp(installed(source), `dist/${path}`, { recursive: true });
+      await copyPdfData("dist/files");
       await notices.write("dist");
     },
   },

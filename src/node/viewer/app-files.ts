@@ -8,6 +8,8 @@ import { filesIn, type Staging } from "./staging.ts";
 
 export const PAGE_FILE = "index.html";
 export const SERVICE_WORKER_FILE = "service-worker.js";
+/** IIS serves no `.webmanifest`. */
+const WEB_MANIFEST_FILE = "manifest.json";
 
 /** The second guard after the sanitiser: a document's script would not run, nor its images load from any host. */
 const POLICY = [
@@ -34,7 +36,7 @@ export async function addApp(
     ...under("", "viewer/app"),
     ...under("inkling/", "browser"),
     ...under("files/", "files"),
-    ["app.webmanifest", webManifest(title)],
+    [WEB_MANIFEST_FILE, webManifest(title)],
   ]);
   const folder = `${FOLDERS.app}${fingerprint([...[...files].flat(), pageOf(title, "")])}/`;
   const page = new TextEncoder().encode(pageOf(title, folder));
@@ -60,7 +62,7 @@ function pageOf(title: string, folder: string): string {
     <title>${escapeUTF8(title)}</title>
     <link rel="icon" href="${folder}icon.svg">
     <link rel="apple-touch-icon" href="${folder}icon-512.png">
-    <link rel="manifest" href="${folder}app.webmanifest">
+    <link rel="manifest" href="${folder}${WEB_MANIFEST_FILE}">
     <link rel="stylesheet" href="${folder}main.css">
     <script type="module" src="${folder}main.js"></script>
   </head>

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { Addresses, urlOf } from "../../core/documents/addresses.ts";
 import type { Document } from "../../core/documents/document.ts";
@@ -76,6 +76,13 @@ export async function readSet({ root, paths, exclude }: Source, staging: Staging
 async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {
   const { getDocumentProxy } = await import("unpdf");
   // A copy, since pdf.js takes the bytes for its own.
-  const options = { cMapUrl: `${packageFile("files/cmaps")}/`, cMapPacked: true, verbosity: 0 };
+  const options = { BinaryDataFactory: CharacterMaps, cMapPacked: true, verbosity: 0 };
   return getDocumentProxy(new Uint8Array(bytes), options) as unknown as Promise<PDFDocumentProxy>;
+}
+
+/** Finds pdf.js's character maps under the names that the build gives them. Text needs none of its other data. */
+class CharacterMaps {
+  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
+    return new Uint8Array(await readFile(join(packageFile("files/cmaps"), `${basename(filename)}.bin`)));
+  }
 }
