@@ -1,5 +1,6 @@
 import type { Metadata } from "../documents/metadata.ts";
 import { check, type Problem } from "../errors.ts";
+import type { Hold } from "../ranking/pages.ts";
 import type { Facets } from "./filter.ts";
 
 /** Each stage improves on the one before. */
@@ -41,6 +42,10 @@ export interface Explanation {
   lists: Record<string, { rank: number; score: number; weight: number }>;
   /** The fused order after each stage that held it. */
   steps: { stage: Stage; rank: number; score: number }[];
+  /** Why it is on top whatever its places in the lists. */
+  held?: Hold;
+  /** The owner's factor on its fused score. */
+  boost?: number;
 }
 
 /** Arguments for a string's `slice`. */

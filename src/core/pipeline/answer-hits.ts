@@ -1,5 +1,5 @@
 import type { Explanation, Results } from "../engine/results.ts";
-import type { Ranking } from "../ranking/pages.ts";
+import type { RankedPage, Ranking } from "../ranking/pages.ts";
 import type { QueryState, StageResult } from "./state.ts";
 
 /** The answer of `search` and `stream`. */
@@ -18,8 +18,8 @@ export async function answerHits(
   const meant = lists.some(({ name }) => name === "meaning") ? query.words : undefined;
   const { hits, problem } = await sources.engine.hits(pages, { weights, sections, meant });
   if (settings.explain) {
-    const explain = explainer(steps);
-    for (const [at, hit] of hits.entries()) if (hit) hit.explanation = explain(pages[at]!.page);
+    const explain = explainer(steps, !!sort);
+    for (const [at, hit] of hits.entries()) if (hit) hit.explanation = explain(pages[at]!);
   }
   return {
     hits: hits.filter((hit) => hit !== undefined),
@@ -28,9 +28,9 @@ export async function answerHits(
   };
 }
 
-function explainer(steps: readonly StageResult[]): (page: number) => Explanation {
+function explainer(steps: readonly StageResult[], isSorted: boolean): (entry: RankedPage) => Explanation {
   const orders = steps.map(({ stage, pages }) => ({ stage, ranking: pages() }));
-  return (page) => {
+  return ({ page, held, boost = 1 }) => {
     const placeIn = (ranking: Ranking) => {
       const at = ranking.findIndex((entry) => entry.page === page);
       return at < 0 ? [] : [{ rank: at + 1, score: ranking[at]!.score }];
@@ -43,6 +43,8 @@ function explainer(steps: readonly StageResult[]): (page: number) => Explanation
     return {
       lists: Object.fromEntries(lists),
       steps: orders.flatMap(({ stage, ranking }) => placeIn(ranking).map((place) => ({ stage, ...place }))),
+      ...(held && !isSorted && { held }),
+      ...(boost !== 1 && { boost }),
     };
   };
 }

@@ -57,6 +57,7 @@ export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infini
     ...fused.filter(({ exact }) => exact),
     ...fused.filter(({ named }) => named).slice(0, 1),
   ]);
+  for (const page of held) page.held = page.pin !== undefined ? "pinned" : page.exact ? "exact" : "named";
   const pages = withoutDuplicates([...held, ...fused.filter((entry) => !held.has(entry))]);
   // Scores are raised to agree with the order.
   for (let at = Math.min(held.size, pages.length - 1) - 1; at >= 0; at--)
@@ -124,7 +125,9 @@ export function replaceOrder(fused: Ranking, reranked: Ranking): Ranking {
       .filter(({ pin }) => pin !== undefined)
       .map((entry) => ({ ...entry, score: reranked[0]?.score ?? 0 })),
     ...reranked.filter(({ page }) => shown.has(page)),
-    ...fused.filter(({ page }) => !taken.has(page)).map((entry, at) => ({ ...entry, score: floor - at - 1 })),
+    ...fused
+      .filter(({ page }) => !taken.has(page))
+      .map((entry, at) => ({ ...entry, score: floor - at - 1, held: undefined })),
   ].filter(({ page }) => shown.delete(page));
 }
 

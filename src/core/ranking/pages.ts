@@ -3,6 +3,9 @@ export interface ScoredChunk {
   score: number;
 }
 
+/** The reasons for which a page is held on top, strongest first. */
+export type Hold = "pinned" | "exact" | "named";
+
 export interface RankedPage {
   page: number;
   score: number;
@@ -19,6 +22,8 @@ export interface RankedPage {
   /** Its place among the pages that the owner has pinned for the query. */
   pin?: number;
   boost?: number;
+  /** In a fused order, why it is on top whatever its score. */
+  held?: Hold;
   /** The same for near-identical pages. */
   duplicateCluster?: string;
 }

@@ -169,6 +169,20 @@ describe("an owner's say", () => {
     expect((await search("pricing")).hits.map(({ pinned }) => pinned)).toEqual([true, true, undefined]);
     expect(await ids("pricing -plans")).toBe("A");
   });
+
+  test("an explanation says why a page is held on top, and by how much one is boosted", async () => {
+    const { search } = await siteOf(
+      [["Oil lamps", "wicks"], "lamps burn oil, oil", "sales", "We ship Zephyr lamps.", "Ask for Zephyr."],
+      { pins: { "oil lamps": "C" }, boosts: { B: 2 } },
+    );
+    const reasons = async (query, options) =>
+      (await search(query, { explain: true, ...options })).hits
+        .map(({ id, explanation: { held, boost } }) => [id, held, boost].filter(Boolean).join(" "))
+        .slice(0, 3);
+    expect(await reasons("oil lamps")).toEqual(["C pinned", "A exact", "B 2"]);
+    expect(await reasons("oil lamps", { holdExact: false })).toEqual(["C pinned", "B 2", "A"]);
+    expect(await reasons("Zephyr lamps")).toEqual(["D named", "B 2", "E"]);
+  });
 });
 
 test("a setting is found although the site lacks the value typed beside it", async () => {
