@@ -10,28 +10,37 @@ export interface Question {
   action: string;
   /** Names the choice that changes nothing. The default is "Cancel". */
   decline?: string;
+  /** Names a third choice, which loses nothing: "Keep both". */
+  alternative?: string;
 }
 
+export type Choice = "action" | "alternative" | "decline";
+
 /** Asks before something is lost. Resolves to whether the reader chose the action, with the focus back where it was. */
-export function askToConfirm(question: Question): Promise<boolean> {
+export async function askToConfirm(question: Question): Promise<boolean> {
+  return (await askToChoose(question)) === "action";
+}
+
+/** The same for a question with an alternative. Escape declines. */
+export function askToChoose(question: Question): Promise<Choice> {
   const holder = document.body.appendChild(document.createElement("div"));
   return new Promise((resolve) => {
-    const onAnswer = (isConfirmed: boolean) => {
+    const onAnswer = (choice: Choice) => {
       render(null, holder);
       holder.remove();
-      resolve(isConfirmed);
+      resolve(choice);
     };
     render(<Confirmation {...question} onAnswer={onAnswer} />, holder);
   });
 }
 
-function Confirmation(props: Question & { onAnswer: (isConfirmed: boolean) => void }) {
-  const { title, detail, action, decline = "Cancel", onAnswer } = props;
+function Confirmation(props: Question & { onAnswer: (choice: Choice) => void }) {
+  const { title, detail, action, alternative, decline = "Cancel", onAnswer } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => dialog.current!.showModal(), []);
   // The second half of a double click was meant for what opened the dialog.
-  const choose = (choice: string) => (click: MouseEvent) => click.detail < 2 && dialog.current!.close(choice);
+  const choose = (choice: Choice) => (click: MouseEvent) => click.detail < 2 && dialog.current!.close(choice);
   return (
     <dialog
       ref={dialog}
@@ -39,7 +48,7 @@ function Confirmation(props: Question & { onAnswer: (isConfirmed: boolean) => vo
       role="alertdialog"
       aria-labelledby={`${id}-title`}
       aria-describedby={`${id}-detail`}
-      onClose={() => onAnswer(dialog.current!.returnValue === "action")}
+      onClose={() => onAnswer((dialog.current!.returnValue || "decline") as Choice)}
       // The page's shortcuts would take Escape for themselves.
       onKeyDown={(event) => event.stopPropagation()}
     >
@@ -49,6 +58,11 @@ function Confirmation(props: Question & { onAnswer: (isConfirmed: boolean) => vo
         <button type="button" autofocus onClick={choose("decline")}>
           {decline}
         </button>
+        {alternative && (
+          <button type="button" onClick={choose("alternative")}>
+            {alternative}
+          </button>
+        )}
         <button type="button" class="danger" onClick={choose("action")}>
           {action}
         </button>
