@@ -30,11 +30,11 @@ function isInSight(line: DOMRect, holder: Element): boolean {
   if (!isWithin(line, view) || line.bottom > view.top + LOWEST * view.height) return false;
   const inset = Math.min(line.width, line.height) / 4;
   const isBare = (x: number, y: number) => {
-    const stack = document.elementsFromPoint(x, y);
+    const stack = (holder.getRootNode() as Document | ShadowRoot).elementsFromPoint(x, y);
     // Where a pane has clipped the holder, it is not among them.
     const depth = stack.indexOf(holder);
     const floats = (each: Element) =>
-      !each.contains(holder) && /fixed|sticky/.test(getComputedStyle(each).position);
+      !lineage(holder).includes(each) && /fixed|sticky/.test(getComputedStyle(each).position);
     return depth >= 0 && !stack.slice(0, depth).flatMap(lineage).some(floats);
   };
   return isBare(line.left + inset, line.top + inset) && isBare(line.right - inset, line.bottom - inset);
@@ -63,7 +63,9 @@ function windowBox(): DOMRect {
   return new DOMRect(offsetLeft, offsetTop, width, height);
 }
 
-/** An element and all that is around it, innermost first. */
-function lineage(element: Element | null): Element[] {
-  return element ? [element, ...lineage(element.parentElement)] : [];
+/** An element and all that is around it, innermost first and out of any shadow root. */
+function lineage(element: Element | undefined): Element[] {
+  return element
+    ? [element, ...lineage(element.parentElement ?? (element.parentNode as ShadowRoot).host)]
+    : [];
 }
