@@ -3,9 +3,9 @@
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\u30fc\uff70`;
 /** Marks, those of half-width kana, and what cannot be seen. */
 const ATTACHED = String.raw`\p{M}\uff9e\uff9f\p{DI}`;
-// Each run of letters is one character class, which a regular expression engine scans fastest.
-const LETTER = String.raw`[[\p{L}\p{N}]--[${UNSPACED}]]`;
-const ATOM = `${LETTER}[${LETTER}${ATTACHED}]*`;
+// Letters and digits as one class, which scans fastest. It is negated since subtracting needs the newer `v` flag.
+const LETTER = String.raw`[^\p{M}\p{P}\p{S}\p{Z}\p{C}${UNSPACED}]`;
+const ATOM = `${LETTER}+(?:[${ATTACHED}]+${LETTER}*)*`;
 const CONTRACTION = String.raw`['’](?:[stdm]|re|ve|ll)(?![\p{L}\p{N}])`;
 const JOINT = String.raw`(?:_+|::|->|[\-\u2010\u2011.\/:@])\p{DI}*`;
 /** What makes a name of a word: `--force`, `$HOME`, `@media`, `\copy`, `.gitignore`, `__init__`. */
@@ -15,11 +15,11 @@ const SIGN = String.raw`[!#$%&*+\-\/:<=>?@^\|~]`;
 /** An operator, such as `->>` or `&&`. Most signs mean nothing alone. */
 const SYMBOL = String.raw`(?<![\p{L}\p{N}]|${SIGN})(?:${SIGN}{2,4}|[#$%@^~](?![\p{L}\p{N}]))(?!${SIGN})`;
 const TOKEN = new RegExp(
-  String.raw`(?:${SIGIL})?${ATOM}(?:${JOINT}${ATOM}|${CONTRACTION})*(?:${SHARP})?|([[${UNSPACED}]--\p{P}][[${UNSPACED}${ATTACHED}]--\p{P}]*)|(${SYMBOL})`,
-  "gv",
+  String.raw`(?:${SIGIL})?${ATOM}(?:${JOINT}${ATOM}|${CONTRACTION})*(?:${SHARP})?|((?=[${UNSPACED}])(?:(?!\p{P})[${UNSPACED}${ATTACHED}])+)|(${SYMBOL})`,
+  "gu",
 );
 /** A letter with its marks. Decomposed Korean spells a syllable with two or three letters. */
-const CHARACTER = new RegExp(String.raw`.[${ATTACHED}\u1160-\u11ff]*`, "gv");
+const CHARACTER = new RegExp(String.raw`.[${ATTACHED}\u1160-\u11ff]*`, "gu");
 
 /** `characters` is a word of one character, or two that may be one, of a script without spaces. */
 export type TokenKind = "word" | "characters" | "symbol";
