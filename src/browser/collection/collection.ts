@@ -212,7 +212,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     const [{ counts }, persistent, estimate] = await Promise.all([
       this.snapshot(),
       navigator.storage?.persisted(),
-      navigator.storage?.estimate(),
+      navigator.storage?.estimate?.(),
     ]);
     return { ...counts, persistent: !!persistent, usedBytes: estimate?.usage, quotaBytes: estimate?.quota };
   }

@@ -1,6 +1,7 @@
 import { InklingError, messageOf } from "../../core/errors.ts";
 import { missingBlob } from "../../core/format/blobs.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
+import { follow } from "../../core/util/abortable.ts";
 import { type Bytes, concat } from "../../core/util/bytes.ts";
 
 /** A download may take as long as it needs, but is given up after this long without a byte. */
@@ -31,12 +32,13 @@ export async function fetchFile(
     clearTimeout(timer);
     timer = setTimeout(() => stalled.abort(), SILENCE_MS);
   };
+  const unfollow = follow(signal, stalled);
   let cause: unknown;
   try {
     expectMore();
     const response = await fetch(url, {
       cache,
-      signal: signal ? AbortSignal.any([signal, stalled.signal]) : stalled.signal,
+      signal: stalled.signal,
     });
     if (response.ok)
       return { bytes: await readBody(response, expectMore), type: response.headers.get("content-type") };
@@ -49,6 +51,7 @@ export async function fetchFile(
     cause = stalled.signal.aborted ? "the host stopped answering" : error;
   } finally {
     clearTimeout(timer);
+    unfollow();
   }
   throw new InklingError("network", `${url} could not be fetched (${messageOf(cause)}). Try again.`, {
     cause,

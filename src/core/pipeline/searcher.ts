@@ -2,7 +2,7 @@ import type { Metadata } from "../documents/metadata.ts";
 import { type Hit, type Outcome, type Results, STAGES, type Stage } from "../engine/results.ts";
 import { check, codeOf, type ErrorCode, InklingError, problemOf } from "../errors.ts";
 import { fusePages } from "../ranking/fusion.ts";
-import { abortable } from "../util/abortable.ts";
+import { abortable, follow } from "../util/abortable.ts";
 import { answerContext, type Context } from "./answer-context.ts";
 import { answerHits } from "./answer-hits.ts";
 import {
@@ -37,10 +37,8 @@ export abstract class Searcher<Meta = Metadata> {
   stream(query: string, options: SearchOptions<Meta> = {}): AsyncGenerator<Results<Meta>> {
     this.latestStream?.abort();
     this.latestStream = new AbortController();
-    const superseded = this.latestStream.signal;
-    const signal = options.signal ? AbortSignal.any([options.signal, superseded]) : superseded;
-    const results = this.run(query, { ...options, signal }, true, answerHits);
-    return endingQuietly(results as AsyncGenerator<Results<Meta>>, superseded);
+    const results = this.run(query, { ...options, signal: this.latestStream.signal }, true, answerHits);
+    return endingQuietly(results as AsyncGenerator<Results<Meta>>, this.latestStream, options.signal);
   }
 
   /** The best passages for a query, with their sources, within a budget of tokens. */
@@ -140,13 +138,18 @@ async function lastOf<Item>(items: AsyncIterable<Item>): Promise<Item> {
   return last;
 }
 
+/** Only an abort that comes from the caller's `signal` is thrown. */
 async function* endingQuietly<Item>(
   items: AsyncGenerator<Item>,
-  superseded: AbortSignal,
+  stream: AbortController,
+  signal?: AbortSignal,
 ): AsyncGenerator<Item> {
+  const unfollow = follow(signal, stream);
   try {
     yield* items;
   } catch (error) {
-    if (error !== superseded.reason) throw error;
+    if (error !== stream.signal.reason || error === signal?.reason) throw error;
+  } finally {
+    unfollow();
   }
 }
