@@ -47,7 +47,8 @@ export async function addFiles(
 /** Most people have no files here, and should not start a collection's workers to learn that. */
 export async function hasDatabase(suffix: string): Promise<boolean> {
   try {
-    return (await indexedDB.databases()).some(({ name }) => name?.endsWith(suffix));
+    // Firefox before 126 cannot say.
+    return (await indexedDB.databases?.())?.some(({ name }) => name?.endsWith(suffix)) ?? true;
   } catch {
     return false;
   }

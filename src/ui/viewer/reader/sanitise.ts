@@ -25,7 +25,8 @@ export function sanitise(html: string): DocumentFragment {
     RETURN_DOM_FRAGMENT: true,
   })!;
   for (const input of content.querySelectorAll("input")) {
-    if (input.type === "checkbox") Object.assign(input, { disabled: true, ariaLabel: "Done" });
+    if (input.type === "checkbox")
+      Object.assign(input, { disabled: true }).setAttribute("aria-label", "Done");
     else input.remove();
   }
   for (const element of content.querySelectorAll("[src]:not(img)")) element.removeAttribute("src");

@@ -206,7 +206,7 @@ export class Downloads {
 
   async measure(): Promise<void> {
     const { storage } = navigator;
-    const [estimate, isPersistent] = await Promise.all([storage?.estimate(), storage?.persisted()]).catch(
+    const [estimate, isPersistent] = await Promise.all([storage?.estimate?.(), storage?.persisted()]).catch(
       () => [],
     );
     this.storage.value = { usedBytes: estimate?.usage, quotaBytes: estimate?.quota, isPersistent };
