@@ -14,6 +14,10 @@ export const ENTRIES = Object.entries(tsconfig.compilerOptions.paths).map(([name
   replacement: resolve(path!),
 }));
 
+/** As the README promises. test/e2e/compatibility.test.ts holds the built scripts and styles to it. */
+export const OLDEST_BROWSERS = { safari: "16.4", firefox: "115", chrome: "110" };
+export const BROWSER_TARGET = Object.entries(OLDEST_BROWSERS).map((browser) => browser.join(""));
+
 /** Importing the library starts nothing, so a script that takes one name from an entry gets none of its other modules. */
 const treeshake = {
   moduleSideEffects: (id: string) => (/\/src\/(core|browser)\//.test(id) ? false : undefined),
@@ -35,7 +39,7 @@ function script(entry: string, file: string): EnvironmentOptions {
       modulePreload: false,
       reportCompressedSize: !isNode,
       chunkSizeWarningLimit: 1000,
-      target: "es2022",
+      target: isNode ? "es2022" : BROWSER_TARGET,
       lib: { entry, formats: ["es"] },
       rolldownOptions: {
         input: entry,
@@ -134,6 +138,7 @@ function app(input: string, outDir: string, names: string): EnvironmentOptions {
       outDir,
       emptyOutDir: false,
       copyPublicDir: true,
+      target: BROWSER_TARGET,
       modulePreload: false,
       rolldownOptions: {
         input,

@@ -7,7 +7,10 @@ export function abortable<Value>(work: Promise<Value>, signal?: AbortSignal): Pr
 }
 
 /** Passes the signal's abort on, until the function that it returns is called. Older browsers lack `AbortSignal.any`. */
-export function follow(signal: AbortSignal | undefined, follower: Pick<AbortController, "abort">): () => void {
+export function follow(
+  signal: AbortSignal | undefined,
+  follower: Pick<AbortController, "abort">,
+): () => void {
   const abort = () => follower.abort(signal!.reason);
   if (signal?.aborted) abort();
   signal?.addEventListener("abort", abort);

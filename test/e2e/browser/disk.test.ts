@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { NO_OTHER_HOSTS, visit } from "../../support/browser.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import { folderOf, idsOf, inkling, run, search } from "../../support/cli.ts";
+import { removingScript } from "../../support/compatibility/features.ts";
 import { HELP_PAGES, page } from "../../support/sites.ts";
 import { keywordSite } from "../../support/widget.ts";
 
@@ -16,6 +17,8 @@ const LANTERNS = {
   "garden/index.html": page("Café lights", "<p>Hang the lanterns before dusk.</p>"),
 };
 
+/** These pages have only what the oldest supported browsers have. */
+const OLDEST = removingScript();
 const browser = await launchChromium(NO_OTHER_HOSTS);
 // As a reader would unzip it, somewhere else.
 const site = join(folderOf(), "my manual #2 (é)");
@@ -33,6 +36,7 @@ async function openFromDisk(folder) {
   tab.setDefaultTimeout(60_000);
   tab.errors = [];
   tab.on("pageerror", (error) => tab.errors.push(error.message));
+  await tab.addInitScript(OLDEST);
   await tab.goto(pathToFileURL(join(folder, "index.html")).href);
   return tab;
 }
