@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { cacheFolder } from "../src/node/indexer/bundle/write-bundle.ts";
 import { replaceFile } from "../src/node/io/files.ts";
 import { terminal } from "../src/node/io/terminal.ts";
+import { CacheFolder } from "../src/node/models/cache-folder.ts";
 import { modelSource } from "../src/node/models/model-source.ts";
 
 export const PIPELINE_MODEL = "Xenova/all-MiniLM-L6-v2";
@@ -18,7 +19,7 @@ export const LOAD_PIPELINE = `
 /** Puts the library, its runtime and the model in the site's folder `pipeline`. */
 export async function addPipeline(site: string): Promise<void> {
   const folder = join(site, "pipeline");
-  const source = modelSource(PIPELINE_MODEL, cacheFolder({}), terminal);
+  const source = modelSource(PIPELINE_MODEL, new CacheFolder(cacheFolder({}), terminal), terminal);
   for (const path of ["config.json", "tokenizer.json", "tokenizer_config.json", "onnx/model_quantized.onnx"])
     await replaceFile(join(folder, PIPELINE_MODEL, path), (await source.read(path))!);
   cpSync("node_modules/@huggingface/transformers/dist/transformers.min.js", join(folder, "transformers.js"));

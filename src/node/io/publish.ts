@@ -1,23 +1,28 @@
-import { mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { badInput } from "../../core/errors.ts";
 import { attempt } from "../../core/util/attempt.ts";
 import { distribute } from "../../core/util/distribute.ts";
-import { replaceFile } from "./files.ts";
+import { Draft } from "./draft.ts";
+import { whenFree, writing } from "./files.ts";
 
 const CONCURRENCY = 8;
 /** The lock of a run that was killed is taken over after this long. */
 const STALE_LOCK_MS = 10_000;
 
-/** Files by their paths from the folder. Each is made only when it is about to be written. */
-export type Files = Map<string, () => Uint8Array | Promise<Uint8Array>>;
+/** Files by their paths from the folder. Each is made when it is about to be written, and may read an earlier step's. */
+export type Files = Map<
+  string,
+  (read: (path: string) => Promise<Buffer>) => Uint8Array | Promise<Uint8Array>
+>;
 
 /** Whether Inkling wrote this file. No other is replaced or removed. */
 type IsOwn = (path: string, content: Buffer) => boolean;
 
 export interface Publication {
-  /** Written one after another, so that no file is there before those that it names. */
+  /** Put in place one after another, so that no file is there before those that it names. */
   steps: Files[];
   isOwn: IsOwn;
   /** Files that are named by their content, and may be written whatever is in their place. */
@@ -29,49 +34,57 @@ export interface Publication {
 }
 
 /**
- * Writes new files beside the old ones, and only then removes those, so that a visitor, a failure or another run
- * always meets a whole build. `plan` is called once the folder is locked. Returns the size of each file written.
+ * Writes every new file aside, then moves them in, and only then removes the old ones, so that a visitor, a failure or
+ * another run always meets a whole build. `plan` is called once the folder is locked. Returns the size of each file.
  */
 export async function publish(
   folder: string,
   plan: () => Publication | Promise<Publication>,
 ): Promise<Map<string, number>> {
-  const release = await lock(folder);
+  const release = await writing(folder, () => lock(folder));
+  let draft: Draft | undefined;
   try {
-    const { steps, isOwn, isImmutable = () => false, leftovers, finish } = await plan();
-    const paths = steps.flatMap((files) => [...files.keys()]);
-    const mutable = paths.filter((path) => !isImmutable(path));
-    refuseOthersFiles(folder, mutable, isOwn);
-    // The lock covers no folder outside this one.
-    const parents = new Set(paths.filter((path) => isImmutable(path) && !path.startsWith("..")).map(dirname));
-    const fresh = new Set(
-      [...parents].filter((parent) => mkdirSync(join(folder, parent), { recursive: true })),
-    );
-
-    const sizes = new Map<string, number>();
-    for (const files of steps) {
-      await distribute(CONCURRENCY, [...files], async ([path, make]) => {
-        const bytes = await make();
-        // Nothing names a new folder yet, so nobody can meet half a file there.
-        if (fresh.has(dirname(path))) writeFileSync(join(folder, path), bytes);
-        else await replaceFile(join(folder, path), bytes);
-        sizes.set(path, bytes.length);
-      });
-    }
-    const unneeded = leftovers().filter((path) => !sizes.has(path));
-    remove(folder, unneeded, isOwn);
-    await finish?.();
-    return sizes;
+    draft = await writing(folder, () => new Draft(folder));
+    return await carryOut(await plan(), draft);
   } finally {
+    draft?.discard();
     await release();
   }
+}
+
+async function carryOut(
+  { steps, isOwn, isImmutable, leftovers, finish }: Publication,
+  draft: Draft,
+): Promise<Map<string, number>> {
+  const paths = steps.map((files) => [...files.keys()]);
+  const mutable = paths.flat().filter((path) => !isImmutable?.(path));
+  refuseOthersFiles(draft.folder, mutable, isOwn);
+
+  const sizes = new Map<string, number>();
+  for (const files of steps) {
+    await distribute(CONCURRENCY, [...files], async ([path, make]) => {
+      const bytes = await make((earlier) => draft.read(earlier));
+      await draft.add(path, bytes);
+      sizes.set(path, bytes.length);
+    });
+  }
+  await draft.makeFolders();
+  for (const step of paths) await distribute(CONCURRENCY, step, (path) => draft.moveIn(path));
+
+  const unneeded = leftovers().filter((path) => !sizes.has(path));
+  // After the listing, which would otherwise hold the files of the run that took over.
+  draft.checkNotOvertaken();
+  await remove(draft.folder, unneeded, isOwn);
+  await finish?.();
+  return sizes;
 }
 
 /** Call it before slow work too, so that a wrong folder fails at once. */
 export function refuseOthersFiles(folder: string, paths: readonly string[], isOwn: IsOwn): void {
   const foreign = paths.find((path) => {
     const content = attempt(() => readFileSync(join(folder, path)));
-    return content?.length && !isOwn(path, content);
+    // A crash of the machine can leave a file empty, or all zeros.
+    return content?.some(Boolean) && !isOwn(path, content);
   });
   if (foreign === undefined) return;
   throw badInput(
@@ -80,11 +93,12 @@ export function refuseOthersFiles(folder: string, paths: readonly string[], isOw
 }
 
 /** Also the folders that this leaves empty. */
-function remove(folder: string, paths: readonly string[], isOwn: IsOwn): void {
-  for (const path of paths) {
-    const content = attempt(() => readFileSync(join(folder, path)));
-    if (content && isOwn(path, content)) rmSync(join(folder, path));
-  }
+async function remove(folder: string, paths: readonly string[], isOwn: IsOwn): Promise<void> {
+  await distribute(CONCURRENCY, paths, async (path) => {
+    const file = join(folder, path);
+    const content = attempt(() => readFileSync(file));
+    if (content && isOwn(path, content)) await whenFree(() => rm(file, { force: true }));
+  });
   for (let parent of new Set(paths.map(dirname)))
     for (; parent !== "."; parent = dirname(parent)) attempt(() => rmdirSync(join(folder, parent)));
 }

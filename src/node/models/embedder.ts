@@ -1,5 +1,4 @@
 import { availableParallelism, totalmem } from "node:os";
-import { join } from "node:path";
 import type { Remote } from "comlink";
 import { type Chunk, passageOf } from "../../core/documents/chunks.ts";
 import type { ModelInfo } from "../../core/format/manifest.ts";
@@ -43,7 +42,7 @@ export class BuildEmbedder {
         info,
         dimensions,
         pool,
-        new VectorCache(join(models.folder, "vectors", key), dimensions),
+        new VectorCache(models.folder, key, dimensions),
         reporter,
       );
     } catch (error) {

@@ -1,41 +1,42 @@
 /** Models at build time: fetched by `hub`, converted by `convert`, cached here, and run on threads. */
-import { existsSync } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { codeOf, InklingError, messageOf } from "../../core/errors.ts";
-import { type Asset, assetsIn, type Device, type ModelInfo, partsOf } from "../../core/format/manifest.ts";
+import { type Asset, assetsIn, type Device, type ModelInfo } from "../../core/format/manifest.ts";
 import type { ModelCard, ModelFiles, ModelKind } from "../../core/inference/card.ts";
 import { assetsOf, readModelFiles } from "../../core/inference/files.ts";
 import { ModelPool } from "../../core/inference/pool.ts";
 import { partBytes } from "../../core/inference/token-rows.ts";
-import { type Bytes, decodeJson, encodeJson } from "../../core/util/bytes.ts";
-import { distribute } from "../../core/util/distribute.ts";
+import { decodeJson, encodeJson } from "../../core/util/bytes.ts";
 import { slicesOf } from "../../core/util/slices.ts";
-import { fingerprint, pack, readIfThere, replaceFile } from "../io/files.ts";
-import { folderReader } from "../io/folder-reader.ts";
+import { fingerprint } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
 import type { Reporter } from "../io/reporter.ts";
+import { AssetStore } from "./asset-store.ts";
 import type { BuildModel } from "./build-model.ts";
+import { CacheFolder } from "./cache-folder.ts";
 import { CONVERTER_VERSION, convertModel } from "./convert/convert.ts";
 import { type ModelSource, modelSource } from "./model-source.ts";
-import { noticeOf, noticePath } from "./notices.ts";
+import { noticeOf } from "./notices.ts";
 import { nativeRuntime, startModelThread } from "./runtime.ts";
 
-/** Small enough to show progress by, and to lose little when a download breaks off. */
-const PART_BYTES = 2 ** 21;
-const CONCURRENCY = 8;
-
-/** Converted models, laid out in the cache as they will be in a bundle. */
+/** One build's converted models. */
 export class ModelCache {
+  readonly folder: CacheFolder;
+  readonly assets: AssetStore;
+  private readonly notices = new Map<string, Uint8Array>();
+
   /** Part of every key, since the two runtimes round differently. */
   get runtime(): "native" | "wasm" {
     return nativeRuntime() ? "native" : "wasm";
   }
 
   constructor(
-    readonly folder: string,
+    folder: string,
     private readonly reporter: Reporter,
-  ) {}
+  ) {
+    this.folder = new CacheFolder(folder, reporter);
+    this.assets = new AssetStore(this.folder);
+  }
 
   async prepare(
     model: string,
@@ -46,10 +47,11 @@ export class ModelCache {
     const key = fingerprint([
       JSON.stringify([CONVERTER_VERSION, this.runtime, source.identity, kind, prefixes]),
     ]);
-    const record = join(this.folder, "converted", `${key}.json`);
-    const kept = await readIfThere(record).then((bytes) => bytes && decodeJson<ModelInfo>(bytes));
-    const isWhole = kept && assetsIn(kept).every((asset) => this.has(asset));
-    if (isWhole && existsSync(noticePath(this.folder, kept))) return kept;
+    const record = `converted/${key}.json`;
+    const kept = await this.folder.read(record).then((bytes) => bytes && decodeJson<ModelInfo>(bytes));
+    const isWhole =
+      kept && (await Promise.all(assetsIn(kept).map((asset) => this.assets.load(asset)))).every(Boolean);
+    if (isWhole && (await this.notice(kept))) return kept;
 
     const refuse = (error: unknown): never => {
       this.reporter.signal?.throwIfAborted();
@@ -58,23 +60,30 @@ export class ModelCache {
       });
     };
     const info = isWhole ? kept : await this.convert(source, kind, prefixes).catch(refuse);
-    await replaceFile(noticePath(this.folder, info), Buffer.from(await noticeOf(source).catch(refuse)));
-    await replaceFile(record, encodeJson(info));
+    const notice = Buffer.from(await noticeOf(source).catch(refuse));
+    this.notices.set(noticeName(info), notice);
+    await this.folder.write(noticeName(info), notice);
+    await this.folder.write(record, encodeJson(info));
     return info;
+  }
+
+  async notice(model: ModelInfo): Promise<Uint8Array | undefined> {
+    const name = noticeName(model);
+    const notice = this.notices.get(name) ?? (await this.folder.read(name));
+    if (notice) this.notices.set(name, notice);
+    return notice;
   }
 
   async runtimes(): Promise<Record<Device, Asset>> {
     const assetOf = async (device: Device) =>
-      this.store(await readFile(packageFile(`runtime/${device}.wasm`)));
+      this.assets.add(await readFile(packageFile(`runtime/${device}.wasm`)));
     return { wasm: await assetOf("wasm"), webgpu: await assetOf("webgpu") };
   }
 
+  /** For a model that `prepare` has given. */
   pool(model: ModelInfo, size: number): ModelPool<BuildModel> {
-    const read = folderReader(this.folder);
-    return poolOf(
-      () => readModelFiles(assetsOf(model, "wasm"), async (name) => new Blob([await read(name)])),
-      size,
-    );
+    const read = async (name: string) => new Blob([await this.assets.unpacked(name)]);
+    return poolOf(() => readModelFiles(assetsOf(model, "wasm"), read), size);
   }
 
   private async convert(
@@ -109,31 +118,21 @@ export class ModelCache {
       name: source.name,
       id: fingerprint([encodeJson(card), weights, rows ?? ""]),
       unrelated,
-      card: await this.store(encodeJson({ ...card, known: known.map((value) => Number(value.toFixed(3))) })),
-      weights: await this.store(weights),
-      rows: rows && { ...(await this.store(rows, partBytes(card.rowWidth!))), needed },
+      card: await this.assets.add(
+        encodeJson({ ...card, known: known.map((value) => Number(value.toFixed(3))) }),
+      ),
+      weights: await this.assets.add(weights),
+      rows: rows && { ...(await this.assets.add(rows, partBytes(card.rowWidth!))), needed },
       graphs: {
-        wasm: await this.store(graphs.wasm),
-        webgpu: graphs.webgpu && (await this.store(graphs.webgpu)),
+        wasm: await this.assets.add(graphs.wasm),
+        webgpu: graphs.webgpu && (await this.assets.add(graphs.webgpu)),
       },
     };
   }
+}
 
-  private async store(file: Bytes, size = PART_BYTES): Promise<Asset> {
-    const parts = slicesOf(file, size);
-    const asset = { folder: `models/${fingerprint([file])}`, parts: parts.length, bytes: 0 };
-    await distribute(CONCURRENCY, [...partsOf(asset).entries()], async ([at, name]) => {
-      const path = join(this.folder, name);
-      if (!existsSync(path)) await replaceFile(path, await pack(parts[at]!));
-      const { size } = await stat(path);
-      asset.bytes += size;
-    });
-    return asset;
-  }
-
-  private has(asset: Asset): boolean {
-    return partsOf(asset).every((name) => existsSync(join(this.folder, name)));
-  }
+function noticeName({ name, id }: ModelInfo): string {
+  return `notices/${fingerprint([name, id])}.txt`;
 }
 
 function poolOf(files: () => Promise<ModelFiles>, size: number): ModelPool<BuildModel> {

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { badInput } from "../../core/errors.ts";
 import { fingerprint, readIfThere } from "../io/files.ts";
 import type { Reporter } from "../io/reporter.ts";
+import type { CacheFolder } from "./cache-folder.ts";
 import type { ReadModelFile } from "./convert/convert.ts";
 import { hubSettings } from "./hub/environment.ts";
 import { hubFiles } from "./hub/hub-files.ts";
@@ -29,7 +30,7 @@ export interface ModelSource {
 }
 
 /** `model` is a folder, or `owner/name` on the hub, with an optional `@revision`. */
-export function modelSource(model: string, cache: string, reporter: Reporter): ModelSource {
+export function modelSource(model: string, cache: CacheFolder, reporter: Reporter): ModelSource {
   if (statSync(model, { throwIfNoEntry: false })?.isDirectory()) return folderSource(resolve(model));
   const [, name, given] = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(.+))?$/.exec(model) ?? [];
   if (!name) throw badInput(`The model "${model}" is neither a folder nor owner/name on the hub.`);

@@ -1,18 +1,11 @@
 /** The licences that travel with a bundle: those of its scripts, and beside each model and runtime, its own. */
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { allModels, type Manifest, type ModelInfo } from "../../core/format/manifest.ts";
-import { fingerprint, readIfThere } from "../io/files.ts";
 import { packageFile } from "../io/package-files.ts";
 import { NOTICES_FILE } from "../io/scripts.ts";
 import type { ReadModelFile } from "./convert/convert.ts";
 
 const LICENCE_FILES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "NOTICE"];
-
-/** Where the cache keeps a model's notice. */
-export function noticePath(cache: string, { name, id }: ModelInfo): string {
-  return join(cache, "notices", `${fingerprint([name, id])}.txt`);
-}
 
 /** From the model's own licence files, and from the licence that its card names. */
 export async function noticeOf({ name, read }: { name: string; read: ReadModelFile }): Promise<string> {
@@ -34,13 +27,13 @@ export async function noticeOf({ name, read }: { name: string; read: ReadModelFi
 /** By their paths in the bundle. The notice of a model that another machine converted is `undefined`. */
 export async function noticesOf(
   manifest: Manifest,
-  cache: string,
+  noticeOfModel: (model: ModelInfo) => Promise<Uint8Array | undefined>,
 ): Promise<Map<string, Uint8Array | undefined>> {
   const built = (folder: string) => readFile(packageFile(`${folder}/${NOTICES_FILE}`));
   const notices = new Map<string, Uint8Array | undefined>([[NOTICES_FILE, await built("browser")]]);
   for (const { folder } of Object.values(manifest.runtimes ?? {}))
     notices.set(`${folder}/${NOTICES_FILE}`, await built("runtime"));
   for (const model of allModels(manifest))
-    notices.set(`${model.weights.folder}/${NOTICES_FILE}`, await readIfThere(noticePath(cache, model)));
+    notices.set(`${model.weights.folder}/${NOTICES_FILE}`, await noticeOfModel(model));
   return notices;
 }

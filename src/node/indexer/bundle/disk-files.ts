@@ -23,19 +23,19 @@ const CODE = ["disk-search.js", ANYWHERE_SCRIPT];
 
 export type DiskPage = Pick<Document, "id" | "url">;
 
-/** What a page needs to search the bundle in `output` when it is opened from disk, as steps of its publication. */
-export function diskFiles(output: string, manifest: Manifest, documents: readonly DiskPage[]): Files[] {
+/** What a page needs to search the bundle when it is opened from disk, as steps of its publication. */
+export function diskFiles(manifest: Manifest, documents: readonly DiskPage[]): Files[] {
   const files: Files = new Map();
   // Only the model stage reads these, and they are the largest.
   const tails = manifest.indexes.flatMap(({ segments }) =>
     segments.map(({ folder, vectors }) => blobName(folder, vectors?.tail ?? -1)),
   );
-  const read = (name: string) => (tails.includes(name) ? "" : readFile(join(output, name), "base64"));
   for (const [folder, [count]] of Object.entries(manifest.folders)) {
     for (const [at, names] of slicesOf(partsOf({ folder, parts: count }), BLOBS_PER_SCRIPT).entries()) {
-      files.set(DISK_FOLDER + scriptOf(folder, at * BLOBS_PER_SCRIPT), async () =>
-        holding(await Promise.all(names.map(read))),
-      );
+      files.set(DISK_FOLDER + scriptOf(folder, at * BLOBS_PER_SCRIPT), async (read) => {
+        const blobs = await Promise.all(names.map((name) => (tails.includes(name) ? "" : read(name))));
+        return holding(blobs.map((blob) => blob.toString("base64")));
+      });
     }
   }
   for (const name of CODE) files.set(name, () => readFile(packageFile(`disk/${name}`)));

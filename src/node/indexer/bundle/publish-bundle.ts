@@ -1,10 +1,11 @@
 import { readdirSync } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { join, posix, relative, sep } from "node:path";
-import { badInput } from "../../../core/errors.ts";
+import { badInput, InklingError } from "../../../core/errors.ts";
 import {
   addressOf,
   allAssets,
+  assetsIn,
   blobName,
   FORMAT_VERSION,
   foldersOf,
@@ -15,16 +16,17 @@ import {
 } from "../../../core/format/manifest.ts";
 import { attempt } from "../../../core/util/attempt.ts";
 import { type Bytes, encodeJson } from "../../../core/util/bytes.ts";
-import { pack, readIfThere } from "../../io/files.ts";
+import { pack } from "../../io/files.ts";
 import { packageFile } from "../../io/package-files.ts";
 import { type Files, type Publication, publish, refuseOthersFiles } from "../../io/publish.ts";
 import { NOTICES_FILE, NOTICES_HEADING, SCRIPT_BANNER, scripts } from "../../io/scripts.ts";
+import type { ModelCache } from "../../models/model-cache.ts";
 import { noticesOf } from "../../models/notices.ts";
 import { type DiskPage, diskFiles, diskLeftovers } from "./disk-files.ts";
 
 const MAX_PARTS = 10_000;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
-/** A blob, or what a run that was cut off had written of one. */
+/** A blob, or what a run that was cut off had written of one beside it. */
 const BLOB = /\/\d+\.bin(\.\d+\.tmp)?$/;
 
 /** What a manifest says before its files are written. */
@@ -52,7 +54,7 @@ export async function readOutput(output: string): Promise<Manifest | undefined> 
 }
 
 export interface PublishOptions {
-  modelCache: string;
+  modelCache: ModelCache;
   sharedModels?: { folder: string; url: string };
   /** The pages to be searched over `file://`, or `false` to remove what an earlier build wrote for that. */
   disk?: readonly DiskPage[] | false;
@@ -105,15 +107,26 @@ async function publicationOf(
     }
   }
   const pathOf = (name: string) => posix.normalize(addressOf({ sharedModels: manifest.sharedFolder }, name));
-  for (const name of allAssets(manifest).flatMap(partsOf)) {
+  for (const asset of allAssets(manifest)) {
     // A model that the other command wrote need not be in this cache.
-    files.set(
-      pathOf(name),
-      async () => (await readIfThere(join(modelCache, name))) ?? readFile(join(output, pathOf(name))),
-    );
+    const { assets } = modelCache;
+    if (
+      !(await assets.load(asset)) &&
+      !(await assets.adopt(asset, (name) => readFile(join(output, pathOf(name)))))
+    ) {
+      const isForCollections = Object.values(manifest.models ?? {}).some(
+        (model) => model && assetsIn(model).includes(asset),
+      );
+      throw new InklingError(
+        "blob-corrupt",
+        `${join(output, pathOf(asset.folder))} is damaged, and the cache has no copy of it. ` +
+          `Run "inkling ${isForCollections ? "models" : "index"}" again as before, or delete ${output} first.`,
+      );
+    }
+    for (const name of partsOf(asset)) files.set(pathOf(name), () => assets.packed(name));
   }
   for (const name of manifest.scripts) files.set(name, () => readFile(packageFile(`browser/${name}`)));
-  for (const [name, notice] of await noticesOf(manifest, modelCache))
+  for (const [name, notice] of await noticesOf(manifest, (model) => modelCache.notice(model)))
     if (notice) files.set(pathOf(name), () => notice);
 
   // Other bundles may need what is in a shared folder.
@@ -123,7 +136,7 @@ async function publicationOf(
     steps: [
       files,
       new Map([[MANIFEST_FILE, () => encodeJson(manifest)]]),
-      ...(disk ? diskFiles(output, manifest, disk) : []),
+      ...(disk ? diskFiles(manifest, disk) : []),
     ],
     isOwn,
     isImmutable: (path) => BLOB.test(path) || path.endsWith(`/${NOTICES_FILE}`),
@@ -134,13 +147,15 @@ async function publicationOf(
   };
 }
 
-/** Each kind of file that a bundle has starts in a way of its own. */
+/** Each kind of file that a bundle has starts in a way of its own, as far as it goes. */
 function isOwn(path: string, content: Buffer): boolean {
-  if (BLOB.test(path)) return path.endsWith(".tmp") || content.subarray(0, 2).equals(GZIP_MAGIC);
+  if (BLOB.test(path))
+    return path.endsWith(".tmp") || content.subarray(0, 2).every((byte, at) => byte === GZIP_MAGIC[at]);
   if (path.endsWith(`/${NOTICES_FILE}`)) return true;
   const start = { [MANIFEST_FILE]: '{"inkling":', [NOTICES_FILE]: NOTICES_HEADING }[path] ?? SCRIPT_BANNER;
   // Trimming drops a byte order mark.
-  return content.toString("utf8", 0, 100).trimStart().startsWith(start);
+  const text = content.toString("utf8", 0, 100).trimStart();
+  return text !== "" && start.startsWith(text.slice(0, start.length));
 }
 
 /** In folders that are named by their content: the blobs and notices of other builds, and halves of this one's. */

@@ -102,7 +102,7 @@ export async function writeBundle(
     return { root, indexes, filters, sorts, versions, models: kept, runtimes, folders: {} };
   };
   const embeddedChunks = built.reduce((sum, { index }) => sum + index.embeddedChunks, 0);
-  const published = await publishBundle(output, contents, folders, { ...options, modelCache: cache.folder });
+  const published = await publishBundle(output, contents, folders, { ...options, modelCache: cache });
   return { embeddedChunks, ...published };
 }
 
@@ -126,8 +126,7 @@ export async function writeModels(
     models,
     runtimes,
   });
-  return (await publishBundle(output, contents, new Map(), { ...options, modelCache: cache.folder }))
-    .manifest;
+  return (await publishBundle(output, contents, new Map(), { ...options, modelCache: cache })).manifest;
 }
 
 function noteRuntime({ runtime }: ModelCache, reporter: Reporter): void {

@@ -1,12 +1,13 @@
-import { createHash } from "node:crypto";
 import { constants, mkdir, open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry, { AbortError as FinalError } from "p-retry";
 import { EnvHttpProxyAgent, fetch, type Response } from "undici";
-import { readIfThere, replaceFile } from "../../io/files.ts";
+import type { Bytes } from "../../../core/util/bytes.ts";
 import type { Reporter } from "../../io/reporter.ts";
+import type { CacheFolder } from "../cache-folder.ts";
 import type { Hub } from "./environment.ts";
+import { hasHash, isHash } from "./hashes.ts";
 
 /** Smaller files come too quickly to need a progress bar. */
 const LARGE_FILE_BYTES = 2_000_000;
@@ -15,17 +16,20 @@ const LONGEST_PAUSE_SECONDS = 60;
 
 export interface Download {
   url: string;
-  /** Where to keep it. */
+  /** Its name in the cache. */
   file: string;
+  /** A copy that may be damaged. It is taken if it has the hub's hash. */
+  doubtful?: Bytes;
   label: string;
 }
 
-/** Fetches a file of the hub, or nothing if the hub has none. A download that broke off, in any run, is continued. */
+/** Fetches a file into the cache, or nothing if the hub has none. A download that broke off, in any run, is continued. */
 export async function download(
-  { url, file, label }: Download,
+  { url, file, doubtful, label }: Download,
   hub: Hub,
+  cache: CacheFolder,
   reporter: Reporter,
-): Promise<Buffer<ArrayBuffer> | undefined> {
+): Promise<Bytes | undefined> {
   const { signal } = reporter;
   const dispatcher = new EnvHttpProxyAgent({
     connectTimeout: hub.answerTimeoutMs,
@@ -53,31 +57,34 @@ export async function download(
     throw new FinalError("too many redirects");
   };
 
+  /** What has come so far of the file with each hash. */
+  const received = new Map<string, Uint8Array[]>();
   let [furthest, hasAdvanced] = [0, false];
   const attempt = async () => {
     hasAdvanced = false;
     const { response: head, hash } = await request("HEAD");
     if (head.status === 404) return undefined;
     if (head.status >= 400) await refuse(head, signal);
+    if (hash && doubtful && hasHash(doubtful, hash)) return cache.write(file, doubtful).then(() => doubtful);
 
     // Named by its content, so that two runs at once write the same bytes to the same places.
-    const partFile = `${file}.${hash ?? process.pid}.part`;
-    const had = hash ? await readIfThere(partFile) : undefined;
-    const { response } = await request("GET", had?.length ? `bytes=${had.length}-` : undefined);
+    const partFile = `${file}.${hash}.part`;
+    if (hash && !received.has(hash)) received.set(hash, [(await cache.readUnchecked(partFile)) ?? []].flat());
+    const parts = received.get(hash ?? "") ?? [];
+    let length = parts.reduce((sum, part) => sum + part.length, 0);
+    const { response } = await request("GET", length > 0 ? `bytes=${length}-` : undefined);
     if (response.status === 404) return undefined;
     const isNothingLeft = response.status === 416;
     if (!isNothingLeft && (!response.ok || response.headers.get("content-type")?.startsWith("text/html")))
       await refuse(response, signal);
 
-    const parts: Uint8Array[] = had && response.status !== 200 ? [had] : [];
-    let length = parts[0]?.length ?? 0;
+    if (response.status === 200) length = parts.length = 0;
     const left = Number(response.headers.get("content-length"));
-    await mkdir(dirname(file), { recursive: true });
-    const part = await open(partFile, constants.O_WRONLY | constants.O_CREAT);
+    const part = hash ? await cache.change(partFile, openToWrite) : undefined;
     const progress = left > LARGE_FILE_BYTES ? reporter.progress(label, left) : undefined;
     try {
       for await (const bytes of isNothingLeft ? [] : response.body!) {
-        await part.write(bytes, 0, bytes.length, length);
+        if (part) await cache.change(partFile, () => part.write(bytes, 0, bytes.length, length));
         parts.push(bytes);
         length += bytes.length;
         progress?.advance(bytes.length);
@@ -88,14 +95,13 @@ export async function download(
       throw error;
     } finally {
       progress?.end();
-      await part.close();
-      if (!hash) await rm(partFile);
+      if (part) await cache.change(partFile, () => part.close());
     }
 
-    const bytes = Buffer.concat(parts);
-    const isSound = !hash || hash === hashOf(bytes, hash.length);
-    if (isSound) await replaceFile(file, bytes);
-    await rm(partFile, { force: true });
+    const bytes = Buffer.concat(parts.splice(0));
+    const isSound = !hash || hasHash(bytes, hash);
+    if (isSound) await cache.write(file, bytes);
+    await cache.change(partFile, (path) => rm(path, { force: true }));
     if (!isSound) throw new Error("its checksum is not the one that the hub gave");
     return bytes;
   };
@@ -115,13 +121,13 @@ export async function download(
 /** Only the hub's own ETag is a file's hash, and only the hub names the commit. */
 function hashIn({ headers, ok }: Response): string | undefined {
   const tag = headers.get("x-linked-etag") ?? (ok && headers.has("x-repo-commit") ? headers.get("etag") : "");
-  return /^(?:W\/)?"?([0-9a-f]{40}|[0-9a-f]{64})"?$/.exec(tag ?? "")?.[1];
+  const hash = tag?.replace(/^W\/|"/g, "");
+  return hash && isHash(hash) ? hash : undefined;
 }
 
-/** The SHA-256 of a large file, and Git's id of a small one. */
-function hashOf(bytes: Uint8Array, digits: number): string {
-  const hash = digits === 64 ? createHash("sha256") : createHash("sha1").update(`blob ${bytes.length}\0`);
-  return hash.update(bytes).digest("hex");
+async function openToWrite(path: string) {
+  await mkdir(dirname(path), { recursive: true });
+  return open(path, constants.O_WRONLY | constants.O_CREAT);
 }
 
 async function refuse({ ok, status, headers }: Response, signal?: AbortSignal): Promise<never> {

@@ -1,10 +1,12 @@
 import { createHash, randomBytes } from "node:crypto";
+import { rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { listen } from "../../../../src/node/io/static-host.ts";
+import { CacheFolder } from "../../../../src/node/models/cache-folder.ts";
 import { modelSource } from "../../../../src/node/models/model-source.ts";
-import { contentsOf, folderOf, run } from "../../../support/cli.ts";
+import { contentsOf, fileOf, folderOf, run } from "../../../support/cli.ts";
 import { page } from "../../../support/sites.ts";
 
 const WEIGHTS = randomBytes(300_000);
@@ -63,12 +65,16 @@ const status =
 const altered = ({ start, rest }) => start().end(Buffer.alloc(rest.length));
 
 let cache = "";
-const read = (path, model = "owner/model") => modelSource(model, cache, { note() {} }).read(path);
+let notes = [];
+const reporter = { note: (note) => notes.push(note) };
+const read = (path, model = "owner/model") =>
+  modelSource(model, new CacheFolder(cache, reporter), reporter).read(path);
+const kept = (path) => join(cache, "downloads/owner/model/%40main", path);
 const getsWeights = async (model) => expect((await read("weights", model)).equals(WEIGHTS)).toBe(true);
 const leftovers = () => Object.keys(contentsOf(cache)).filter((path) => /\.(part|tmp)$/.test(path));
 
 beforeEach(() => {
-  cache = folderOf();
+  [cache, notes] = [folderOf(), []];
   for (const name of Object.keys(process.env))
     if (/^(HF_|HUGGING|TRANSFORMERS_)|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
   vi.stubEnv("HF_HOME", folderOf());
@@ -131,6 +137,65 @@ test("a file with the wrong checksum is fetched again, and never kept", async ()
   expect(contentsOf(cache)).toEqual({});
   await getsWeights();
   expect(await read("config.json")).toEqual(CONFIG);
+});
+
+describe("a download that is damaged in the cache", () => {
+  test("is fetched again, unless only its checksum was", async () => {
+    const { cdn } = await mockHub();
+    await getsWeights();
+    const whole = contentsOf(cache);
+    const damages = [
+      () => truncateSync(kept("weights"), 1000),
+      () => writeFileSync(kept("weights"), Buffer.from(WEIGHTS).reverse()),
+      () => rmSync(kept("weights")),
+      () => truncateSync(kept("weights.sum")),
+      () => rmSync(kept("weights.sum")),
+    ];
+    for (const damage of damages) {
+      damage();
+      await getsWeights();
+      expect(contentsOf(cache)).toEqual(whole);
+    }
+    expect(cdn.requests).toHaveLength(4);
+  });
+
+  test("is started again if it had broken off", async () => {
+    await mockHub();
+    folderOf({ [`weights.${SHA256}.part`]: "not its start" }, kept(""));
+    await getsWeights();
+    expect(leftovers()).toEqual([]);
+  });
+
+  test("is named where it cannot be fetched, but one that never had a checksum is used", async () => {
+    await mockHub([undefined, status(400)]);
+    await getsWeights();
+    truncateSync(kept("weights"), 1000);
+    await expect(read("weights")).rejects.toThrow(/weights is damaged in the cache, and could not be down/);
+    vi.stubEnv("HF_HUB_OFFLINE", "1");
+    await expect(read("weights")).rejects.toThrow(/weights is damaged in the cache.*HF_HUB_OFFLINE/);
+    writeFileSync(kept("config.json"), CONFIG);
+    expect(await read("config.json")).toEqual(CONFIG);
+  });
+
+  test("of Hugging Face's own clients is passed over", async () => {
+    await mockHub();
+    const files = {
+      "refs/main": COMMIT,
+      [`snapshots/${COMMIT}/config.json`]: CONFIG,
+      [`blobs/${SHA256}`]: "cut",
+    };
+    const theirs = folderOf(files, join(process.env.HF_HOME, "hub/models--owner--model"));
+    symlinkSync(`../../blobs/${SHA256}`, join(theirs, `snapshots/${COMMIT}/weights`));
+    await getsWeights();
+  });
+});
+
+test("a download needs no cache that it can write to, even to go on after a cut", async () => {
+  const { cdn } = await mockHub([cutAfter(100_000)]);
+  cache = fileOf("cache", "a file where a folder must go");
+  await getsWeights();
+  expect(cdn.requests.at(-1).range).toMatch(/^bytes=[1-9]\d*-$/);
+  expect(notes).toEqual([expect.stringMatching(/cache.downloads.*could not be written/)]);
 });
 
 test("a web page, a missing model and a private one are refused at once", async () => {
