@@ -45,7 +45,10 @@ export class Copy {
   async save(download: Download, options: SaveOptions): Promise<void> {
     await saveFiles(this.cacheName, [toSave(download.inventory)], { ...options, onProgress: undefined });
     await saveFiles(this.cacheName, (await this.files(download)).map(toSave), options);
-    await (await caches.open(this.cacheName)).put(VIEWER_URL + RECORD_PATH, Response.json(download));
+    await (await caches.open(this.cacheName)).put(
+      VIEWER_URL + RECORD_PATH,
+      new Response(JSON.stringify(download)),
+    );
   }
 
   /** Reads and hashes every file. */
