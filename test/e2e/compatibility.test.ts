@@ -8,7 +8,7 @@ import { missingInStyles } from "../support/compatibility/styles.ts";
 /** Node's scripts, and the runtimes of the models and of PDFs, which set their own terms. */
 const EXEMPT = /^(node|types)\/|(wasm|webgpu)-worker|^files\/pdf/;
 
-/** What one of the browsers lacks, and what happens there. In a script, a use followed by `?.` needs no entry. */
+/** What one of the browsers lacks, and what happens there. A use after `!` or before `?.` needs no entry. */
 const TOLERATED = {
   "api.CSS.highlights_static": "it is looked for first; the passage is scrolled to, and not coloured",
   "api.Highlight": "the same",
@@ -56,6 +56,7 @@ test("the built scripts and styles need nothing that those browsers lack", async
 
 test.each([
   ["AbortSignal.any([a, b])", "api.AbortSignal.any_static"],
+  ["Response.json(a)", "api.Response.json_static"],
   ["Promise.withResolvers()", "javascript.builtins.Promise.withResolvers"],
   ["new Intl.Segmenter()", "javascript.builtins.Intl.Segmenter"],
   ["self.requestIdleCallback(a)", "api.Window.requestIdleCallback"],

@@ -20,7 +20,8 @@ export async function missingInScript(code) {
   const note = (path) => path && isMissing(path) && found.add(path);
   const [used, defined] = [new Set(), new Set()];
   const [notMeant, assigned] = [new Set(), new Set()];
-  const memberOf = (owner, name) => BY_NAME.get(name)?.find((member) => member.owner === owner)?.path;
+  // Of `Response.json` and `response.json`, the static one is listed last.
+  const memberOf = (owner, name) => BY_NAME.get(name)?.findLast((member) => member.owner === owner)?.path;
   const noteGlobal = (name) => note(OWNERS.get(name) ?? memberOf("Window", name));
 
   const noteExpression = (pattern, flags) => {
@@ -77,6 +78,7 @@ export async function missingInScript(code) {
       if (known) note(known);
       else if (property.type === "Identifier") used.add(name);
     },
+    UnaryExpression: ({ operator, argument }) => ["!", "typeof"].includes(operator) && notMeant.add(argument),
     AssignmentExpression({ left }) {
       if (left.object?.type === "ThisExpression" || left.object?.property?.name === "prototype")
         defined.add(left.property.name);
