@@ -2,16 +2,25 @@
 export interface ModelCard {
   kind: ModelKind;
   /** The contents of `tokenizer.json` and `tokenizer_config.json`. */
-  tokenizer: { added_tokens?: { special?: boolean }[] };
+  tokenizer: {
+    added_tokens?: { id: number; content: string; special?: boolean }[];
+    normalizer?: object | null;
+  };
   tokenizerConfig: object;
   maxTokens: number;
-  pooling: "mean" | "cls";
+  pooling: Pooling;
   prefixes: Record<Role, string>;
+  /** Whether pooling starts after the prefix. */
+  skipsPrefix?: true;
   /** The width of the token table, if that is kept apart from the graph. */
   rowWidth?: number;
   /** What the build got for the known inputs. A device that disagrees is not used. */
   known?: number[];
 }
+
+/** How the tokens' vectors become the text's: their mean, or the first one's. */
+export const POOLINGS = ["mean", "cls"] as const;
+export type Pooling = (typeof POOLINGS)[number];
 
 export type ModelKind = "embedder" | "reranker";
 export type Role = "query" | "passage";

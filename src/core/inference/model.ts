@@ -106,7 +106,7 @@ export class Model {
 
   /** How well the passage answers the query, as a logit. */
   async score(query: string, passage: string): Promise<number> {
-    const { logits } = await this.run([this.tokens.pair(query, passage)]);
+    const { logits } = await this.run([this.tokens.pair(this.card.prefixes.query + query, passage)]);
     if (logits?.size !== 1) {
       throw new InklingError(
         "model-unsupported",
@@ -117,9 +117,9 @@ export class Model {
   }
 
   protected inputOf(input: string | readonly number[], role: Role): ModelInput {
-    return this.tokens.single(
-      typeof input === "string" ? this.tokens.idsOf(this.card.prefixes[role] + input) : input,
-    );
+    return typeof input === "string"
+      ? this.tokens.text(this.card.prefixes[role], input)
+      : this.tokens.single(input);
   }
 
   private async vectorOf(input: ModelInput): Promise<Vector> {
@@ -132,11 +132,13 @@ export class Model {
     const output = outputs.sentence_embedding ?? outputs.last_hidden_state ?? outputs.token_embeddings;
     if (!output)
       throw new InklingError("model-unsupported", "The model gives no embeddings. Is it a reranker?");
-    return inputs.map((_, text) => {
+    return inputs.map(({ skipped = 0 }, text) => {
       const values = rowOf({ values: output.data as Vector, columns: output.size / inputs.length }, text);
       const sum = new Float32Array(output.dims.at(-1)!);
-      const end = this.card.pooling === "cls" ? sum.length : values.length;
-      for (let at = 0; at < end; at += sum.length) addTo(sum, values.subarray(at, at + sum.length));
+      // A graph that pools for itself gives one row.
+      const start = Math.min(skipped * sum.length, values.length - sum.length);
+      const end = this.card.pooling === "cls" ? start + sum.length : values.length;
+      for (let at = start; at < end; at += sum.length) addTo(sum, values.subarray(at, at + sum.length));
       sound(Math.log(lengthOf(sum)));
       return unit(sum);
     });

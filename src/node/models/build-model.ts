@@ -30,7 +30,7 @@ export class BuildModel extends Model {
   }
 
   piecesOf(words: readonly string[]): number[][] {
-    return words.map((word) => this.tokens.idsOf(word));
+    return words.map((word) => this.tokens.idsOfWord(word));
   }
 
   pieceCount(): number {

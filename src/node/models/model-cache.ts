@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { codeOf, InklingError, messageOf } from "../../core/errors.ts";
 import { type Asset, assetsIn, type Device, type ModelInfo } from "../../core/format/manifest.ts";
-import type { ModelCard, ModelFiles, ModelKind } from "../../core/inference/card.ts";
+import type { ModelFiles, ModelKind } from "../../core/inference/card.ts";
 import { assetsOf, readModelFiles } from "../../core/inference/files.ts";
 import { ModelPool } from "../../core/inference/pool.ts";
 import { partBytes } from "../../core/inference/token-rows.ts";
@@ -14,6 +14,7 @@ import type { Reporter } from "../io/reporter.ts";
 import { AssetStore } from "./asset-store.ts";
 import type { BuildModel } from "./build-model.ts";
 import { CacheFolder } from "./cache-folder.ts";
+import type { Stated } from "./convert/card.ts";
 import { CONVERTER_VERSION, convertModel } from "./convert/convert.ts";
 import { type ModelSource, modelSource } from "./model-source.ts";
 import { noticeOf } from "./notices.ts";
@@ -38,14 +39,10 @@ export class ModelCache {
     this.assets = new AssetStore(this.folder);
   }
 
-  async prepare(
-    model: string,
-    kind: ModelKind,
-    prefixes: Partial<ModelCard["prefixes"]> = {},
-  ): Promise<ModelInfo> {
+  async prepare(model: string, kind: ModelKind, stated: Stated = {}): Promise<ModelInfo> {
     const source = modelSource(model, this.folder, this.reporter);
     const key = fingerprint([
-      JSON.stringify([CONVERTER_VERSION, this.runtime, source.identity, kind, prefixes]),
+      JSON.stringify([CONVERTER_VERSION, this.runtime, source.identity, kind, stated]),
     ]);
     const record = `converted/${key}.json`;
     const kept = await this.folder.read(record).then((bytes) => bytes && decodeJson<ModelInfo>(bytes));
@@ -59,7 +56,7 @@ export class ModelCache {
         cause: error,
       });
     };
-    const info = isWhole ? kept : await this.convert(source, kind, prefixes).catch(refuse);
+    const info = isWhole ? kept : await this.convert(source, kind, stated).catch(refuse);
     const notice = Buffer.from(await noticeOf(source).catch(refuse));
     this.notices.set(noticeName(info), notice);
     await this.folder.write(noticeName(info), notice);
@@ -86,16 +83,12 @@ export class ModelCache {
     return poolOf(() => readModelFiles(assetsOf(model, "wasm"), read), size);
   }
 
-  private async convert(
-    source: ModelSource,
-    kind: ModelKind,
-    prefixes: Partial<ModelCard["prefixes"]>,
-  ): Promise<ModelInfo> {
-    const { card, weights, rows, graphs } = await convertModel(source.read, kind);
-    card.prefixes = {
-      query: prefixes.query ?? card.prefixes.query,
-      passage: prefixes.passage ?? card.prefixes.passage,
-    };
+  private async convert(source: ModelSource, kind: ModelKind, stated: Stated): Promise<ModelInfo> {
+    const { card, isPoolingAssumed, weights, rows, graphs } = await convertModel(source.read, kind, stated);
+    if (isPoolingAssumed)
+      this.reporter.note(
+        "The embedder's files do not say how it pools, so the mean is used. If it was trained on the first token, give --pooling cls.",
+      );
     const files = {
       card: new Blob([encodeJson(card)]),
       onnx: new Blob([weights, graphs.wasm]),

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { badInput } from "../../core/errors.ts";
+import { attempt } from "../../core/util/attempt.ts";
 import { fingerprint, readIfThere } from "../io/files.ts";
 import type { Reporter } from "../io/reporter.ts";
 import type { CacheFolder } from "./cache-folder.ts";
-import type { ReadModelFile } from "./convert/convert.ts";
+import type { ReadModelFile } from "./convert/model-files.ts";
 import { hubSettings } from "./hub/environment.ts";
 import { hubFiles } from "./hub/hub-files.ts";
 
@@ -41,10 +42,13 @@ export function modelSource(model: string, cache: CacheFolder, reporter: Reporte
 }
 
 function folderSource(folder: string): ModelSource {
-  const stamps = ["", "onnx", "1_Pooling"]
-    .map((inner) => join(folder, inner))
-    .filter(existsSync)
-    .flatMap((inner) => readdirSync(inner).map((file) => join(inner, file)))
+  // Git's own files change at every `git status`.
+  const within = (path: string) =>
+    (attempt(() => readdirSync(path)) ?? []).flatMap((name) =>
+      name.startsWith(".") ? [] : join(path, name),
+    );
+  const stamps = within(folder)
+    .flatMap((path) => [path, ...within(path)])
     .map((path) => {
       const stats = statSync(path, { throwIfNoEntry: false });
       return `${path} ${stats?.size} ${stats?.ctimeMs}`;

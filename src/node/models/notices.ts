@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { allModels, type Manifest, type ModelInfo } from "../../core/format/manifest.ts";
 import { packageFile } from "../io/package-files.ts";
 import { NOTICES_FILE } from "../io/scripts.ts";
-import type { ReadModelFile } from "./convert/convert.ts";
+import type { ReadModelFile } from "./convert/model-files.ts";
 
 const LICENCE_FILES = ["LICENSE", "LICENSE.txt", "LICENSE.md", "NOTICE"];
 

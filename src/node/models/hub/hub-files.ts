@@ -7,7 +7,7 @@ import type { Bytes } from "../../../core/util/bytes.ts";
 import { readIfThere, replaceFile } from "../../io/files.ts";
 import type { Reporter } from "../../io/reporter.ts";
 import type { CacheFolder } from "../cache-folder.ts";
-import type { ReadModelFile } from "../convert/convert.ts";
+import type { ReadModelFile } from "../convert/model-files.ts";
 import type { Hub } from "./environment.ts";
 import { hasHash, isHash } from "./hashes.ts";
 

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { InklingError } from "../../../../src/core/errors.ts";
@@ -100,6 +100,31 @@ describe("from a folder", () => {
 
   test("a model converts to the same files as from the hub, and its path is not recorded", async () => {
     expect(await cache.prepare(copy(), "embedder")).toEqual({ ...embedderInfo, name: "local" });
+  });
+
+  test("a model pools and lower-cases as its files say, or as is stated", async () => {
+    const folder = copy();
+    const vectorsWith = async (stated) => {
+      const models = new ModelCache(folderOf(), SILENT);
+      const pool = models.pool(await models.prepare(folder, "embedder", stated), 1);
+      onTestFinished(() => pool.close());
+      return pool.map(["lamp", "LAMP"], (model, text) => model.embed(text, "query"));
+    };
+    const tokenizer = JSON.parse(readFileSync(join(folder, "tokenizer.json"), "utf8"));
+    const files = {
+      "tokenizer.json": JSON.stringify({ ...tokenizer, normalizer: null }),
+      "sentence_bert_config.json": '{"do_lower_case":true}',
+      "1_Pooling/config.json": '{"pooling_mode":"mean","include_prompt":false}',
+    };
+    folderOf(files, folder);
+    const [lamp, upper] = await vectorsWith({ prefixes: { query: "bread and butter " } });
+    expect(upper).toEqual(lamp);
+    // The same tokens, of which fewer are pooled.
+    const [whole, alone] = [await embed("bread and butter lamp"), await embed("lamp")];
+    expect(dot(lamp, alone)).toBeGreaterThan(dot(whole, alone) + 0.02);
+
+    const [first] = await vectorsWith({ pooling: "cls" });
+    expect(dot(first, alone)).toBeLessThan(0.9);
   });
 
   test("a damaged or wrong model is refused with the cause", async () => {
