@@ -1,4 +1,5 @@
 import type { LinkStyle } from "./documents/addresses.ts";
+import type { Pooling } from "./inference/card.ts";
 
 /** A week, in seconds. */
 export const MAX_TIME_BUDGET = 604_800;
@@ -47,6 +48,8 @@ export interface Config {
   queryPrefix?: string;
   /** What it expects before a passage. */
   passagePrefix?: string;
+  /** How it makes one vector of its tokens': by their `mean`, or the first (`cls`). By default, as its files say. */
+  pooling?: Pooling;
   /** Where models and vectors are kept between builds. */
   cache?: string;
   /** A folder for the models that several bundles share, and its address from the bundle. */
@@ -56,5 +59,12 @@ export interface Config {
 /** What chooses the models, and where they are kept. */
 export type ModelConfig = Pick<
   Config,
-  "language" | "embedder" | "reranker" | "queryPrefix" | "passagePrefix" | "cache" | "sharedModels"
+  | "language"
+  | "embedder"
+  | "reranker"
+  | "queryPrefix"
+  | "passagePrefix"
+  | "pooling"
+  | "cache"
+  | "sharedModels"
 >;

@@ -1,6 +1,7 @@
 /** Options and parsers that several commands share. */
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { languageKey } from "../../core/analysis/language-tags.ts";
+import { POOLINGS } from "../../core/inference/card.ts";
 
 export function withBundleOptions(command: Command): Command {
   return withModelOptions(command).option("--keyword-only", "skip meaning and the models");
@@ -14,6 +15,9 @@ export function withModelOptions(command: Command): Command {
     .option("--no-reranker", "leave out the rerank stage")
     .option("--query-prefix <text>", "what the embedder expects before a query")
     .option("--passage-prefix <text>", "what the embedder expects before a passage")
+    .addOption(
+      new Option("--pooling <mode>", "how the embedder pools, if its files do not say").choices(POOLINGS),
+    )
     .option("--cache <dir>", "where models and vectors are kept between builds");
 }
 

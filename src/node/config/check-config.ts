@@ -2,6 +2,7 @@ import * as checks from "../../core/checks.ts";
 import { type Config, MAX_TIME_BUDGET } from "../../core/config.ts";
 import { LINK_STYLES } from "../../core/documents/addresses.ts";
 import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
+import { POOLINGS } from "../../core/inference/card.ts";
 
 const text = checks.stringThat("a string that is not empty", (value) => value.trim() !== "");
 const boolean = checks.rule("true or false", (value) => typeof value === "boolean");
@@ -45,6 +46,7 @@ const RULES: Record<keyof Config, checks.Rule> = {
   reranker: (name, value) => value === false || text(name, value),
   queryPrefix: checks.anyString,
   passagePrefix: checks.anyString,
+  pooling: checks.oneOf(POOLINGS),
   cache: text,
   sharedModels: (name, value) =>
     checkOptions(name, value, { folder: text, url: text }, `${name}.`, ["folder", "url"]),

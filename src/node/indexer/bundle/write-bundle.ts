@@ -142,8 +142,8 @@ async function prepareModels(language: string, options: BundleOptions, models: M
   const embedderName = options.embedder ?? (english ? DEFAULT_MODELS.english : DEFAULT_MODELS.multilingual);
   const rerankerName = options.reranker ?? (english && DEFAULT_MODELS.reranker);
   const embedder = await models.prepare(embedderName, "embedder", {
-    query: options.queryPrefix,
-    passage: options.passagePrefix,
+    pooling: options.pooling,
+    prefixes: { query: options.queryPrefix, passage: options.passagePrefix },
   });
   return { embedder, reranker: rerankerName ? await models.prepare(rerankerName, "reranker") : undefined };
 }
