@@ -116,7 +116,7 @@ export async function writeModels(
   await readOutput(output);
   const cache = new ModelCache(cacheFolder(options), reporter);
   noteRuntime(cache, reporter);
-  const models = await prepareModels(options.language ?? "en", options, cache);
+  const models = await prepareModels(languageKey(options.language ?? "en")!, options, cache);
   const runtimes = await cache.runtimes();
   const contents = async (earlier?: Manifest) => ({
     root: "../",

@@ -8,7 +8,7 @@ import { folderReader } from "../../../../src/node/io/folder-reader.ts";
 import { ModelCache } from "../../../../src/node/models/model-cache.ts";
 import { DEFAULT_MODELS } from "../../../../src/node/models/model-source.ts";
 import { startModelThread } from "../../../../src/node/models/runtime.ts";
-import { CACHE, folderOf, SILENT } from "../../../support/cli.ts";
+import { CACHE, folderOf, inkling, SILENT } from "../../../support/cli.ts";
 
 const cache = new ModelCache(CACHE, SILENT);
 const embedderInfo = await cache.prepare(DEFAULT_MODELS.english, "embedder");
@@ -89,6 +89,16 @@ test("a model that does not give its known answers is refused", async () => {
   const other = await cache.prepare(DEFAULT_MODELS.reranker, "reranker");
   const mixed = cache.pool({ ...embedderInfo, weights: other.weights }, 1);
   await expect(mixed.load()).rejects.toMatchObject({ code: "model-wrong" });
+});
+
+test("the models for English are chosen however its tag is spelt", async () => {
+  const output = folderOf();
+  await inkling("models", output, "--language", "EN_us");
+  const { models } = JSON.parse(readFileSync(join(output, "inkling.json"), "utf8"));
+  expect([models.embedder.name, models.reranker.name]).toEqual([
+    DEFAULT_MODELS.english,
+    DEFAULT_MODELS.reranker,
+  ]);
 });
 
 describe("from a folder", () => {
