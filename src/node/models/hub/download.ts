@@ -8,11 +8,13 @@ import type { Reporter } from "../../io/reporter.ts";
 import type { CacheFolder } from "../cache-folder.ts";
 import type { Hub } from "./environment.ts";
 import { hasHash, isHash } from "./hashes.ts";
+import { pauseOf } from "./pause.ts";
 
 /** Smaller files come too quickly to need a progress bar. */
 const LARGE_FILE_BYTES = 2_000_000;
 const MAX_REDIRECTS = 10;
-const LONGEST_PAUSE_SECONDS = 60;
+/** The hub renews its quotas every five minutes. */
+const LONGEST_PAUSE_SECONDS = 310;
 
 export interface Download {
   url: string;
@@ -64,7 +66,7 @@ export async function download(
     hasAdvanced = false;
     const { response: head, hash } = await request("HEAD");
     if (head.status === 404) return undefined;
-    if (head.status >= 400) await refuse(head, signal);
+    if (head.status >= 400) throw refusal(head);
     if (hash && doubtful && hasHash(doubtful, hash)) return cache.write(file, doubtful).then(() => doubtful);
 
     // Named by its content, so that two runs at once write the same bytes to the same places.
@@ -76,7 +78,7 @@ export async function download(
     if (response.status === 404) return undefined;
     const isNothingLeft = response.status === 416;
     if (!isNothingLeft && (!response.ok || response.headers.get("content-type")?.startsWith("text/html")))
-      await refuse(response, signal);
+      throw refusal(response);
 
     if (response.status === 200) length = parts.length = 0;
     const left = Number(response.headers.get("content-length"));
@@ -112,6 +114,11 @@ export async function download(
       minTimeout: 500,
       signal,
       shouldConsumeRetry: () => !hasAdvanced,
+      async onFailedAttempt({ error, retriesLeft }) {
+        if (!(error instanceof Busy) || error.seconds === 0 || retriesLeft === 0) return;
+        reporter.note(`${label}: waiting ${error.seconds} s, as the hub asks (${error.message}).`);
+        await sleep(1000 * error.seconds, undefined, { signal });
+      },
     });
   } finally {
     await dispatcher.destroy();
@@ -130,15 +137,26 @@ async function openToWrite(path: string) {
   return open(path, constants.O_WRONLY | constants.O_CREAT);
 }
 
-async function refuse({ ok, status, headers }: Response, signal?: AbortSignal): Promise<never> {
-  if (ok) throw new FinalError("the answer was a web page");
+/** A refusal that may pass. */
+class Busy extends Error {
+  constructor(
+    message: string,
+    readonly seconds: number,
+  ) {
+    super(message);
+  }
+}
+
+function refusal({ ok, status, headers }: Response): Error {
+  if (ok) return new FinalError("the answer was a web page");
   if (status === 401 || status === 403)
-    throw new FinalError(
+    return new FinalError(
       `status ${status}: there is no such model, or it needs an HF_TOKEN that may read it`,
     );
-  if (status < 500 && status !== 408 && status !== 429) throw new FinalError(`status ${status}`);
-  await sleep(1000 * Math.min(Number(headers.get("retry-after")) || 0, LONGEST_PAUSE_SECONDS), undefined, {
-    signal,
-  });
-  throw new Error(`status ${status}`);
+  if (status < 500 && status !== 408 && status !== 429) return new FinalError(`status ${status}`);
+  const cause = `status ${status}${status === 429 ? ": too many requests; an HF_TOKEN has a quota of its own" : ""}`;
+  const seconds = pauseOf(headers);
+  return seconds > LONGEST_PAUSE_SECONDS
+    ? new FinalError(`${cause}; it asks for a wait of ${seconds} s`)
+    : new Busy(cause, seconds);
 }

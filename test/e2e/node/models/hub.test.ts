@@ -126,6 +126,35 @@ test("the next run continues one that failed, also where the server sends it all
   expect(cdn.requests.at(-1).range).toMatch(/^bytes=[1-9]\d*-$/);
 });
 
+describe("a hub whose quota is used up", () => {
+  const limited =
+    (seconds) =>
+    ({ response }) =>
+      response.writeHead(429, { ratelimit: `"resolvers";r=0;t=${seconds}` }).end();
+
+  test("is left alone until it is renewed", async () => {
+    let isRenewed = false;
+    const { cdn } = await mockHub([
+      (request) => {
+        setTimeout(() => (isRenewed = true), 1000);
+        limited(1)(request);
+      },
+      (request) => (isRenewed ? request.start().end(request.rest) : limited(0)(request)),
+    ]);
+    await getsWeights();
+    expect([cdn.requests.length, notes]).toEqual([2, [expect.stringMatching(/waiting 2 s.*HF_TOKEN/)]]);
+  });
+
+  test("fails the run at once if that is too long, and no wait outlasts the run", async () => {
+    await mockHub([limited(3600), limited(299)]);
+    await expect(read("weights")).rejects.toThrow(/429.*a wait of 3601 s/);
+    const stop = new AbortController();
+    const impatient = { note: () => stop.abort(new Error("stopped")), signal: stop.signal };
+    const source = modelSource("owner/model", new CacheFolder(cache, reporter), impatient);
+    await expect(source.read("weights")).rejects.toThrow("stopped");
+  });
+});
+
 test("two runs may download one file at once", async () => {
   await mockHub([cutAfter(70_000), cutAfter(130_000)]);
   await Promise.all([getsWeights(), getsWeights()]);
