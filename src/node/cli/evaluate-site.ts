@@ -89,7 +89,9 @@ function queriesOfSite(folder: string, { queries }: EvalOptions, command: Comman
 }
 
 async function reportOnBeir(folder: string, options: EvalOptions): Promise<Report> {
-  const queries = options.queries ? readJudgedQueries(options.queries) : readBeirQueries(folder, options);
+  const queries = options.queries
+    ? readJudgedQueries(options.queries)
+    : readBeirQueries(folder, options, terminal.note);
   const documents = readBeirCorpus(folder);
   const output = options.output ?? (await mkdtemp(join(tmpdir(), "inkling-")));
   try {

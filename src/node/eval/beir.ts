@@ -4,9 +4,10 @@ import { join } from "node:path";
 import type { Document } from "../../core/documents/document.ts";
 import { badInput } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
-import { parseLines } from "./lines.ts";
+import { parseJsonLines } from "./lines.ts";
 import type { JudgedQuery } from "./metrics.ts";
 import { hasRelevant } from "./metrics.ts";
+import { parseQrels } from "./qrels.ts";
 
 export interface BeirOptions {
   /** Which judgements. A split may have queries of its own, in `queries-<split>.jsonl`. */
@@ -32,30 +33,39 @@ export function readBeirCorpus(folder: string): Document[] {
 export function readBeirQueries(
   folder: string,
   { split = "test", queriesFrom = folder }: BeirOptions = {},
+  note?: (message: string) => void,
 ): JudgedQuery[] {
   const qrels = join(folder, "qrels", `${split}.tsv`);
-  const judgements = new Map<string, Map<string, number>>();
-  parseLines(qrels, readText(qrels), (line, isFirst) => {
-    const [query, document, grade, ...rest] = line.split("\t").map((cell) => cell.trim());
-    if (query && document && grade && Number.isFinite(Number(grade)) && !rest.some(Boolean)) {
-      judgements.set(query, (judgements.get(query) ?? new Map()).set(document, Number(grade)));
-    } else if (!isFirst)
-      throw new Error("It needs a query's id, a document's id and a grade, with tabs between.");
-  });
+  const judgements = parseQrels(qrels, readText(qrels));
 
   const own = join(queriesFrom, `queries-${split}.jsonl`);
   const path = existsSync(own) ? own : join(queriesFrom, "queries.jsonl");
-  const queries = readRecords(path)
-    .map(({ id, text }) => ({ query: text, grades: judgements.get(id) ?? new Map() }))
+  const records = readRecords(path);
+  const queries = records
+    .map(({ id, text }) => ({ id, query: text, grades: judgements.get(id) ?? new Map<string, number>() }))
     .filter(({ grades }) => hasRelevant(grades));
   if (queries.length === 0) throw badInput(`No query in ${path} has a relevant document in ${qrels}.`);
+
+  const tell = (ids: string[], what: string) =>
+    ids.length > 0 && note?.(`${qrels} has queries (${ids.length}, such as "${ids[0]}") ${what}`);
+  const known = new Set(records.map(({ id }) => id));
+  tell(
+    [...judgements.keys()].filter((id) => !known.has(id)),
+    `that ${path} lacks. They are left out.`,
+  );
+  tell(
+    queries.flatMap(({ id, grades }) => (grades.get(id)! > 0 ? id : [])),
+    "that are answered by the document with the same id. As in BEIR, that one counts as not found.",
+  );
   return queries;
 }
 
+/** Of two with one id, the later counts, as in BEIR. */
 function readRecords(path: string): Record<"id" | "title" | "text", string>[] {
-  return parseLines(path, readText(path), (line) => {
-    const { _id, title, text } = JSON.parse(line);
-    if (_id === undefined || typeof text !== "string") throw new Error('It needs an "_id" and a "text".');
-    return { id: String(_id), title: String(title ?? ""), text };
+  const records = parseJsonLines(path, readText(path), ({ _id, title, text }) => {
+    const id = typeof _id === "string" || Number.isSafeInteger(_id) ? String(_id).trim() : "";
+    if (!id || typeof text !== "string") throw new Error('It needs an "_id" and a "text" that are strings.');
+    return { id, title: String(title ?? ""), text };
   });
+  return [...new Map(records.map((record) => [record.id, record])).values()];
 }

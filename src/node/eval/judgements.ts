@@ -1,7 +1,7 @@
 import { isPlainObject } from "../../core/documents/metadata.ts";
 import { badInput } from "../../core/errors.ts";
 import { readText } from "../io/text-file.ts";
-import { parseLines } from "./lines.ts";
+import { parseJsonLines } from "./lines.ts";
 import { type Grades, hasRelevant, type JudgedQuery } from "./metrics.ts";
 import { parseTable } from "./table.ts";
 
@@ -11,7 +11,7 @@ export function readJudgedQueries(path: string): JudgedQuery[] {
   if (text.includes("\0")) throw badInput(`${path} is not text. Save it as CSV or JSON Lines, in UTF-8.`);
   const isJson = /\.(jsonl?|ndjson)$/i.test(path) || (!/\.[ct]sv$/i.test(path) && /^\s*(\{|$)/.test(text));
   const kinds = new Map<string, string>();
-  return (isJson ? parseLines(path, text, parseJudgement) : parseTable(path, text)).map((judged) => {
+  return (isJson ? parseJsonLines(path, text, parseJudgement) : parseTable(path, text)).map((judged) => {
     // A spreadsheet capitalises some cells and not others.
     const kind = judged.kind?.trim().normalize() ?? "";
     const key = kind.toLowerCase();
@@ -21,9 +21,7 @@ export function readJudgedQueries(path: string): JudgedQuery[] {
 }
 
 /** `{"query", "relevant": {page: grade}}`, with an optional `"kind"`. */
-function parseJudgement(line: string): JudgedQuery {
-  if (!/^\s*\{.*\}\s*$/s.test(line)) throw new Error("Each line must be one whole JSON object.");
-  const { query, kind, relevant } = JSON.parse(line);
+function parseJudgement({ query, kind, relevant }: Record<string, unknown>): JudgedQuery {
   if (typeof query !== "string" || !query.trim())
     throw new Error('It needs a "query" that is a string, and not empty.');
   const grades = new Map(Object.entries(isPlainObject(relevant) ? relevant : {})) as Grades;

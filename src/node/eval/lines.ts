@@ -1,14 +1,18 @@
 import { badInput, messageOf } from "../../core/errors.ts";
 
-/** Parses each line that is not blank. */
-export function parseLines<Value>(
+/** Reads the object on each line that is not blank. */
+export function parseJsonLines<Value>(
   path: string,
   text: string,
-  parse: (line: string, isFirst: boolean) => Value,
+  read: (fields: Record<string, unknown>) => Value,
 ): Value[] {
+  const parse = (line: string) => {
+    if (!/^\{.*\}$/s.test(line)) throw new Error("Each line must be one whole JSON object.");
+    return read(JSON.parse(line));
+  };
   const values: Value[] = [];
   for (const [at, line] of text.split(/\r\n?|\n/).entries())
-    if (line.trim()) values.push(atLine(path, at + 1, () => parse(line, values.length === 0)));
+    if (line.trim()) values.push(atLine(path, at + 1, () => parse(line.trim())));
   if (values.length === 0) throw badInput(`${path} is empty.`);
   return values;
 }

@@ -3,6 +3,8 @@ export type Grades = ReadonlyMap<string, number>;
 
 export interface JudgedQuery {
   query: string;
+  /** In a test collection, where a query may itself be one of the documents. That one is no answer to it. */
+  id?: string;
   kind?: string;
   grades: Grades;
 }

@@ -1,9 +1,9 @@
 /** Judged queries as a spreadsheet saves them: a row for each query and page. */
-import { type Info, parse } from "csv-parse/sync";
 import { badInput, messageOf } from "../../core/errors.ts";
 import { atLine } from "./lines.ts";
 import type { JudgedQuery } from "./metrics.ts";
 import { hasRelevant } from "./metrics.ts";
+import { columnsIn, gradeIn, type Row, rowsOf, underHeader } from "./rows.ts";
 
 /** In their order where there is no header. */
 const COLUMNS = {
@@ -17,14 +17,9 @@ const DELIMITERS = ["\t", ";", "|", ","];
 /** What a spreadsheet leaves of `--flag` or `-word`, which it takes for a formula. */
 const FORMULA_ERROR = /^(#NAME\?|#VALUE!|#REF!|#ERROR!|Err:\d{3})$/;
 
-interface Row {
-  cells: string[];
-  line: number;
-}
-
 export function parseTable(path: string, text: string): JudgedQuery[] {
   const { header, rows } = layoutOf(path, text);
-  const columns = header ? columnsIn(header) : [0, 1, 2, 3];
+  const columns = header ? columnsIn(header, COLUMNS) : [0, 1, 2, 3];
   const queries = new Map<string, JudgedQuery & { grades: Map<string, number>; line: number }>();
   for (const { cells, line } of rows) {
     atLine(path, line, () => {
@@ -34,7 +29,7 @@ export function parseTable(path: string, text: string): JudgedQuery[] {
       if (!query || !page) throw new Error(`It needs ${query ? "a page" : "a query"}.`);
       if (FORMULA_ERROR.test(query))
         throw new Error(`The spreadsheet has turned the query into ${query}. Format the column as text.`);
-      const gain = grade ? Number(grade.replace(",", ".")) : 1;
+      const gain = grade ? gradeIn(grade) : 1;
       if (!Number.isFinite(gain)) {
         const advice = header ? "" : " Without a header, the columns are query, page, grade and kind.";
         throw new Error(`The grade "${grade}" is not a number such as 2 or 0.5.${advice}`);
@@ -57,55 +52,23 @@ export function parseTable(path: string, text: string): JudgedQuery[] {
   );
 }
 
-/** Whatever stands above a header is a title. */
 function layoutOf(path: string, text: string): { header?: Row; rows: Row[] } {
   let failure = "It needs a column of queries and one of pages, with commas, semicolons or tabs between.";
   const readings = DELIMITERS.map((delimiter) => {
     try {
-      return rowsOf(text, delimiter);
+      return rowsOf(text.replaceAll("\u00a0", " ").normalize(), delimiter);
     } catch (error) {
       failure = messageOf(error);
       return [];
     }
   });
   for (const rows of readings) {
-    const at = rows.findIndex((row) => !columnsIn(row).slice(0, 2).includes(-1));
-    if (at >= 0)
-      return {
-        header: rows[at],
-        rows: rows.slice(at + 1).filter(({ cells }) => `${cells}` !== `${rows[at]!.cells}`),
-      };
+    const headed = underHeader(rows, (row) => !columnsIn(row, COLUMNS).slice(0, 2).includes(-1));
+    if (headed) return headed;
   }
   const rows = readings.find((rows) => 2 * rows.filter(({ cells }) => cells.length > 1).length > rows.length);
   if (!rows) throw badInput(`${path}: ${failure}`);
   // Column names in another language are the one row without anything like a path.
   const [isFirstPath, ...arePaths] = rows.map(({ cells }) => /[./\\]/.test(cells[1] ?? ""));
   return { rows: rows.slice(!isFirstPath && arePaths.length > 0 && arePaths.every(Boolean) ? 1 : 0) };
-}
-
-function rowsOf(text: string, delimiter: string): Row[] {
-  const records = parse(text.replace(/\r\n?/g, "\n").replace(/^"?sep=."?$/m, ""), {
-    delimiter,
-    info: true,
-    relax_column_count: true,
-    relax_quotes: true,
-    ltrim: true,
-  }) as unknown as { record: string[]; info: Info }[];
-  return records
-    .map(({ record, info }) => ({
-      cells: record.map((cell) => cell.replaceAll("\u00a0", " ").trim().normalize()),
-      line: info.lines,
-    }))
-    .filter(({ cells }) => cells.some(Boolean));
-}
-
-/** Where each of the known columns is, or -1. */
-function columnsIn({ cells }: Row): number[] {
-  const names = cells.map((cell) =>
-    cell
-      .toLowerCase()
-      .replace(/[\s_*:-]+/g, " ")
-      .trim(),
-  );
-  return Object.values(COLUMNS).map((pattern) => names.findIndex((name) => pattern.test(name)));
 }

@@ -61,7 +61,8 @@ export async function runTrial(
       for await (const { shortfall, lists } of site.run(query.query, settings, true, answer)) {
         if (shortfall)
           throw new InklingError(shortfall.code, `The ${shortfall.stage} stage failed. ${shortfall.message}`);
-        Object.assign(ranked, lists);
+        for (const [name, list] of Object.entries(lists))
+          ranked[name as keyof typeof lists] = list.filter((id) => id !== query.id);
       }
       // Where the options pass over a stage, a visitor still sees the one before.
       for (const [at, stage] of stages.entries()) ranked[stage] ??= ranked[stages[at - 1]!] ?? [];

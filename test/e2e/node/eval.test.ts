@@ -135,6 +135,20 @@ describe("inkling eval", () => {
       expect(await scoresOf()).toEqual([2, 0.5, 1]);
     });
 
+    test("drops the hit that is the query itself, and lets the eleventh move up", async () => {
+      const documents = Array.from({ length: 11 }, (_, at) => ({
+        _id: `d${at}`,
+        text: `oil ${"and wax ".repeat(at)}`,
+      }));
+      const folder = folderOf({
+        "corpus.jsonl": jsonLines(...documents),
+        "queries.jsonl": jsonLines({ _id: "d0", text: "oil" }),
+        "qrels/test.tsv": "d0 0 d1 1\nd0 0 d10 1",
+      });
+      const { stages } = JSON.parse(await inkling("eval", folder, "--json", "--keyword-only"));
+      expect(stages.keyword).toMatchObject({ "mrr@10": 1, "recall@10": 1 });
+    });
+
     test("takes another split, or another folder's queries, and can keep its bundle", async () => {
       const [output, other] = [folderOf(), folderOf({ "queries.jsonl": queries("bread", "reset") })];
       expect(await scoresOf("--keyword-only", "--split", "dev", "--output", output)).toEqual([

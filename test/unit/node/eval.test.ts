@@ -1,12 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { readBeirQueries } from "../../../src/node/eval/beir.ts";
 import { estimate } from "../../../src/node/eval/bootstrap.ts";
 import { difference } from "../../../src/node/eval/evaluate.ts";
 import { matchPages } from "../../../src/node/eval/judged-pages.ts";
 import { readJudgedQueries } from "../../../src/node/eval/judgements.ts";
 import { measure } from "../../../src/node/eval/metrics.ts";
+import { parseQrels } from "../../../src/node/eval/qrels.ts";
 import { parseSettings } from "../../../src/node/eval/settings.ts";
-import { fileOf } from "../../support/cli.ts";
+import { fileOf, folderOf } from "../../support/cli.ts";
 import { holds } from "../../support/property.ts";
 
 describe("figures", () => {
@@ -174,6 +176,57 @@ describe("files of judged queries", () => {
     ]);
     expect(queries.flatMap(({ grades }) => [...grades.keys()])).toEqual(Object.values(names));
     expect(missing).toEqual(["/old/café.html"]);
+  });
+});
+
+describe("a test collection's judgements", () => {
+  const read = (text) =>
+    Array.from(parseQrels("test.tsv", text), ([query, grades]) => [query, Object.fromEntries(grades)]);
+
+  test.each(
+    Object.entries({
+      "as BEIR has them": "query-id\tcorpus-id\tscore\n1\ta\t2\n1\t7\t0\nq2\ta\t1\n",
+      "with every cell quoted":
+        '"query-id"\t"corpus-id"\t"score"\r\n"1"\t"a"\t"2"\r\n"1"\t"7"\t"0"\r\n"q2"\t"a"\t"1"',
+      "in TREC's columns": "1 0 a 2\n1  Q0 7\t0\nq2 4.5 a 1 \n",
+      "in TREC's columns with tabs": "1\t0\ta\t2\n1\t0\t7\t0\nq2\t0\ta\t1",
+      "under names of their own": "Frage\tText\tWert\n1\ta\t2\n1\t7\t0\nq2\ta\t1",
+      "with an index, in another order": ",doc_id,query_id,relevance\n0,a,1,2.0\n1,7,1,0.0\n2,a,q2,1.0",
+      "from a spreadsheet": "Our judgements;;\nqid;docno;rel\n1;a;2,0\n;;\n1;7;0\nq2;a;1",
+    }),
+  )("read the same %s", (_, text) => {
+    expect(read(text)).toEqual([
+      ["1", { a: 2, 7: 0 }],
+      ["q2", { a: 1 }],
+    ]);
+  });
+
+  test("keep an id's quotes, spaces and accents", () => {
+    expect(read('1\t"""Weird_Al""_Y"\t1\n1\t"Heroes"_(album)\t1\n1\tcafe\u0301, noir\t1')).toEqual([
+      ["1", { '"Weird_Al"_Y': 1, '"Heroes"_(album)': 1, "cafe\u0301, noir": 1 }],
+    ]);
+  });
+
+  test.each([
+    ["1\ta\n2\tb\t1\n3\tc\t1", /line 1: It needs a query's id/],
+    ["qid\tdocid\tscore\n1\ta\tyes", /line 2: The grade "yes" is not a number/],
+    ["qid\tdocid\tscore\n1\t0\t7\t1", /line 2: It has 4 cells, unlike line 1/],
+    ["1 0 7 1\n1 0 8", /line 2: It has 3 cells/],
+    ["1 Q0 a 1 9.5 run", /TREC's four columns/],
+    ['1\t"a\t1\n2\tb\t1', /Quote Not Closed/],
+    ["\n", /is empty/],
+  ])("%j is refused with the cause", (text, message) => {
+    expect(() => read(text)).toThrow(message);
+  });
+
+  test("that cannot count are pointed out", () => {
+    const folder = folderOf({
+      "queries.jsonl": '{"_id":1,"text":"old"}\n{"_id":"1","text":"new"}',
+      "qrels/test.tsv": "1\t1\t1\n02\ta\t1",
+    });
+    const notes = [];
+    expect(readBeirQueries(folder, {}, (note) => notes.push(note))).toMatchObject([{ query: "new" }]);
+    expect(notes).toEqual([expect.stringMatching(/"02".*lacks/), expect.stringMatching(/"1".*the same id/)]);
   });
 });
 
