@@ -104,6 +104,11 @@ export class Site extends Searcher {
     return this.build !== build;
   }
 
+  /** @internal Tells one build from another, since folders are named for their content. */
+  get buildId(): string {
+    return this.gather(({ folders }) => Object.keys(folders)).join();
+  }
+
   /** @internal */
   async pageIds(): Promise<string[]> {
     return (await this.pin({ languages: "all" })).engine.pageIds();
