@@ -3,6 +3,7 @@ import { afterAll, expect } from "vitest";
 import { NO_OTHER_HOSTS, visit } from "./browser.ts";
 import { launchChromium } from "./chromium.ts";
 import { folderOf, inkling } from "./cli.ts";
+import { page } from "./sites.ts";
 
 export const SCRIPT = '<script type="module" src="/inkling/widget.js"></script>';
 export const PHONE = { width: 390, height: 780 };
@@ -17,6 +18,15 @@ export async function keywordSite(files, ...options) {
   const site = folderOf(files);
   await inkling("index", site, "--keyword-only", ...options);
   return site;
+}
+
+/** As many pages about candles, each with a `colour` to filter by. */
+export function candlePages(count, name = "Note") {
+  const body = (at) =>
+    `<p>Candle number ${at}.</p><p data-inkling-filter="colour">${at % 2 ? "red" : "green"}</p>`;
+  return Object.fromEntries(
+    Array.from({ length: count }, (_, at) => [`${name}-${at}.html`, page(`${name} ${at}`, body(at))]),
+  );
 }
 
 export function hostPage({
@@ -76,7 +86,13 @@ export async function openWidget(
   };
   const titles = () => tab.locator("[part~=page] [part=title]").allTextContents();
   const links = () => tab.locator("a[role=option]").evaluateAll((all) => all.map(({ href }) => href));
-  return { ...visited, box, hold, atStage, search, titles, links };
+  const textOf = (part) => tab.locator(`[part=${part}]`).textContent();
+  const scrollToEnd = () =>
+    tab
+      .getByRole("option")
+      .last()
+      .evaluate((last) => last.scrollIntoView());
+  return { ...visited, textOf, scrollToEnd, box, hold, atStage, search, titles, links };
 }
 
 export function eventually(read) {

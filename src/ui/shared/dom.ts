@@ -36,6 +36,13 @@ export function adoptStyles(root: DocumentOrShadowRoot, css: string): CSSStyleSh
   return sheet;
 }
 
+/** An element and all that is around it, innermost first. */
+export function lineage(inner: Element | undefined): Element[] {
+  return inner
+    ? [inner, ...lineage(inner.parentElement ?? (inner.parentNode as ShadowRoot | null)?.host)]
+    : [];
+}
+
 /** An attribute's space-separated values, if it is set. */
 export function listIn(owner: Element, attribute: string): string[] | undefined {
   return owner.getAttribute(attribute)?.split(/\s+/).filter(Boolean);

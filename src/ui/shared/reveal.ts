@@ -1,3 +1,5 @@
+import { lineage } from "./dom.ts";
+
 /**
  * Where a word comes to rest, as shares of its pane's height. The first usually leaves its heading in sight, and the
  * others clear a tall header. It is also the last, for when something covers them all.
@@ -61,11 +63,4 @@ function isPane(element: Element): boolean {
 function windowBox(): DOMRect {
   const { offsetLeft, offsetTop, width, height } = visualViewport!;
   return new DOMRect(offsetLeft, offsetTop, width, height);
-}
-
-/** An element and all that is around it, innermost first and out of any shadow root. */
-function lineage(element: Element | undefined): Element[] {
-  return element
-    ? [element, ...lineage(element.parentElement ?? (element.parentNode as ShadowRoot).host)]
-    : [];
 }

@@ -3,7 +3,8 @@ import { lazy, preload, refreshScripts, SCRIPTS } from "inkling-search/internal"
 import { bundlesOf, queryParameter } from "./attributes.ts";
 import { Box } from "./box/box.ts";
 import { listenForShortcuts } from "./box/listen-for-shortcuts.ts";
-import { emit } from "./events.ts";
+import { emitError } from "./events.ts";
+import { keptSearch } from "./history-entry.ts";
 import { loadTranslation } from "./labels/language.ts";
 import type { Opening } from "./panel/widget-panel.ts";
 import { markIfFollowed } from "./passage/hand-over.ts";
@@ -47,13 +48,18 @@ export class InklingSearch extends ((globalThis.HTMLElement ?? Object) as typeof
     this.box = box;
     listenForShortcuts(box);
 
-    const start = lazy(() => this.start(box));
-    const onIntent = () => start().catch((error) => this.fail(box, error));
+    const start = lazy(() => this.start(box, onIntent));
+    // The box shows a failure.
+    const onIntent = (): void => void start().catch(() => {});
     // Each keystroke too, so that a failure to load is tried again.
     for (const type of ["focus", "input"]) box.input.addEventListener(type, onIntent);
-    if (box.mode === "page")
-      box.input.value = new URLSearchParams(location.search).get(queryParameter(this)) ?? "";
-    if (box.input.value) onIntent();
+    addEventListener("online", () => box.hasFailed && onIntent(), { signal });
+    const isPage = box.mode === "page";
+    const text = isPage
+      ? new URLSearchParams(location.search).get(queryParameter(this))
+      : keptSearch(box.mode)?.text;
+    box.input.value = text ?? "";
+    if (isPage && text) onIntent();
   }
 
   disconnectedCallback(): void {
@@ -66,29 +72,29 @@ export class InklingSearch extends ((globalThis.HTMLElement ?? Object) as typeof
   }
 
   /** The code, the labels, the worker and the manifest travel side by side: a round trip costs more than any of them. */
-  private async start(box: Box): Promise<void> {
+  private async start(box: Box, retry: () => void): Promise<void> {
     const preloaded = openSite ? undefined : preload(bundlesOf(this));
+    const translating = loadTranslation(box.language);
     try {
-      const [{ Panel }, translation] = await Promise.all([importPanel(), loadTranslation(box.language)]);
+      const [{ Panel }, translation] = await Promise.all([importPanel(), translating]);
       if (box.signal.aborted) return preloaded?.worker.terminate();
       new Panel(this, box, translation, { open: openSite, preloaded });
     } catch (error) {
       preloaded?.worker.terminate();
       refreshScripts(...SCRIPTS.filter((name) => /^(widget|search)/.test(name)));
+      box.showFailure(retry, await translating);
+      emitError(this, error);
       throw error;
     }
   }
-
-  private fail(box: Box, error: unknown): void {
-    box.showFailure();
-    emit(this, "error", error);
-  }
 }
 
-/** Firefox remembers a failed import by its address, so the second try has one of its own. */
+/** Browsers remember a failed import by its address, so the second try has one of its own. */
 function importPanel(): Promise<typeof import("./panel/widget-panel.ts")> {
-  return import("./panel/widget-panel.ts").catch(() => {
+  return import("./panel/widget-panel.ts").catch((error) => {
+    // Only the error tells what an app's bundler has named the script.
+    const named = /dynamically imported module: (http[^\s?]+)/.exec(error.message)?.[1];
     const script = import.meta.url;
-    return import(/* @vite-ignore */ new URL(`widget-panel.js?${Date.now()}`, script).href);
+    return import(/* @vite-ignore */ new URL(`${named ?? "widget-panel.js"}?${Date.now()}`, script).href);
   });
 }

@@ -21,3 +21,9 @@ export function emit<Name extends keyof WidgetEvents>(
   const init = { detail, bubbles: true, composed: true, cancelable: name === "select" };
   return host.dispatchEvent(new CustomEvent(`inkling-${name}`, init));
 }
+
+/** The cause is for the site's owner. Visitors are told only that search has failed. */
+export function emitError(host: Element, error: unknown): void {
+  console.error(error);
+  emit(host, "error", error);
+}

@@ -118,11 +118,20 @@ export class Box {
     this.input.dispatchEvent(new Event("input"));
   }
 
-  /** For when the panel, which has better words for it, is what failed to load. */
-  showFailure(): void {
-    const label = navigator.onLine ? "failed" : "offline";
-    this.status.className = "failure";
-    this.status.textContent = ownLabel(this.host, label) ?? BOX_LABELS[label];
+  /** For when the panel is what failed to load. */
+  showFailure(onRetry: () => void, labels = BOX_LABELS): void {
+    const label = (name: keyof typeof labels) => ownLabel(this.host, name) ?? labels[name];
+    const retry = () => {
+      this.input.focus();
+      fill(this.status);
+      onRetry();
+    };
+    const headline = label(navigator.onLine ? "failed" : "offline");
+    fill(this.status, headline, " ", button("action", retry, label("retry"))).className = "failure";
+  }
+
+  get hasFailed(): boolean {
+    return this.status.className === "failure";
   }
 
   private get isCovering(): boolean {

@@ -1,3 +1,5 @@
+import { lineage } from "../../shared/dom.ts";
+
 const followed = new WeakSet<Element>();
 
 /**
@@ -22,8 +24,7 @@ export function followTheme(
   followed.add(root);
   const observer = new MutationObserver(update);
   observer.observe(host, { attributeFilter: ["theme"] });
-  for (let each: Element | null = ground(); each; each = each.parentElement)
-    observer.observe(each, { attributes: true });
+  for (const each of lineage(ground())) observer.observe(each, { attributes: true });
   signal.addEventListener("abort", () => observer.disconnect());
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", update, { signal });
   addEventListener("transitionend", ({ target }) => (target as Node).contains(ground()) && update(), {

@@ -3,4 +3,5 @@ export const BOX_LABELS = {
   cancel: "Cancel",
   failed: "Search is not available.",
   offline: "You are offline, and this search needs a connection.",
+  retry: "Try again",
 };

@@ -16,7 +16,6 @@ export const ENGLISH = {
   corrected: "Showing results for “{query}”.",
   verbatim: "Search instead for “{query}”",
   everywhere: "Search everywhere",
-  retry: "Try again",
   smarter: "Smarter search",
   size: "{size}, once",
   downloading: "Downloading the models",

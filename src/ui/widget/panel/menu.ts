@@ -44,13 +44,17 @@ export class Menu {
       this.inputs.clear();
       fill(this.group);
     }
-    for (const { text } of this.inputs.values()) text.querySelector("small")?.remove();
+    this.dropCounts();
     for (const { value, label, count, isChosen } of choices) {
       const { input, text } = this.inputs.get(value) ?? this.add(value);
       input.checked = isChosen;
       fill(text, element("bdi", {}, label), " ", count && element("small", {}, count));
     }
     fill(this.chosen, choices.flatMap(({ isChosen, label }) => (isChosen ? label : [])).join(", "));
+  }
+
+  dropCounts(): void {
+    for (const { text } of this.inputs.values()) text.querySelector("small")?.remove();
   }
 
   fold(): void {

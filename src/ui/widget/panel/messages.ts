@@ -1,5 +1,3 @@
-import type { Results } from "inkling-search";
-import { messageOf } from "inkling-search/internal";
 import { button, type Child, element, fill } from "../../shared/dom.ts";
 import type { Box } from "../box/box.ts";
 import type { Labels } from "../labels/english.ts";
@@ -9,6 +7,8 @@ import type { Answer } from "./query.ts";
 
 /** A screen reader would otherwise queue a count for every letter. */
 const ANNOUNCE_PAUSE_MS = 200;
+/** How long what is on the screen may stand in for what has been asked. Any less, and typing would flash. */
+const PATIENCE_MS = 1500;
 
 type Actions = Record<"retry" | "widen" | "forget" | "insist", () => void>;
 
@@ -16,10 +16,11 @@ type Actions = Record<"retry" | "widen" | "forget" | "insist", () => void>;
 export class Messages {
   /** Above the rows. */
   readonly notice = element("div", { part: "notice" });
-  /** In place of the rows. */
+  /** In place of the rows, or beneath them. */
   readonly state = element("div", { part: "state" });
   readonly count = element("span", { part: "count", hidden: "" });
   private timer: ReturnType<typeof setTimeout> | undefined;
+  private lateTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly box: Box,
@@ -35,32 +36,42 @@ export class Messages {
     this.announce();
   }
 
-  searching(): void {
-    this.say({ state: [this.text("searching")] });
+  /** Calls back unless something is said soon. */
+  expect(onLate: () => void): void {
+    clearTimeout(this.lateTimer);
+    this.lateTimer = setTimeout(onLate, PATIENCE_MS);
   }
 
-  failed(error: unknown): void {
+  searching(): void {
+    this.say({ state: [this.text("searching")] });
+    this.announce();
+  }
+
+  /** Beneath the rows that there are. */
+  fetchingMore(): void {
+    replace(this.state, [this.text("searching")]);
+  }
+
+  failed(): void {
     const headline = this.translator.label(navigator.onLine ? "failed" : "offline");
-    const cause = navigator.onLine && element("small", { lang: "en", dir: "ltr" }, messageOf(error));
-    this.say({ state: [element("strong", {}, headline), " ", cause, this.action("retry", "retry")] });
-    this.announce(headline);
+    this.sayInstead(headline, this.action("retry", "retry"));
   }
 
   /** Without `mayResize` the notice stays as it is, since the rows beneath it must not move. */
   answered(
-    { results, hasMore, isSettled }: Answer,
+    answer: Answer,
     { shown, mayResize, isNarrowed }: { shown: number; mayResize: boolean; isNarrowed: boolean },
   ): void {
     const { translator } = this;
+    const { results, loss, isSettled } = answer;
     const typed = this.quoted(results.query);
     const insist = results.corrected && this.action("verbatim", "insist", typed);
     const widen = isNarrowed && this.action("everywhere", "widen");
-    const failure = this.shortfallOf(results);
+    if (shown === 0 && loss === "pages") return void this.failed();
     if (shown === 0) {
-      const headline = translator.label("nothing", typed);
-      const advice = failure ?? this.text("advice");
-      this.say({ state: [element("strong", {}, headline), " ", advice, insist, widen] });
-      return void this.announce(headline, failure?.textContent);
+      const headline = translator.label(loss ? "degraded" : "nothing", typed);
+      const retry = loss && this.action("retry", "retry");
+      return void this.sayInstead(headline, this.text("advice"), insist, widen, retry);
     }
 
     const isDistant = isSettled && results.distant;
@@ -69,29 +80,31 @@ export class Messages {
       : results.corrected && translator.label("corrected", this.quoted(results.mendedQuery ?? results.query));
     if (mayResize)
       replace(this.notice, [remark && element("span", {}, remark), " ", insist, isDistant && widen]);
-    replace(this.state, []);
-    this.counted(shown, hasMore);
-    if (failure) this.count.append(" · ", failure);
+    this.counted(answer, shown, remark);
+  }
+
+  /** The count, and beneath the rows what a failure has cost them. */
+  counted({ results, hasMore, loss, isSettled }: Answer, shown: number, remark?: string | false): void {
+    const { translator } = this;
+    const isFinal = isSettled && !hasMore && loss !== "pages";
+    const number = translator.number(shown) + (isFinal ? "" : "+");
+    const count = translator.label(shown === 1 && isFinal ? "one" : "count", { count: number });
+    const failure =
+      loss && translator.label(loss === "ranking" ? "degraded" : navigator.onLine ? "partial" : "offline");
+    clearTimeout(this.lateTimer);
+    fill(this.count, count).hidden = false;
+    replace(this.state, failure ? [element("span", {}, failure), " ", this.action("retry", "retry")] : []);
     // The query is named so that an equal count for a new one is still a change to announce.
-    this.announce(`${results.query}: ${this.countOf(shown, hasMore)}.`, remark, failure?.textContent);
+    this.announce(`${results.query}: ${count}.`, remark, failure);
   }
 
-  counted(shown: number, hasMore: boolean): void {
-    fill(this.count, this.countOf(shown, hasMore)).hidden = false;
-  }
-
-  private shortfallOf({ shortfall }: Results): HTMLElement | undefined {
-    if (!shortfall || shortfall.code === "not-built") return undefined;
-    const label = shortfall.stage !== "keyword" ? "degraded" : navigator.onLine ? "partial" : "offline";
-    return element("span", { title: shortfall.message }, this.translator.label(label));
-  }
-
-  private countOf(shown: number, hasMore: boolean): string {
-    const count = this.translator.number(shown) + (hasMore ? "+" : "");
-    return this.translator.label(shown === 1 && !hasMore ? "one" : "count", { count });
+  private sayInstead(headline: string, ...rest: Child[]): void {
+    this.say({ state: [element("strong", {}, headline), " ", ...rest] });
+    this.announce(headline);
   }
 
   private say({ notice = [], state = [] }: { notice?: Child[]; state?: Child[] }): void {
+    clearTimeout(this.lateTimer);
     replace(this.notice, notice);
     replace(this.state, state);
     fill(this.count).hidden = true;

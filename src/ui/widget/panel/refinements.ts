@@ -20,12 +20,22 @@ export class Refinements {
   /** Named as they are in a results page's address. What is not here has its default. */
   choices = new URLSearchParams();
   private readonly menus = new Map<string, Menu>();
+  /** The language and the version of the last answer, where the site has several. */
+  private searched: Record<string, string | false> = {};
 
   constructor(
     private readonly host: Element,
     private readonly translator: Translator,
     private readonly onChange: () => void,
   ) {}
+
+  /** With what follows from the page being read, which another page could not tell. */
+  get inEffect(): URLSearchParams {
+    const all = new URLSearchParams(this.choices);
+    for (const [name, value] of Object.entries(this.searched))
+      if (value && !all.has(name)) all.set(name, value);
+    return all;
+  }
 
   restore(parameters: URLSearchParams): void {
     this.choices = new URLSearchParams([...parameters].filter(([name]) => isChoice(name)));
@@ -78,14 +88,17 @@ export class Refinements {
   show(site: Site, facets: Facets = {}, searched: readonly string[] = site.languages): void {
     const { translator } = this;
     const all: [string, string] = [ALL, translator.label("all")];
+    const language = site.languages.length > 1 && (searched.length > 1 ? ALL : searched[0]!);
+    const version = site.versions.length > 1 && this.versionOf(site);
+    this.searched = { language, version };
     const menus = [
-      site.languages.length > 1 &&
-        this.oneChoice("language", searched.length > 1 ? ALL : searched[0]!, [
+      language !== false &&
+        this.oneChoice("language", language, [
           all,
           ...site.languages.map((tag): [string, string] => [tag, translator.languageName(tag)]),
         ]),
-      site.versions.length > 1 &&
-        this.oneChoice("version", this.versionOf(site), [
+      version !== false &&
+        this.oneChoice("version", version, [
           all,
           ...site.versions.map((name): [string, string] => [name, name]),
         ]),
@@ -100,9 +113,15 @@ export class Refinements {
         ]),
     ].filter((menu) => menu !== false);
     // Putting them in again would take the focus from them.
-    if (this.element.children.length === menus.length) return;
+    const { children } = this.element;
+    if (children.length === menus.length && menus.every((menu, at) => menu.element === children[at])) return;
     fill(this.element, ...menus.map((menu) => menu.element));
     for (const menu of menus) menu.openIfInColumn();
+  }
+
+  /** The menus stay, so that a choice can be undone. */
+  dropCounts(): void {
+    for (const menu of this.menus.values()) menu.dropCounts();
   }
 
   hide(): void {

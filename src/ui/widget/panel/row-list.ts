@@ -1,4 +1,5 @@
-import { element, withAttributes } from "../../shared/dom.ts";
+import { element, lineage, withAttributes } from "../../shared/dom.ts";
+import type { Place } from "../history-entry.ts";
 
 /** An option, or a group of them. */
 export interface Row {
@@ -61,6 +62,26 @@ export class RowList {
 
   get isHeld(): boolean {
     return this.heldCount() > 0;
+  }
+
+  get place(): Place {
+    const at = Math.max(
+      0,
+      this.rows.findIndex(({ node }) => this.topOf(node) + node.offsetHeight > 0),
+    );
+    const row = this.rows[at];
+    const chosen = this.chosen?.getAttribute("href") ?? undefined;
+    return { keys: this.rows.map(({ key }) => key), at, top: row ? this.topOf(row.node) : 0, chosen };
+  }
+
+  /** Goes by a row, since those above it need not be as tall as they were. */
+  goTo({ at, top, chosen }: Place): void {
+    const row = this.rows[at] ?? this.rows.at(-1);
+    if (!row) return;
+    this.choose(this.options().find((option) => option.getAttribute("href") === chosen));
+    // Each takes as much of the way as it can.
+    for (const pane of this.scrollsItself ? [this.element] : lineage(this.element))
+      pane.scrollBy({ top: this.topOf(row.node) - top, behavior: "instant" });
   }
 
   positionOf(key: string): number {
@@ -127,6 +148,16 @@ export class RowList {
   followFirst(keys?: KeyboardEvent): void {
     const [first] = this.options();
     if (first) click(first, keys);
+  }
+
+  /** On a results page it is the page that scrolls. */
+  private get scrollsItself(): boolean {
+    return getComputedStyle(this.element).overflowY !== "visible";
+  }
+
+  private topOf(row: Element): number {
+    const origin = this.scrollsItself ? this.element.getBoundingClientRect().top : 0;
+    return row.getBoundingClientRect().top - origin;
   }
 
   private options(): HTMLElement[] {

@@ -128,9 +128,9 @@ describe("a bad blob", () => {
     const { tab, host, search, titles } = await openWidget(browser, site);
     host.intercept = (path, response) => path.endsWith(`${folder}/${text.first}.bin`) && homePage(response);
     await search("lanterns");
-    expect([await titles(), await tab.locator("[part=count]").innerText()]).toEqual([
+    expect([await titles(), await tab.locator("[part=state], [part=count]").allTextContents()]).toEqual([
       ["B"],
-      "1 result · Some results may be missing.",
+      ["Some results may be missing. Try again", "1+ results"],
     ]);
     host.intercept = () => false;
     await search("lantern");

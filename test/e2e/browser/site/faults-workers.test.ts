@@ -119,7 +119,7 @@ describe("the search worker", () => {
     await eventually(async () => {
       await tab.evaluate(() => expire());
       return tab.locator("[part=state]").innerText();
-    }).toContain("A worker stopped: it does not answer.");
+    }).toContain("Search is not available.");
     host.intercept = intercept;
     await tab.getByRole("button", { name: "Try again" }).click();
     await eventually(async () => (await titles())[0]).toBe("Bread needs yeast");
@@ -223,7 +223,7 @@ describe("a model's start", () => {
     }, note);
     await other.goto(`${url}ask.html`);
     await other.getByRole("combobox").fill("reset password");
-    await eventually(() => other.locator("[part=count]").textContent()).toContain("not available");
+    await eventually(() => other.locator("[part=state]").textContent()).toContain("not available");
     expect(await other.locator("[part=title]").first().textContent()).toBe("Reset your password");
     await other.getByRole("switch").uncheck();
     await other.getByRole("switch").check();

@@ -105,7 +105,13 @@ test("an app's bundler can take the widget in, and a server can import it", asyn
     build: { outDir: join(site, "app") },
   });
   const { tab, url, host, problems } = await visit(browser, site, "app/");
+  // The panel's script has a name of the bundler's choosing, and fails at first.
+  host.intercept = (path, response) => path.includes("widget-panel") && response.writeHead(503).end();
   await tab.getByRole("combobox").fill("dough");
+  const retry = tab.getByRole("button", { name: "Réessayer" });
+  await retry.waitFor();
+  host.intercept = () => false;
+  await retry.click();
   await tab.getByText("1 résultat", { exact: true }).waitFor();
   expect(await tab.getByRole("option").getAttribute("href")).toBe(`${url}bread.html`);
   expect([host.requests.filter((path) => /^\/inkling\/.*\.js$/.test(path)), problems]).toEqual([[], []]);

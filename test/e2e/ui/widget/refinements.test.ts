@@ -6,6 +6,7 @@ import { page } from "../../../support/sites.ts";
 import {
   axeFindings,
   eventually,
+  hostPage,
   keywordSite,
   openWidget,
   PHONE,
@@ -147,6 +148,20 @@ test("the language being read is searched, and the visitor can choose another or
   expect(await tab.locator("[part~=hit]").getAttribute("lang")).toBe("en");
   await tab.getByRole("radio", { name: "Alle" }).check();
   await sorted(titles).toEqual(["Der Kern", "The kernel"]);
+});
+
+test("the link to all results keeps the version and the language being read", async () => {
+  const attributes = 'results-page="/find.html"';
+  const files = { "/find.html": hostPage({ attributes: 'mode="page"' }) };
+  const versioned = await openWidget(browser, manual, { path: "v1/host.html", attributes, files });
+  await versioned.search("disks");
+  await versioned.tab.getByRole("link", { name: "All results" }).click();
+  await versioned.tab.waitForURL(`${versioned.url}find.html?q=disks&version=v1`);
+  await eventually(versioned.links).toEqual([`${versioned.url}v1/`]);
+
+  const { tab, url, search } = await openWidget(browser, translated, { lang: "de", attributes });
+  await search("linux");
+  expect(await tab.locator("[part~=all]").getAttribute("href")).toBe(`${url}find.html?q=linux&language=de`);
 });
 
 test("several bundles are searched as one, each with its own links", async () => {

@@ -217,47 +217,6 @@ test("no link can run script", async () => {
   expect(await odd.tab.locator("a[href]").count()).toBe(0);
 });
 
-test("a missing index is explained, and the button or the next keystroke tries again", async () => {
-  const { tab, host, box, titles } = await openWidget(browser, site);
-  await recordEvents(tab, "error");
-  host.intercept = (path, response) => path.endsWith("inkling.json") && response.writeHead(404).end();
-  await box.fill("kites");
-  await tab.getByText(/Search is not available. There is no index at/).waitFor();
-  expect([await axeFindings(tab), await tab.evaluate(() => events.length)]).toEqual([[], 1]);
-  await box.fill("tissue");
-  await tab.waitForFunction(() => events.length === 2);
-  host.intercept = () => false;
-  await tab.getByRole("button", { name: "Try again" }).click();
-  await eventually(titles).toEqual(["Paper lanterns"]);
-});
-
-test("offline, the widget says so, and searches once the connection is back", async () => {
-  const { tab, host, box, search, titles } = await openWidget(browser, site);
-  const setOffline = (isOffline) => {
-    // The browser's own switch does not reach a worker's requests.
-    host.intercept = (_, response) => isOffline && response.destroy();
-    return tab.context().setOffline(isOffline);
-  };
-  await setOffline(true);
-  await box.fill("kite");
-  await tab.getByText("You are offline").waitFor();
-  expect(await axeFindings(tab)).toEqual([]);
-  await setOffline(false);
-  await search("kites");
-  expect(await titles()).toEqual(["Kites"]);
-
-  await setOffline(true);
-  await box.fill("candle");
-  // Some of the pages' text has come with the first query's.
-  await tab.locator("[part=count]").getByText("You are offline").waitFor();
-  const { length } = await titles();
-  expect(length).toBeGreaterThan(0);
-  expect(length).toBeLessThan(10);
-  expect(await axeFindings(tab)).toEqual([]);
-  await setOffline(false);
-  await eventually(() => tab.locator("[part=count]").innerText()).toBe("10+ results");
-});
-
 test("a row of the text before cannot be chosen, and so does not stay among the new results", async () => {
   const { box, hold, search, atStage, titles } = await openWidget(browser, site);
   await search("tissue");

@@ -133,7 +133,9 @@ test("when the models cannot be had, the results stay and the widget says so", a
   await search("bread", "instant");
   await eventually(() => tab.getByRole("status").textContent()).toContain("Smarter ranking is not available");
   expect((await titles())[0]).toBe("Bread needs yeast");
-  expect(await tab.locator("[part=count] span").getAttribute("title")).toContain("status 500");
+  expect(await tab.locator("[part=state]").textContent()).toBe(
+    "Smarter ranking is not available right now. Try again",
+  );
 });
 
 test.each(["keyboard", "pointer"])(
@@ -185,6 +187,20 @@ test("a query with none of the site's words is not called empty while meaning is
     [],
     "No results for “qzxwvk”",
   ]);
+});
+
+test("when meaning cannot be had, nothing is called empty or counted as final", async () => {
+  const { tab, host, box, atStage, textOf } = await openWidget(browser, HELP_SITE);
+  host.intercept = (path, response) => meaningOf(HELP_SITE).test(path) && response.writeHead(503).end();
+  await box.fill("frozen");
+  await eventually(() => textOf("state")).toBe("Search is not available. Try again");
+  await box.fill("yeast");
+  await eventually(() => textOf("state")).toBe("Some results may be missing. Try again");
+  expect(await textOf("count")).toBe("1+ results");
+  host.intercept = () => false;
+  await tab.getByRole("button", { name: "Try again" }).click();
+  await atStage("instant");
+  expect(await textOf("state")).toBe("");
 });
 
 test("guesses are labelled as such, and an Enter that came ahead of them opens none", async () => {
