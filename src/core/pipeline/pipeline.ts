@@ -71,7 +71,8 @@ export async function* runStages<Answer>(
     } catch (error) {
       signal?.throwIfAborted();
       if (results.length === 0) throw error;
-      shortfall = { stage, ...problemOf(error) };
+      // Missing pages matter more than a missing stage.
+      if (shortfall?.stage !== "keyword") shortfall = { stage, ...problemOf(error) };
       const goesOn = queue.some((later) => STAGE_TABLE[later].isIndependent?.(settings));
       queue = [...deferred.filter((earlier) => earlier === replaces), ...(goesOn ? queue : [])];
       if (queue.length === 0) answered = await answerAfter(results);

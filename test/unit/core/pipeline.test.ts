@@ -8,11 +8,20 @@ import { siteOf } from "../../support/memory-site.ts";
 const { site } = await siteOf(["Lanterns burn oil.", "Candles need a wick."]);
 const { engine } = await site.pin({});
 const reranker = { score: async (_, passages) => passages.map(() => 1) };
+const withoutCorrections = new Proxy(engine, {
+  get: (_, name) =>
+    name === "byKeyword"
+      ? async (...args) => ({
+          ...(await engine.byKeyword(...args)),
+          problem: { code: "network", message: "Offline." },
+        })
+      : engine[name],
+});
 
 async function courseOf({ failing = [], everyStage = false, ...options }) {
   const [prepared, answers] = [[], []];
   const sources = {
-    engine,
+    engine: failing.includes("correction") ? withoutCorrections : engine,
     hasInstant: true,
     async prepare(stage) {
       prepared.push(stage);
@@ -34,6 +43,7 @@ test.each([
   [{ explain: true }, "instant model rerank", ["rerank"]],
   [{ alpha: 0 }, "rerank", ["rerank"]],
   [{ failing: ["rerank"] }, "model rerank", ["model, without rerank"]],
+  [{ failing: ["correction", "model"] }, "model instant", ["instant, without keyword"]],
   [{ failing: ["model"] }, "model instant", ["instant, without model"]],
   [{ failing: ["model", "instant"] }, "model instant", ["keyword, without instant"]],
   [
