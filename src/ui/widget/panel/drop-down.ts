@@ -65,7 +65,7 @@ export class DropDown {
       next?.showPopover?.();
     }
     if (next === this.panel) this.place();
-    if (next && !next.showPopover) keepToWindow(next);
+    if (next && !("popover" in HTMLElement.prototype)) keepToWindow(next);
     if (next !== last) this.onToggle();
     if (!next !== !last) emit(host, next ? "open" : "close", null);
   }
