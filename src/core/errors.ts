@@ -15,6 +15,7 @@ export type ErrorCode =
   | "no-models"
   | "not-built"
   | "quota"
+  | "retriever-failed"
   | "storage"
   | "unexpected"
   | "worker-failed";

@@ -3,16 +3,17 @@ import { isClose, type SimilarityThresholds, withoutFaint } from "../ranking/clo
 import { fusePages } from "../ranking/fusion.ts";
 import type { Ranking } from "../ranking/pages.ts";
 import { meaningShare } from "../ranking/shares.ts";
-import { type Settings, usesMeaning } from "./options.ts";
+import { usesMeaning } from "./options.ts";
 import type { QueryState, StageResult } from "./state.ts";
 
 /** Weighs the keyword list, this stage's list by meaning and the caller's lists, and judges whether any page is close. */
 export function fused(
-  { settings, query, text, ranking, custom }: QueryState,
+  state: QueryState,
   stage: Stage,
   near?: Ranking,
   thresholds?: SimilarityThresholds,
 ): StageResult {
+  const { settings, query, text, ranking, custom } = state;
   const keyword = settings.holdExact
     ? ranking
     : ranking.map((entry) => ({ ...entry, exact: false, named: false }));
@@ -32,13 +33,19 @@ export function fused(
     (query.hasUnknownCode
       ? ranking.some(({ pin }) => pin !== undefined)
       : isClose(ranking, near, thresholds));
-  return weighted(settings, { stage, lists, isDistant: !isAnswered && text.trim() !== "" });
+  return weighted(state, { stage, lists, isDistant: !isAnswered && text.trim() !== "" });
 }
 
 /** Gives the lists the caller's weights, and orders their pages by the chosen fusion. */
-export function weighted({ weights, fusion }: Settings, result: Omit<StageResult, "pages">): StageResult {
-  const lists = result.lists
+export function weighted({ settings, ranking }: QueryState, result: Omit<StageResult, "pages">): StageResult {
+  const { weights, fusion } = settings;
+  const weighed = result.lists
     .map((list) => ({ ...list, weight: weights?.[list.name] ?? list.weight }))
     .filter(({ weight }) => weight > 0);
-  return { ...result, lists, pages: (limit) => fusePages(lists, fusion, limit) };
+  // Until the lists that carry the weight can be had, those that carry none are better than no answer.
+  const lists = weighed.length > 0 ? weighed : result.lists.map((list) => ({ ...list, weight: 1 }));
+  const pinned = ranking
+    .filter(({ pin }) => pin !== undefined)
+    .map((entry) => ({ ...entry, exact: false, named: false }));
+  return { ...result, lists, pages: (limit) => fusePages(lists, fusion, limit, pinned) };
 }

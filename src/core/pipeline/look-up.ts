@@ -1,4 +1,6 @@
 import type { Stage } from "../engine/results.ts";
+import { messageOf } from "../errors.ts";
+import type { List } from "../ranking/fusion.ts";
 import type { Settings } from "./options.ts";
 import type { QueryState, Sources } from "./state.ts";
 
@@ -32,15 +34,31 @@ export async function lookUp(
   embeddings?.catch(() => {});
 
   const retrievers = settings.retrievers.filter((retriever) => typeof retriever !== "string");
-  const [answer, ...found] = await Promise.all([
+  const [answer, found] = await Promise.all([
     engine.byKeyword(text, { depth, filter }, { verbatim, ahead: sources.hasInstant ? ahead : undefined }),
-    ...retrievers.map((retriever) => retriever.retrieve(text, { limit: depth, signal })),
+    Promise.allSettled(
+      retrievers.map(async (retriever) => [...(await retriever.retrieve(text, { limit: depth, signal }))]),
+    ),
   ]);
   const scope = { depth, filter, phrases: answer.query.phrases, exclusions: answer.query.exclusions };
-  const custom = retrievers.map(async ({ name }, at) => ({
-    name,
-    ranking: await engine.byIds(found[at]!, scope),
-    weight: CUSTOM_RETRIEVER_WEIGHT,
-  }));
-  return { ...answer, sources, settings, text, scope, embeddings, custom: await Promise.all(custom) };
+  signal?.throwIfAborted();
+  const custom: List[] = [];
+  let { problem } = answer;
+  for (const [at, outcome] of found.entries()) {
+    const { name } = retrievers[at]!;
+    if (outcome.status === "fulfilled") {
+      custom.push({
+        name,
+        ranking: await engine.byIds(outcome.value, scope),
+        weight: CUSTOM_RETRIEVER_WEIGHT,
+      });
+    } else if (settings.retrievers.length === found.filter(({ status }) => status === "rejected").length)
+      throw outcome.reason;
+    else
+      problem ??= {
+        code: "retriever-failed",
+        message: `The retriever "${name}" failed: ${messageOf(outcome.reason)}`,
+      };
+  }
+  return { ...answer, problem, sources, settings, text, scope, embeddings, custom };
 }

@@ -59,7 +59,7 @@ export const STAGE_TABLE: Record<Stage, StageDefinition> = {
     async run(state, before) {
       const list = await rerankedList(state, before);
       if (!list) return { ...before, stage: "rerank" };
-      const result = weighted(state.settings, { ...before, stage: "rerank", lists: [...before.lists, list] });
+      const result = weighted(state, { ...before, stage: "rerank", lists: [...before.lists, list] });
       if (state.settings.rerankOrder === "fuse") return result;
       return { ...result, pages: (limit) => replaceOrder(before.pages(), list.ranking).slice(0, limit) };
     },

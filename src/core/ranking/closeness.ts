@@ -26,6 +26,14 @@ export function thresholdsOfModel(unrelated: number, withWords: boolean): Simila
   return { faint: above(0.19), close: above(0.27), closeDespiteWords: above(0.3) };
 }
 
+/** Models differ in the cosine that they give to unrelated texts. This puts one's cosines on the scale of another's. */
+export function rescale(cosines: Float32Array, ownUnrelated: number, otherUnrelated: number): void {
+  if (ownUnrelated === otherUnrelated) return;
+  const stretch = (1 - otherUnrelated) / (1 - ownUnrelated);
+  for (let at = 0; at < cosines.length; at++)
+    if (cosines[at]! > 0) cosines[at] = otherUnrelated + (cosines[at]! - ownUnrelated) * stretch;
+}
+
 /** The meaning list, less the pages that have none of the query's words and are only faintly near it. */
 export function withoutFaint(near: Ranking, keyword: Ranking, { faint }: SimilarityThresholds): Ranking {
   const matched = new Set(keyword.map(({ page }) => page));

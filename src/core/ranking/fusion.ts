@@ -24,18 +24,26 @@ export interface List {
 }
 
 /**
- * The `limit` best pages of the lists fused, each with its chunks fused. Pinned pages come first, then exact ones,
+ * The `limit` best pages of the lists fused, each with its chunks fused. Pinned pages come first, in a list or not, then exact ones,
  * and then the best page that has the query's names, so that no look-alike beats it.
  */
-export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infinity): Ranking {
-  const byPage = lists.map(({ ranking }) => new Map(ranking.map((entry) => [entry.page, entry])));
-  const fused = fusion(
+export function fusePages(
+  lists: readonly List[],
+  fusion: Fusion,
+  limit = Infinity,
+  pinned: Ranking = [],
+): Ranking {
+  const rankings = [...lists.map(({ ranking }) => ranking), pinned];
+  const byPage = rankings.map((ranking) => new Map(ranking.map((entry) => [entry.page, entry])));
+  const scored = fusion(
     lists.map(({ name, weight, ranking }) => ({
       name,
       weight,
       entries: ranking.map(({ page, score }) => ({ id: page, score })),
     })),
-  )
+  );
+  const unlisted = pinned.filter(({ page }) => !scored.some(({ id }) => id === page));
+  const fused = [...scored, ...unlisted.map(({ page }) => ({ id: page, score: 0 }))]
     .filter(({ id }) => byPage.some((entries) => entries.has(id)))
     .map(({ id, score }) => {
       const page: RankedPage = { page: id, score, chunks: [], exact: false };
@@ -67,7 +75,8 @@ export function fusePages(lists: readonly List[], fusion: Fusion, limit = Infini
     const sources = byPage
       .map((entries) => entries.get(page.page))
       .map((entry) => (entry && (entry.exact || !page.exact) ? entry.chunks : []));
-    return { ...page, chunks: fuseChunks(lists, sources) };
+    const chunks = fuseChunks(lists, sources.slice(0, -1));
+    return { ...page, chunks: chunks.length > 0 ? chunks : sources.at(-1)! };
   });
 }
 

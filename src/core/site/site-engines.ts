@@ -3,11 +3,12 @@ import type { Meaning } from "../engine/meaning.ts";
 import { EngineHost } from "../engine/remote-engine.ts";
 import { SearchIndex } from "../engine/search-index.ts";
 import { Segment } from "../engine/segment.ts";
-import { type Part, Segments } from "../engine/segments.ts";
+import { type Part, Segments, stretchOf } from "../engine/segments.ts";
 import { InklingError, messageOf } from "../errors.ts";
 import type { ReadBlob } from "../format/blobs.ts";
 import { Dictionary } from "../format/dictionary.ts";
 import { blobName, type IndexInfo, type Manifest } from "../format/manifest.ts";
+import { rescale } from "../ranking/closeness.ts";
 import { memoize } from "../util/memoize.ts";
 import { IndexMeaning } from "./index-meaning.ts";
 
@@ -58,6 +59,7 @@ export class SiteEngines extends EngineHost<Chosen> {
       })),
       realWords: realWords && new Dictionary(realWords, (number) => read(blobName(realWords.folder, number))),
       meaning: meaning && new IndexMeaning(meaning, read),
+      unrelated: meaning?.embedder.unrelated,
     };
   });
 
@@ -67,14 +69,17 @@ export class SiteEngines extends EngineHost<Chosen> {
     const placeOf = (part: Part) =>
       indexes.findIndex(({ parts }) => parts.some(({ segment }) => segment === part.segment));
     const meaningOf = (part: Part) => indexes[placeOf(part)]!.meaning;
+    const unrelated = Math.min(...indexes.flatMap((index) => index.unrelated ?? []));
     const meaning: Meaning = {
       load: (words, withModel) =>
         segments.each(async (part) => meaningOf(part)?.load(part, words, withModel)),
       async addScores(scores, { words, embeddings = [] }, _wanted, signal) {
         const vectorOf = (part: Part) => embeddings[embeddings.length > 1 ? placeOf(part) : 0];
-        await segments.each(async (part) =>
-          meaningOf(part)?.addScores(scores, part, words, vectorOf(part), signal),
-        );
+        await segments.each(async (part) => {
+          await meaningOf(part)?.addScores(scores, part, words, vectorOf(part), signal);
+          const own = indexes[placeOf(part)]!.unrelated;
+          if (embeddings.length > 1 && own !== undefined) rescale(stretchOf(scores, part), own, unrelated);
+        });
       },
       addSimilarity: async (scores, part, chunks) => meaningOf(part)?.addSimilarity(scores, part, chunks),
       has: async (part) => meaningOf(part) !== undefined,

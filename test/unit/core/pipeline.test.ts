@@ -56,3 +56,32 @@ test.each([
 ])("%j prepares %j and answers %j", async (options, prepared, answers) => {
   expect(await courseOf(options)).toEqual([prepared, answers]);
 });
+
+test.each([{ alpha: 1 }, { weights: { keyword: 0 } }])(
+  "with %j and no meaning to be had, keywords answer",
+  async (options) => {
+    const { hits, shortfall } = await site.search("lanterns", { ...options, upTo: "model" });
+    expect([hits.map(({ id }) => id), shortfall.code]).toEqual([["A"], "not-built"]);
+  },
+);
+
+test("pins hold without the keyword list", async () => {
+  const { ids } = await siteOf(["Lanterns burn oil.", "Candles need a wick.", "Torches."], {
+    pins: { lanterns: "C" },
+  });
+  const own = { name: "own", retrieve: async () => [{ id: "B", score: 1 }] };
+  expect(await ids("lanterns", { retrievers: [own] })).toBe("CB");
+  expect(await ids("lanterns", { retrievers: ["keyword", own], weights: { keyword: 0 } })).toBe("CB");
+});
+
+test.each([() => Promise.reject(new Error("It is down.")), () => undefined])(
+  "a retriever that fails costs only its own list: %s",
+  async (retrieve) => {
+    const own = { name: "own", retrieve };
+    expect(await site.search("lanterns", { retrievers: ["keyword", own], upTo: "keyword" })).toMatchObject({
+      hits: [{ id: "A" }],
+      shortfall: { code: "retriever-failed", message: expect.stringContaining('"own"') },
+    });
+    await expect(site.search("lanterns", { retrievers: [own] })).rejects.toThrow();
+  },
+);
