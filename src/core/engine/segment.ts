@@ -4,7 +4,7 @@ import type { ReadBlob } from "../format/blobs.ts";
 import { Dictionary } from "../format/dictionary.ts";
 import { blobName, type Curated, type SegmentInfo } from "../format/manifest.ts";
 import { decodeRecord, type PageRecord } from "../format/records.ts";
-import { parseText } from "../format/text.ts";
+import { parseText, type StoredPage } from "../format/text.ts";
 import type { Positions } from "../keyword/positions.ts";
 import { type Postings, unionOf } from "../keyword/postings.ts";
 import { ENDING_MARK, type Spelling } from "../keyword/spelling.ts";
@@ -105,7 +105,9 @@ export class Segment {
   }
 
   async chunk(chunk: number): Promise<Chunk> {
-    return (await this.text(this.textBlobOf(chunk)))[chunk % this.info.text.chunksPerBlob]!;
+    const found = (await this.text(this.textBlobOf(chunk)))[chunk % this.info.text.chunksPerBlob]!;
+    const { wholeAt }: StoredPage = found.page;
+    return wholeAt === undefined ? found : { ...found, page: (await this.chunk(wholeAt)).page };
   }
 
   /** A page's chunks, and the number of the first. */

@@ -6,6 +6,7 @@ import { Dictionary, writeDictionary } from "../../../src/core/format/dictionary
 import { parseManifest } from "../../../src/core/format/manifest.ts";
 import { decodeTerm, encodeTerm } from "../../../src/core/keyword/term.ts";
 import { openSiteFolder } from "../../../src/node/open-site.ts";
+import { siteOf } from "../../support/memory-site.ts";
 import { anyBytes, anyText, damaged, holds } from "../../support/property.ts";
 
 test("a sharded dictionary answers as a Map does, from one shard a key", async () => {
@@ -122,4 +123,16 @@ test("a bundle stored in format 1 opens and answers", async () => {
   });
   expect((await site.search("ERR_4021")).hits[0].id).toBe("errors/4021.html");
   expect((await site.search("pasword")).mendedQuery).toBe("password");
+});
+
+test("long metadata is stored once for a page's text, and comes with each of its hits", async () => {
+  const tags = Array.from({ length: 5000 }, (_, at) => `tag${at}`);
+  const sections = Array.from({ length: 100 }, (_, at) => ({ headings: [], anchor: "", text: `word${at}x` }));
+  const { search, source } = await siteOf([{ sections, metadata: { tags } }]);
+  expect((await search("word99x")).hits[0].metadata).toEqual({ tags });
+  const [{ folder, text }] = source.manifest.indexes[0].segments;
+  const blobs = await Promise.all(
+    Array.from({ length: 13 }, (_, at) => source.read(`${folder}/${text.first + at}.bin`)),
+  );
+  expect(blobs.filter((blob) => Buffer.from(blob).includes("tag4999"))).toHaveLength(1);
 });

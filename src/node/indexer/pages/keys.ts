@@ -1,4 +1,5 @@
 import type { Metadata, MetadataValue } from "../../../core/documents/metadata.ts";
+import { groupBy } from "../../../core/util/maps.ts";
 import type { Page } from "./page-reader.ts";
 
 /** Not `Number()`, which also reads "0x10" and "Infinity". */
@@ -11,8 +12,14 @@ export function settleKeys(pages: readonly Page[]): {
   metadataOf(page: Page): Metadata;
 } {
   const filters = new Set(pages.flatMap(({ hints }) => hints.filters.map(([key]) => key)));
-  const filterValues = ({ hints }: Page, key: string) => [
-    ...new Set(hints.filters.flatMap(([each, value]) => (each === key ? value : []))),
+  const byKey = new Map(pages.map((page) => [page, groupBy(page.hints.filters, ([key]) => key)]));
+  const filterValues = (page: Page, key: string) => [
+    ...new Set(
+      byKey
+        .get(page)!
+        .get(key)
+        ?.map(([, value]) => value),
+    ),
   ];
   const sortValue = ({ hints }: Page, key: string) => hints.sorts.findLast(([each]) => each === key)?.[1];
 
@@ -31,7 +38,7 @@ export function settleKeys(pages: readonly Page[]): {
       const value = sortValue(page, key);
       if (value !== undefined) metadata.set(name, isNumeric ? Number(value) : value);
     }
-    for (const key of new Map(page.hints.filters).keys()) metadata.set(key, filterValues(page, key));
+    for (const key of byKey.get(page)!.keys()) metadata.set(key, filterValues(page, key));
     return Object.fromEntries(metadata);
   };
   return { filters: [...filters], sorts: sorts.map(({ name }) => name), metadataOf };
