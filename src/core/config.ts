@@ -1,4 +1,5 @@
 import type { LinkStyle } from "./documents/addresses.ts";
+import type { KeptKind } from "./documents/document.ts";
 import type { Pooling } from "./inference/card.ts";
 
 /** A week, in seconds. */
@@ -12,17 +13,17 @@ export interface Config {
   output?: string;
   /** Which files are pages. */
   glob?: string;
-  /** Patterns of pages to leave out. */
+  /** Patterns of pages and folders to leave out. */
   exclude?: string[];
   /** A selector: index only these elements, and only the pages that have one. */
   content?: string;
   /** A selector: leave these elements out. */
   skip?: string;
-  /** The kinds of page to keep that would be dropped. */
-  keep?: ("noindex" | "redirect" | "generated")[];
+  /** The kinds of page to keep that would be dropped, and `hidden` for text that no reader sees. */
+  keep?: KeptKind[];
   /** Names each dropped page, with the reason. */
   listDropped?: boolean;
-  /** How to link to `guide/index.html`: `/guide/` (`slash`, the default), `/guide` (`bare`) or in full (`file`). */
+  /** How to link to `guide/index.html`: `/guide/` (`slash`), `/guide` (`bare`) or in full (`file`). By default, as the site does. */
   linkStyle?: LinkStyle;
   /** Each version's folder in the site, or folders, by its name. By default they are detected; `false` is none. */
   versions?: Record<string, string | string[]> | boolean;

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { Marked } from "marked";
+import markdownIt from "markdown-it";
 
 export const PAGES = [
   "README.md",
@@ -9,16 +9,12 @@ export const PAGES = [
 ];
 
 export function tokensOf(path, type) {
-  const [marked, found] = [new Marked(), []];
-  marked.walkTokens(
-    marked.lexer(readFileSync(path, "utf8")),
-    (token) => void (token.type === type && found.push(token)),
-  );
-  return found;
+  const blocks = markdownIt({ html: true }).parse(readFileSync(path, "utf8"), {});
+  return blocks.flatMap((block) => [block, ...(block.children ?? [])]).filter((token) => token.type === type);
 }
 
 export const BLOCKS = PAGES.flatMap((path) =>
-  tokensOf(path, "code").map(({ lang, text }) => ({ path, lang, text })),
+  tokensOf(path, "fence").map(({ info, content }) => ({ path, lang: info, text: content.trimEnd() })),
 );
 export const blockOf = (path, lang) =>
   BLOCKS.find((block) => block.path === path && block.lang === lang).text;

@@ -19,3 +19,8 @@ export function documentOf(html, options) {
 export function allText({ sections }) {
   return sections.map(({ text }) => text).join("|");
 }
+
+/** A section's weighted stretches, as pairs of text and weight. */
+export function weightedIn({ text, weighted = [] }) {
+  return weighted.map(({ start, end, weight }) => [text.slice(start, end).trim(), weight]);
+}

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { slug } from "github-slugger";
 import { describe, expect, test } from "vitest";
+import { renderMarkdown } from "../../src/core/documents/markdown/render.ts";
 import { program } from "../../src/node/cli/program.ts";
 import { blockOf, commands, PAGES, tokensOf } from "../support/docs.ts";
 import { documentOf } from "../support/marked-sites.ts";
@@ -51,10 +51,10 @@ test("every link leads to a file, and to a heading of it", () => {
     const [file, anchor] = href.split("#");
     const path = file ? join(dirname(from), file) : from;
     if (!existsSync(path)) return true;
-    return !!anchor && !tokensOf(path, "heading").some(({ text }) => slug(text) === anchor);
+    return !!anchor && !renderMarkdown(readFileSync(path, "utf8")).html.includes(` id="${anchor}">`);
   };
   const links = PAGES.flatMap((path) =>
-    [...tokensOf(path, "link"), ...tokensOf(path, "image")].map(({ href }) => [path, href]),
+    [...tokensOf(path, "link_open"), ...tokensOf(path, "image")].map(({ attrs }) => [path, attrs[0][1]]),
   ).filter(([, href]) => !/^\w+:/.test(href));
   expect(links.length).toBeGreaterThan(20);
   expect(links.filter(([path, href]) => isBroken(path, href))).toEqual([]);

@@ -14,7 +14,7 @@ configure({ useWebWorkers: false });
 export async function unzip(archive: Blob): Promise<NamedFile[]> {
   const entries = await new ZipReader(new BlobReader(archive), { checkSignature: true }).getEntries();
   return entries.flatMap((entry) =>
-    entry.directory
+    entry.directory || entry.filename.endsWith("\\")
       ? []
       : {
           // Old Windows tools write backslashes.

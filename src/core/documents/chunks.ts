@@ -24,13 +24,32 @@ export interface Chunk extends Section {
 /** Every document gives at least one chunk, so that a bare title can be found. */
 export function chunksOf({ id, url, title, breadcrumbs, details, metadata, sections }: Document): Chunk[] {
   const page = { id, url, title, breadcrumbs, details, metadata };
-  const chunks = sections.flatMap((section) => cut(section.text).map((text) => ({ ...section, text, page })));
+  const chunks = sections.flatMap((section) => partsOf(section).map((part) => ({ ...part, page })));
   return chunks.length > 0 ? chunks : [{ page, headings: [], anchor: "", text: "" }];
 }
 
 /** What a model reads: the text, after the headings that say what it is about. */
 export function passageOf({ page, headings, text }: Chunk): string {
   return `${[page.title, ...headings].join(" — ")}: ${text}`;
+}
+
+/** Each part keeps the weighted stretches that reach into it. */
+function partsOf({ weighted, ...section }: Section): Section[] {
+  let [end, passed] = [0, 0];
+  return cut(section.text).map((text) => {
+    if (!weighted) return { ...section, text };
+    const start = section.text.indexOf(text, end);
+    end = start + text.length;
+    while ((weighted[passed]?.end ?? Infinity) <= start) passed++;
+    let next = passed;
+    while ((weighted[next]?.start ?? Infinity) < end) next++;
+    const own = weighted.slice(passed, next).map((stretch) => ({
+      ...stretch,
+      start: Math.max(0, stretch.start - start),
+      end: stretch.end - start,
+    }));
+    return { ...section, text, weighted: own };
+  });
 }
 
 /**

@@ -6,6 +6,18 @@ export const FORMATS = ["text", "markdown", "html"] as const;
 export type Format = (typeof FORMATS)[number];
 export const MAX_TEXT_LENGTH = 10_000_000;
 
+/** What is left out of a bundle unless it is asked for. */
+export const KEPT_KINDS = [
+  "noindex",
+  "redirect",
+  "generated",
+  "draft",
+  "protected",
+  "disallowed",
+  "hidden",
+] as const;
+export type KeptKind = (typeof KEPT_KINDS)[number];
+
 /** What search knows of a page, whatever format it came in. */
 export interface Document {
   /** For a site, the file's path inside it. */
@@ -37,6 +49,6 @@ export interface Section {
   anchor: string;
   /** Plain text, with a line for each paragraph. */
   text: string;
-  /** Stretches of `text` whose words count more, or less, than the usual 1. */
-  weighted?: { text: string; weight: number }[];
+  /** Stretches of `text`, in order, whose words count more, or less, than the usual 1. */
+  weighted?: { start: number; end: number; weight: number }[];
 }

@@ -1,11 +1,12 @@
-import { compile } from "css-select";
-import type { AnyNode, Element } from "domhandler";
+import type { Element } from "domhandler";
 import { textContent } from "domutils";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Document, Format } from "./document.ts";
+import { hiddenAmong } from "./html/hidden.ts";
 import { parseHtml, titleElementOf } from "./html/html.ts";
-import { UNSEEN } from "./html/layouts.ts";
+import { NOT_TEXT } from "./html/layouts.ts";
 import { MAX_HEADING_LENGTH, outline, squeeze } from "./html/outline.ts";
+import { elementsOf, selector } from "./html/selectors.ts";
 import { parseMarkdown } from "./markdown/markdown.ts";
 import { type SourceText, withOrigins } from "./trace.ts";
 
@@ -17,7 +18,7 @@ export interface Original {
   url?: string;
 }
 
-const isUnseen = compile<AnyNode, Element>(UNSEEN);
+const isNotText = selector(NOT_TEXT);
 
 /** Cuts a document into chunks that know their place in its text. Without a title, it takes the text's own. */
 export function tracedChunks(original: Original): Chunk[] {
@@ -56,6 +57,8 @@ function readPlain(text: string, texts: SourceText[]) {
 /** All that can be seen. Unlike a site's page, a note or a mail has no navigation to be told from its content. */
 function readMarkup(text: string, format: Format, texts: SourceText[]) {
   const tree = format === "html" ? parseHtml(text) : parseMarkdown(text);
+  const { concealed } = hiddenAmong(elementsOf(tree.children));
+  const isUnseen = (element: Element) => isNotText(element) || concealed.has(element);
   const { heading, sections } = outline(tree.children, isUnseen, (node) =>
     texts.push({ text: node.data, start: node.startIndex!, end: node.endIndex! + 1 }),
   );

@@ -1,18 +1,27 @@
-import { selectAll, selectOne } from "css-select";
 import render from "dom-serializer";
-import { type AnyNode, Element, isComment, type Document as Tree } from "domhandler";
-import { filter, removeElement, removeSubsets, replaceElement, textContent } from "domutils";
+import { type AnyNode, type Element, isComment, isTag, type Document as Tree } from "domhandler";
+import { textContent } from "domutils";
+import { hiddenAmong } from "../documents/html/hidden.ts";
 import { parseHtml, titleElementOf } from "../documents/html/html.ts";
 import { CONTENT, FRAME } from "../documents/html/layouts.ts";
 import { squeeze } from "../documents/html/outline.ts";
+import { closest, elementsOf, prune, selector } from "../documents/html/selectors.ts";
 
+const isUnshown = selector(
+  [
+    "head, title, meta, link, script, style, noscript, template, iframe, inkling-search",
+    ".headerlink, .header-anchor, .hash-link, .sr-only, .visually-hidden, .linenos, .line-numbers-wrapper",
+  ].join(),
+);
 /** Unlike the indexer, a reader keeps tables of contents and links to the next page. */
-const CLUTTER = [
-  "head, title, meta, link, script, style, noscript, template, iframe, select, textarea, inkling-search",
-  "button:not(h1 *, h2 *, h3 *, h4 *, h5 *, h6 *), [role=search], [role=banner], [role=contentinfo]",
-  ".headerlink, .header-anchor, .hash-link, .sr-only, .visually-hidden, .linenos, .line-numbers-wrapper",
-  "#table_of_contents, .navheader",
-].join();
+const isClutter = selector(
+  "select, textarea, button:not([aria-expanded], [role=tab], :is(h1, h2, h3, h4, h5, h6) *), " +
+    "[role=search], [role=banner], [role=contentinfo], #table_of_contents, .navheader",
+);
+const isFrame = selector(FRAME);
+const isControl = selector("button, select, option, textarea");
+const isDrawing = selector("svg, object, embed");
+const layouts = CONTENT.map(selector);
 /** A smaller drawing without text is an icon, which needs the page's own styles. */
 const MIN_FIGURE_WIDTH = 48;
 
@@ -22,44 +31,72 @@ export interface Article {
   html: string;
   /** The addresses that it links to or shows, as written. */
   references: string[];
+  /** Whether it had text that no reader sees, which is left out. */
+  hasHiddenText?: boolean;
 }
 
-/** A page's content without its site's frame, scripts, styles and comments. Every drawing becomes an `<img>`. */
-export function articleOf(page: string): Article {
-  const tree = parseHtml(page);
-  const all = (selector: string, within: AnyNode | AnyNode[] = tree) =>
-    selectAll<AnyNode, Element>(selector, within);
-  const named = squeeze(textContent(titleElementOf(tree) ?? []));
-  const marked = CONTENT.find((selector) => selectOne(selector, tree));
-  for (const element of all(marked ? CLUTTER : `${CLUTTER}, ${FRAME}`)) removeElement(element);
-  for (const comment of filter(isComment, tree.children)) removeElement(comment);
-  replaceDrawings(tree, page);
+export interface ArticleOptions {
+  /** Whether it is a page of a site, whose frame is to go. Of any other file, all that can be seen stays. */
+  hasFrame?: boolean;
+  keepsHidden?: boolean;
+}
 
-  const roots = marked ? removeSubsets(all(marked)) : tree.children;
-  for (const { attribs } of all("[style]", roots)) delete attribs.style;
-  const heading = squeeze(textContent(all("h1", roots)[0] ?? []));
+/** A page without scripts, styles and comments. Its tabs are laid open, and every drawing becomes an `<img>`. */
+export function articleOf(page: string, { hasFrame, keepsHidden }: ArticleOptions = {}): Article {
+  const tree = parseHtml(page);
+  const named = squeeze(textContent(titleElementOf(tree) ?? []));
+  const all = elementsOf(tree.children);
+  const { concealed } = hiddenAmong(all);
+  if (keepsHidden) concealed.clear();
+  const layout = hasFrame ? layouts.find((matches) => all.some(matches)) : undefined;
+  const isSurplus = (element: Element) =>
+    isUnshown(element) || (!!hasFrame && (isClutter(element) || (!layout && isFrame(element))));
+  const hasHiddenText = [...concealed].some(
+    (element) =>
+      (!layout || closest(element, layout)) && !closest(element, isSurplus) && textContent(element).trim(),
+  );
+  const surplus = new Set<AnyNode>([...concealed, ...all.filter(isSurplus)]);
+  prune(
+    tree,
+    (node) =>
+      isComment(node) || surplus.has(node) || (isTag(node) && isDrawing(node) && !toImage(node, page)),
+  );
+
+  const roots = layout ? outermost(tree, layout) : tree.children;
+  const elements = elementsOf(roots);
+  for (const element of elements) {
+    for (const name of ["style", "hidden", "popover"]) delete element.attribs[name];
+    // The reader runs no scripts, so a control is only its text.
+    if (isControl(element) || element.name === "dialog")
+      element.name = element.name === "button" ? "span" : "div";
+  }
+  const heading = squeeze(textContent(elements.find(({ name }) => name === "h1") ?? []));
   return {
     title: heading || named,
     html: render(roots, { encodeEntities: "utf8" }).trim(),
-    references: all("a[href], img[src]", roots).map(({ name, attribs }) =>
-      name === "a" ? attribs.href! : attribs.src!,
+    references: elements.flatMap(
+      ({ name, attribs }) => (name === "a" ? attribs.href : name === "img" ? attribs.src : undefined) ?? [],
     ),
+    hasHiddenText,
   };
 }
 
-function replaceDrawings(tree: Tree, page: string): void {
-  for (const element of selectAll<AnyNode, Element>("svg:not(svg *), object, embed", tree)) {
-    const { data, src, title = "" } = element.attribs;
-    const source = element.name === "svg" ? inlineSource(element, page) : (data ?? src);
-    if (source) replaceElement(element, new Element("img", { src: source, alt: title }));
-    else removeElement(element);
-  }
+function outermost(tree: Tree, matches: (element: Element) => boolean): Element[] {
+  return elementsOf(tree.children).filter((element) => matches(element) && !closest(element.parent, matches));
+}
+
+/** Makes an `<img>` of a drawing, unless it is an icon. */
+function toImage(drawing: Element, page: string): boolean {
+  const { data, src, title = "" } = drawing.attribs;
+  const source = drawing.name === "svg" ? inlineSource(drawing, page) : (data ?? src);
+  if (source) Object.assign(drawing, { name: "img", attribs: { src: source, alt: title }, children: [] });
+  return !!source;
 }
 
 /** From the page's own text, since the parser has lower-cased names such as `viewBox`. */
 function inlineSource(svg: Element, page: string): string | undefined {
-  if (!selectOne("text", svg) && !(Number.parseFloat(svg.attribs.width ?? "") >= MIN_FIGURE_WIDTH))
-    return undefined;
+  const hasText = elementsOf(svg.children).some(({ name }) => name === "text");
+  if (!hasText && !(Number.parseFloat(svg.attribs.width ?? "") >= MIN_FIGURE_WIDTH)) return undefined;
   const namespace = svg.attribs.xmlns ? "" : ' xmlns="http://www.w3.org/2000/svg"';
   const markup = `<svg${namespace}${page.slice(svg.startIndex! + "<svg".length, svg.endIndex! + 1)}`;
   return `data:image/svg+xml,${encodeURIComponent(markup)}`;

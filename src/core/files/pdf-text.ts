@@ -1,6 +1,7 @@
 import { escapeUTF8 } from "entities/escape";
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { type Bookmark, nameOf } from "./kinds.ts";
+import { type DrawnText, textOfItems } from "./pdf-lines.ts";
 
 /** A PDF's text as HTML, with a section for each page whose id is `page=<number>`. Closes the PDF. */
 export async function readPdf(
@@ -61,11 +62,14 @@ export async function pageOf(
 
 async function textOf(pdf: PDFDocumentProxy, number: number): Promise<string> {
   const page = await pdf.getPage(number);
-  const { items } = await page.getTextContent();
+  const items: DrawnText[] = [];
+  // `getTextContent` iterates over this stream, which Safari cannot.
+  const reader = page.streamTextContent().getReader();
+  for (let part = await reader.read(); !part.done; part = await reader.read())
+    items.push(...part.value.items);
   page.cleanup();
-  const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
   // Joins a word that a line's end has hyphenated, and drops the dot leaders of a table of contents.
-  return text
+  return textOfItems(items)
     .replace(/(?<=\p{Ll})-\n(?=\p{Ll})/gu, "")
     .replace(/(?: ?\.){5,}/g, " ")
     .trim();

@@ -92,9 +92,9 @@ function emphasisIn(
   const emphasis = new Map<number, number>();
   const inText = numbers.subarray(ends[1], ends[2]);
   for (const stretch of weighted) {
-    // A stretch can reach over several chunks.
-    const sentences = stretch.text.split(/(?<=[.!?。])\s+|\n/).filter((sentence) => text.includes(sentence));
-    for (const piece of analyser.tokens(sentences.join("\n")).flatMap((token) => token.pieces)) {
+    for (const piece of analyser
+      .tokens(text.slice(stretch.start, stretch.end))
+      .flatMap((token) => token.pieces)) {
       const term = terms.get(piece.term)!;
       const count = inText.filter((number) => occurrences[number]!.term === term).length || 1;
       emphasis.set(term, Math.max(0, (emphasis.get(term) ?? 1) + (stretch.weight - 1) / count));

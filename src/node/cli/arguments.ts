@@ -1,6 +1,7 @@
 /** Options and parsers that several commands share. */
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { languageKey } from "../../core/analysis/language-tags.ts";
+import { KEPT_KINDS } from "../../core/documents/document.ts";
 import { POOLINGS } from "../../core/inference/card.ts";
 
 export function withBundleOptions(command: Command): Command {
@@ -19,6 +20,16 @@ export function withModelOptions(command: Command): Command {
       new Option("--pooling <mode>", "how the embedder pools, if its files do not say").choices(POOLINGS),
     )
     .option("--cache <dir>", "where models and vectors are kept between builds");
+}
+
+export function keepOption(): Option {
+  return new Option("--keep <kinds>", `keep what would be left out: ${KEPT_KINDS.join(",")}`).argParser(
+    (text, earlier: string[] = []) => {
+      const kinds = text.split(",").map((kind) => kind.trim());
+      if (kinds.every((kind) => KEPT_KINDS.some((known) => known === kind))) return [...earlier, ...kinds];
+      throw new InvalidArgumentError(`The kinds are ${KEPT_KINDS.join(", ")}.`);
+    },
+  );
 }
 
 export function wholeNumber(min: number, max: number): (text: string) => number {

@@ -1,13 +1,12 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { type Config, MAX_TIME_BUDGET } from "../../core/config.ts";
 import { LINK_STYLES } from "../../core/documents/addresses.ts";
-import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
 import { badInput } from "../../core/errors.ts";
 import { findConfig, loadConfig } from "../config/load-config.ts";
 import { indexSite } from "../indexer/index-site.ts";
 import { DEFAULT_GLOB } from "../indexer/pages/pages.ts";
 import { printable, terminal } from "../io/terminal.ts";
-import { repeated, wholeNumber, withBundleOptions } from "./arguments.ts";
+import { keepOption, repeated, wholeNumber, withBundleOptions } from "./arguments.ts";
 
 export function addIndex(program: Command): void {
   withBundleOptions(program.command("index"))
@@ -18,14 +17,14 @@ export function addIndex(program: Command): void {
     .option("--no-config", "read no config file")
     .option("--output <dir>", "write the bundle here instead")
     .option("--glob <pattern>", "which files are pages", DEFAULT_GLOB)
-    .option("--exclude <pattern>", "leave out these pages (repeatable)", repeated)
+    .option("--exclude <pattern>", "leave out these pages or folders (repeatable)", repeated)
     .option("--content <selector>", "index only these elements, and only pages that have one", joinSelectors)
     .option("--skip <selector>", "leave out these elements", joinSelectors)
-    .option("--keep <kinds>", `keep pages that would be dropped: ${DROPPED_KINDS.join(",")}`, droppedKinds)
+    .addOption(keepOption())
     .addOption(
       new Option(
         "--link-style <style>",
-        "link to /guide/ (the default), /guide or /guide/index.html",
+        "link to /guide/, /guide or /guide/index.html (default: as the site does)",
       ).choices(LINK_STYLES),
     )
     .option("--from-disk", "also write what pages need to search when opened over file://")
@@ -56,10 +55,4 @@ async function settleOptions(site: string | undefined, command: Command): Promis
 
 function joinSelectors(selector: string, earlier?: string): string {
   return earlier ? `${earlier}, ${selector}` : selector;
-}
-
-function droppedKinds(text: string, earlier: string[] = []): string[] {
-  const kinds = text.split(",").map((kind) => kind.trim());
-  if (kinds.every((kind) => DROPPED_KINDS.some((known) => known === kind))) return [...earlier, ...kinds];
-  throw new InvalidArgumentError(`The kinds are ${DROPPED_KINDS.join(", ")}.`);
 }

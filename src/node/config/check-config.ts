@@ -1,7 +1,7 @@
 import * as checks from "../../core/checks.ts";
 import { type Config, MAX_TIME_BUDGET } from "../../core/config.ts";
 import { LINK_STYLES } from "../../core/documents/addresses.ts";
-import { DROPPED_KINDS } from "../../core/documents/html/html.ts";
+import { KEPT_KINDS } from "../../core/documents/document.ts";
 import { POOLINGS } from "../../core/inference/card.ts";
 
 const text = checks.stringThat("a string that is not empty", (value) => value.trim() !== "");
@@ -28,7 +28,7 @@ const RULES: Record<keyof Config, checks.Rule> = {
   exclude: checks.listOf(text),
   content: text,
   skip: text,
-  keep: checks.listOf(checks.oneOf(DROPPED_KINDS)),
+  keep: checks.listOf(checks.oneOf(KEPT_KINDS)),
   listDropped: boolean,
   linkStyle: checks.oneOf(LINK_STYLES),
   versions: (name, value) => typeof value === "boolean" || recordOf(oneOrMore(checks.anyString))(name, value),

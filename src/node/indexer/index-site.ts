@@ -9,10 +9,11 @@ import type { Reporter } from "../io/reporter.ts";
 import { pathInside, realPath } from "../io/site-files.ts";
 import { terminal } from "../io/terminal.ts";
 import { cacheFolder, writeBundle } from "./bundle/write-bundle.ts";
+import { describeLeftOut, describeUnmatched, listLeftOut } from "./left-out.ts";
 import { listOf } from "./list-of.ts";
 import type { IndexOptions, IndexResult } from "./options.ts";
 import { DEFAULT_GLOB, readPagesOnThreads } from "./pages/pages.ts";
-import { describeBundle, describeDropped } from "./summary.ts";
+import { describeBundle } from "./summary.ts";
 
 /** Indexes a folder of built HTML, pages and records that are not on disk, or both. It reads no config file. */
 export async function indexSite({
@@ -29,13 +30,18 @@ export async function indexSite({
   checkFolders(site, output, options);
 
   const given = { pages: await listOf("pages", pages), records: await listOf("records", records) };
-  const { documents, dropped, versions, ...keys } = await readPagesOnThreads(site, { ...options, ...given });
-  const listed = options.listDropped ? dropped.map(({ id, reason }) => `Dropped ${id}: ${reason}`) : [];
+  const read = await readPagesOnThreads(site, { ...options, ...given });
+  const { documents, dropped, versions, filters, sorts } = read;
+  const leftOut = describeLeftOut(read);
+  const listed = options.listDropped ? listLeftOut(read) : [];
   if (documents.length === 0) {
     const cause =
-      dropped.length > 0 ? describeDropped(dropped) : `No file matches ${options.glob ?? DEFAULT_GLOB}.`;
-    throw badInput([`There is no page to index${site ? ` in ${site}` : ""}. ${cause}`, ...listed].join("\n"));
+      dropped.length > 0
+        ? [...leftOut, ...listed].join("\n")
+        : `No file matches ${options.glob ?? DEFAULT_GLOB}.`;
+    throw badInput(`There is no page to index${site ? ` in ${site}` : ""}. ${cause}`);
   }
+  for (const pattern of read.unmatched) reporter.note(describeUnmatched(pattern));
   for (const pattern of Object.keys(options.boosts ?? {})) {
     const matches = picomatch(pattern);
     if (!documents.some(({ id }) => matches(id)))
@@ -47,11 +53,12 @@ export async function indexSite({
   const root = `${posix.relative(`/${place}`, "/") || "."}/`;
   const settled = {
     ...options,
-    ...keys,
+    filters,
+    sorts,
     siteName: site && basename(resolve(site)),
     versions: versions.size > 0 ? [...versions] : undefined,
-    // Records come last, and have no file to open from disk.
-    disk: !!options.fromDisk && documents.slice(0, documents.length - given.records.length),
+    // Records, which have no links, have no file to open either.
+    disk: !!options.fromDisk && documents.filter(({ links }) => links),
   };
   let outOfTime = false;
   reporter.signal?.throwIfAborted();
@@ -66,14 +73,9 @@ export async function indexSite({
       return writeBundle(documents, { output, root }, { ...settled, keywordOnly: true }, reporter);
     },
   );
-  const run = { pages: documents.length, dropped, output };
-  return {
-    ...run,
-    outOfTime,
-    summary: [...listed, await describeBundle(bundle, { ...run, place, fromDisk: options.fromDisk })].join(
-      "\n",
-    ),
-  };
+  const info = { pages: documents.length, output };
+  const summary = await describeBundle(bundle, { ...info, leftOut, place, fromDisk: options.fromDisk });
+  return { ...info, dropped, outOfTime, summary: [...listed, summary].join("\n") };
 }
 
 function checkFolders(site: string | undefined, output: string, { cache: given, keywordOnly }: Config): void {

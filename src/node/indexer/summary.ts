@@ -1,61 +1,70 @@
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import prettyBytes from "pretty-bytes";
+import { STAGES, type Stage } from "../../core/engine/results.ts";
 import {
   blobName,
   type DictionaryInfo,
+  type IndexInfo,
   MANIFEST_FILE,
   type Manifest,
   type ModelInfo,
 } from "../../core/format/manifest.ts";
 import { assetsOf, downloadBytes } from "../../core/inference/files.ts";
-import { groupBy } from "../../core/util/maps.ts";
 import { plural } from "../../core/util/plural.ts";
 import { CLUSTER_CHUNKS, probesAmong } from "../../core/vectors/clusters.ts";
 import { pack } from "../io/files.ts";
 import type { Bundle } from "./bundle/write-bundle.ts";
-import type { SitePages } from "./pages/pages.ts";
 
 /** The query that the estimates are for. */
 const TYPICAL = { words: 3, hits: 10 };
 
 interface BuildInfo {
   pages: number;
-  dropped: SitePages["dropped"];
+  /** The lines that say what was left out. */
+  leftOut: string[];
   output: string;
   /** The bundle's path on the deployed site. */
   place: string;
   fromDisk?: boolean;
 }
 
-export function describeDropped(dropped: SitePages["dropped"]): string {
-  const groups = groupBy(dropped, ({ reason }) => reason);
-  const reasons = Array.from(groups, ([reason, { length }]) => `${reason}: ${length}`).join("; ");
-  return `Dropped ${plural(dropped.length, "page")} (${reasons}). --list-dropped names them.`;
-}
-
 export async function describeBundle(
   bundle: Bundle,
-  { pages, dropped, output, place, fromDisk }: BuildInfo,
+  { pages, leftOut, output, place, fromDisk }: BuildInfo,
 ): Promise<string> {
   const { indexes } = bundle.manifest;
-  const { meaning } = indexes[0]!;
   const segments = indexes.flatMap((index) => index.segments);
   const language = segments
     .map(({ language, pageCount }) => (segments[1] ? `${language}: ${pageCount}` : language))
     .join(", ");
   const chunkCount = segments.reduce((sum, segment) => sum + segment.chunkCount, 0);
   const total = [...bundle.sizes.values()].reduce((sum, size) => sum + size, 0);
-  const embedded = meaning ? ` Embedded ${plural(bundle.embeddedChunks, "new chunk")}.` : "";
-  const downloads = Object.entries(await estimateDownloads(bundle, output));
+  const embedded = indexes[0]!.meaning ? ` Embedded ${plural(bundle.embeddedChunks, "new chunk")}.` : "";
+  const columns = await Promise.all(indexes.map((index) => estimateDownloads(bundle, index, output)));
+  const row = (name: string, cells: string[]) =>
+    `  ${name.padEnd(8)}${cells.map((cell) => cell.padStart(8)).join(" ")}`;
   return [
     `Indexed ${plural(pages, "page")} (${language}) in ${plural(chunkCount, "chunk")}.${embedded}`,
-    ...(dropped.length > 0 ? [describeDropped(dropped)] : []),
+    ...leftOut,
     `Wrote ${plural(bundle.sizes.size, "file")}, ${prettyBytes(total)}, to ${output}.`,
     "\nFor a first query, a visitor downloads about:",
-    ...downloads.map(([stage, bytes], at) => {
+    ...(indexes[1]
+      ? [
+          row(
+            "",
+            indexes.map(({ language }) => language),
+          ),
+        ]
+      : []),
+    ...STAGES.filter((stage) => columns.some((column) => column[stage])).map((stage, at) => {
       const remark = ["", " more", " more, only with the models switched on"][Math.min(at, 2)];
-      return `  ${stage.padEnd(8)}${prettyBytes(bytes).padStart(8)}${remark}`;
+      return (
+        row(
+          stage,
+          columns.map((column) => (column[stage] ? prettyBytes(column[stage]) : "-")),
+        ) + remark
+      );
     }),
     fromDisk
       ? "\nAdd to a page, with ../ before the address for each folder that it is in:"
@@ -80,9 +89,9 @@ export function describeModels({ models, runtimes }: Manifest, folder: string): 
 /** What each stage adds, on WASM, from a host that compresses scripts and JSON. */
 async function estimateDownloads(
   { manifest, sizes }: Bundle,
+  { segments, meaning, reranker, grammar }: IndexInfo,
   output: string,
-): Promise<Record<string, number>> {
-  const { segments, meaning, reranker } = manifest.indexes[0]!;
+): Promise<Partial<Record<Stage, number>>> {
   const { folder, terms, spellings, text, chunkCount, vectors } = segments[0]!;
   const size = (folder: string, number?: number) =>
     number === undefined ? 0 : sizes.get(blobName(folder, number))!;
@@ -96,7 +105,13 @@ async function estimateDownloads(
     downloadBytes(models.map((model) => assetsOf(model, "wasm", manifest.runtimes?.wasm, "as-needed")));
 
   let scripts = 0;
-  for (const name of ["widget.js", "widget-panel.js", "search-worker.js", MANIFEST_FILE])
+  for (const name of [
+    "widget.js",
+    "widget-panel.js",
+    "search-worker.js",
+    MANIFEST_FILE,
+    grammar ?? [],
+  ].flat())
     scripts += await zipped(name);
   const excerpts = some(TYPICAL.hits, folder, text.first, Math.ceil(chunkCount / text.chunksPerBlob));
   const keyword = scripts + shards(TYPICAL.words, folder, terms) + shards(1, folder, spellings) + excerpts;

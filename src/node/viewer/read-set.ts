@@ -3,19 +3,23 @@ import { basename, join } from "node:path";
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { Addresses, urlOf } from "../../core/documents/addresses.ts";
 import type { Document } from "../../core/documents/document.ts";
-import { htmlReader, parseHtml } from "../../core/documents/html/html.ts";
+import { parseHtml } from "../../core/documents/html/html.ts";
+import { linksIn } from "../../core/documents/html/links.ts";
+import { documentOf } from "../../core/documents/read-text.ts";
 import { messageOf } from "../../core/errors.ts";
 import { type FileKind, kindOf } from "../../core/files/kinds.ts";
 import { readPdf } from "../../core/files/pdf-text.ts";
 import type { Contents, StoredFile } from "../../core/format/catalog.ts";
+import type { LeftOut } from "../indexer/left-out.ts";
 import { readPages } from "../indexer/pages/pages.ts";
 import { packageFile } from "../io/package-files.ts";
 import type { Source } from "./source.ts";
 import type { Staging } from "./staging.ts";
 
 const OTHER_PAGE_KINDS: FileKind[] = ["markdown", "pdf"];
+const PAGE_KINDS: FileKind[] = ["html", ...OTHER_PAGE_KINDS];
 
-export interface SetFiles {
+export interface SetFiles extends Pick<LeftOut, "dropped" | "omitted"> {
   /** With ids and addresses that start at the source's folder. */
   documents: Document[];
   contents: Contents;
@@ -25,10 +29,12 @@ export interface SetFiles {
 }
 
 /** Adds a folder's pages to the staged files, with the files that they show or link to, and no others. */
-export async function readSet({ root, paths, exclude }: Source, staging: Staging): Promise<SetFiles> {
+export async function readSet(source: Source, staging: Staging): Promise<SetFiles> {
+  const { root, paths, keep } = source;
   const { readMarkup } = await import("../../core/files/markup.ts");
-  const documents = new Map(readPages(root, { exclude }).documents.map((page) => [page.id, page]));
-  const set: Omit<SetFiles, "documents"> = { contents: [], files: [], failures: [] };
+  const pages = readPages(root, { files: [...paths], keep, linkStyle: "slash" });
+  const documents = new Map(pages.documents.map((page) => [page.id, page]));
+  const set: Omit<SetFiles, "documents" | "dropped"> = { contents: [], files: [], failures: [], omitted: [] };
   const addresses = new Addresses(paths);
   // Grows while it is walked. An HTML page that is not searched, such as one marked noindex, comes only by a link.
   const wanted = new Set(
@@ -36,9 +42,9 @@ export async function readSet({ root, paths, exclude }: Source, staging: Staging
   );
 
   const index = (path: string, { title, html }: { title: string; html: string }) => {
-    const reading = htmlReader({ content: "main" })(parseHtml(`<main>${html}</main>`), path);
-    if ("dropped" in reading) throw new Error("It has no text.");
-    documents.set(path, { ...reading, title, id: path, url: urlOf(path, "file") });
+    const document = documentOf({ id: path, url: urlOf(path, "file"), title, text: html, format: "html" });
+    if (!/(^|>)\s*[^<\s]/.test(html)) throw new Error("It has no text.");
+    documents.set(path, { ...document, links: linksIn(parseHtml(html).children, () => false) });
   };
 
   const contentOf = async (path: string): Promise<Uint8Array> => {
@@ -51,7 +57,8 @@ export async function readSet({ root, paths, exclude }: Source, staging: Staging
         .catch((error) => set.failures.push({ path, cause: messageOf(error) }));
     }
     if (kind !== "html" && kind !== "markdown" && kind !== "text") return bytes;
-    const article = readMarkup(path, bytes);
+    const article = readMarkup(path, bytes, { hasFrame: true, keepsHidden: keep?.includes("hidden") });
+    if (article.hasHiddenText) set.omitted.push({ id: path, reason: "hidden text" });
     if (kind === "markdown") index(path, article);
     for (const href of article.references) {
       const target = addresses.target(href, { id: path });
@@ -70,7 +77,9 @@ export async function readSet({ root, paths, exclude }: Source, staging: Staging
     set.files.push(...parts);
     set.contents.push([path, { parts: parts.map(({ hash }) => hash), title: documents.get(path)?.title }]);
   }
-  return { ...set, documents: [...paths].flatMap((path) => documents.get(path) ?? []) };
+  const unseen = pages.dropped.filter(({ id }) => !wanted.has(id));
+  const dropped = [...source.dropped.filter(({ id }) => PAGE_KINDS.includes(kindOf(id))), ...unseen];
+  return { ...set, dropped, documents: [...paths].flatMap((path) => documents.get(path) ?? []) };
 }
 
 async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {

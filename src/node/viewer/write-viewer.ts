@@ -1,5 +1,6 @@
 /** `inkling viewer`: builds the sets and stages them with the app, whose source is in `ui/viewer`. */
 import { basename, join } from "node:path";
+import type { Config } from "../../core/config.ts";
 import { Addresses } from "../../core/documents/addresses.ts";
 import { badInput } from "../../core/errors.ts";
 import {
@@ -13,6 +14,7 @@ import {
 import { allAssets, filesOf, MANIFEST_FILE, type Manifest } from "../../core/format/manifest.ts";
 import { encodeJson } from "../../core/util/bytes.ts";
 import { type BundleOptions, cacheFolder, writeBundle, writeModels } from "../indexer/bundle/write-bundle.ts";
+import { describeLeftOut, describeUnmatched, type LeftOut } from "../indexer/left-out.ts";
 import { fingerprint } from "../io/files.ts";
 import type { Reporter } from "../io/reporter.ts";
 import { withScratch } from "../io/scratch.ts";
@@ -30,10 +32,9 @@ const ROOT = "../../";
 /** An install's time goes by its number of files. Larger blobs would slow a search from the host. */
 const SHARD_SCALE = 4;
 
-export interface ViewerOptions extends BundleOptions {
+export interface ViewerOptions extends BundleOptions, Pick<Config, "exclude" | "keep"> {
   out: string;
   title?: string;
-  exclude?: string[];
   maxFiles: number;
 }
 
@@ -43,20 +44,31 @@ interface Job {
   scratch: string;
   options: BundleOptions;
   reporter: Reporter;
+  leftOut: LeftOut;
 }
 
 /** Turns folders of documentation into a viewer in the folder `out`. */
 export async function writeViewer(
   folders: readonly string[],
-  { out, title, exclude = [], maxFiles, ...options }: ViewerOptions,
+  { out, title, exclude, keep, maxFiles, ...options }: ViewerOptions,
   reporter: Reporter,
-): Promise<{ catalog: Catalog; fileCount: number }> {
-  const sources = sourcesOf(folders, exclude, [out, cacheFolder(options)]);
+): Promise<{ catalog: Catalog; fileCount: number; leftOut: LeftOut }> {
+  const sources = sourcesOf(folders, { exclude, keep }, [out, cacheFolder(options)]);
+  const unmatched =
+    exclude?.filter((pattern) => sources.every((each) => each.unmatched.includes(pattern))) ?? [];
+  for (const pattern of unmatched) reporter.note(describeUnmatched(pattern));
+  const leftOut: LeftOut = { dropped: [], omitted: [], unmatched };
   checkOutput(out, ENTRIES);
   return withScratch(async (scratch) => {
     const staging = new Staging(join(scratch, "staging"));
     const sharedModels = { folder: join(scratch, FOLDERS.models), url: ROOT + FOLDERS.models };
-    const job = { staging, scratch, reporter, options: { ...options, sharedModels, filters: ["set"] } };
+    const job = {
+      staging,
+      scratch,
+      reporter,
+      leftOut,
+      options: { ...options, sharedModels, filters: ["set"] },
+    };
     const sets: DocSet[] = [];
     for (const source of sources) sets.push(await addSet(source, job));
     const models = options.keywordOnly ? undefined : await addModels(job);
@@ -73,16 +85,24 @@ export async function writeViewer(
       );
     }
     await publishViewer(staging, out, ENTRIES);
-    return { catalog, fileCount };
+    return { catalog, fileCount, leftOut };
   });
 }
 
-async function addSet(source: Source, { staging, scratch, options, reporter }: Job): Promise<DocSet> {
+async function addSet(
+  source: Source,
+  { staging, scratch, options, reporter, leftOut }: Job,
+): Promise<DocSet> {
   const { id, title, root } = source;
   reporter.note(`Reading ${title} from ${root}.`);
-  const { documents, contents, files, failures } = await readSet(source, staging);
+  const { documents, contents, files, failures, dropped, omitted } = await readSet(source, staging);
+  leftOut.dropped = leftOut.dropped.concat(dropped.map((page) => ({ ...page, id: `${id}/${page.id}` })));
+  leftOut.omitted = leftOut.omitted.concat(omitted.map((page) => ({ ...page, id: `${id}/${page.id}` })));
   for (const { path, cause } of failures) reporter.note(`${path} is not searched. ${cause}`);
-  if (documents.length === 0) throw badInput(`${root} has no HTML, Markdown or PDF with text in it.`);
+  if (documents.length === 0) {
+    const causes = describeLeftOut({ dropped, omitted, unmatched: [] });
+    throw badInput([`${root} has no HTML, Markdown or PDF with text in it.`, ...causes].join(" "));
+  }
 
   const output = join(scratch, "sets", id);
   // The sets are searched as one site, in which two pages must not share an id.

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
 import { describe, expect, test, vi } from "vitest";
@@ -101,6 +101,22 @@ describe("the Node API", () => {
     [{ records: [], keywordsOnly: true }, /"keywordsOnly" is not an option/],
   ])("mistake %# is refused by name", async (options, message) => {
     await expect(indexWords({ output: folderOf(), ...options })).rejects.toThrow(message);
+  });
+
+  test("a record that is left out takes no page's file from the index on disk", async () => {
+    const site = folderOf({ "a/index.html": "First", "b/index.html": "Second" });
+    const records = [{ url: "/draft", text: "Soon" }];
+    await indexWords({ site, records, exclude: ["draft"], fromDisk: true });
+    const scripts = readdirSync(join(site, "inkling/disk")).map((name) =>
+      readFileSync(join(site, "inkling/disk", name)),
+    );
+    expect(scripts.join()).toContain("b/index.html");
+  });
+
+  test("the summary has a column of downloads for each language", async () => {
+    const pages = ["en", "de"].map((lang) => ({ path: `${lang}.html`, html: `<html lang="${lang}">Text` }));
+    const { summary } = await indexWords({ pages, output: folderOf() });
+    expect(summary).toMatch(/^ +(de +en|en +de)\n +keyword +[\d.]+ kB +[\d.]+ kB$/m);
   });
 
   test("no link leads the bundle out of the site, or the cache into it", async () => {

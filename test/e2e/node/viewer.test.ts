@@ -21,11 +21,20 @@ const everythingIn = (out) =>
 test("only the pages and what they refer to are published, in files that no host refuses", async () => {
   const outside = folderOf({ "private.md": "SECRET outside" });
   const video = randomBytes(27_000_000);
-  const links = ["video.mp4", ".env", "alias.txt", "away.md", "../private.md", "drafts/plan.md"];
+  const links = [
+    "video.mp4",
+    ".env",
+    "alias.txt",
+    "away.md",
+    "../private.md",
+    "drafts/plan.md",
+    "soon.md",
+    "staff/pay.txt",
+  ];
   const source = folderOf({
     "index.html": page(
       "Home",
-      `<img src="a b.svg">${links.map((href) => `<a href="${href}">it</a>`).join("")}`,
+      `<i style="display:none">SECRET <img src="keys.json"></i><img src="a b.svg">${links.map((href) => `<a href="${href}">it</a>`).join("")}`,
     ),
     "a b.svg": "<svg/>",
     "video.mp4": video,
@@ -37,14 +46,22 @@ test("only the pages and what they refer to are published, in files that no host
     ".git/notes.html": page("SECRET", "in a dot-folder"),
     "node_modules/x/index.html": page("SECRET", "of a dependency"),
     "drafts/plan.md": "SECRET excluded",
+    "soon.md": "---\ndraft: true\n---\nSECRET draft",
+    "staff/.htaccess": "Require valid-user",
+    "staff/pay.txt": "SECRET protected",
+    "robots.txt": "User-agent: *\nDisallow: /old/",
+    "old/index.html": page("SECRET", "disallowed"),
   });
   symlinkSync(".env", join(source, "alias.txt"));
   symlinkSync(join(outside, "private.md"), join(source, "away.md"));
   const out = join(source, "viewer");
 
   for (const _ of ["first", "again, over its own output"]) {
-    const { code, stderr } = await viewer(out, source, "--exclude", "drafts/**");
+    const { code, stdout, stderr } = await viewer(out, source, "--exclude", "drafts");
     expect(code).toBe(0);
+    expect(stdout).toMatch(
+      /excluded: 1; disallowed by robots.txt: 1; draft: 1.*\nLeft out hidden text on 1 page/,
+    );
     expect(stderr).toContain("broken.pdf is not searched. It is not a readable PDF");
     expect([...filesOf(out).keys()].sort()).toEqual([
       "a b.svg",

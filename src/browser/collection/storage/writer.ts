@@ -1,4 +1,4 @@
-import { ANALYSER_VERSION } from "../../../core/analysis/version.ts";
+import { ANALYSER_VERSION, SAME_CHUNKS_SINCE } from "../../../core/analysis/version.ts";
 import type { CollectionDocument, StoredDocument } from "../document.ts";
 import { blockOf, rowsIn } from "./blocks.ts";
 import { type Database, openDatabase, type Transaction, transact } from "./database.ts";
@@ -38,10 +38,14 @@ export class Writer {
       const { state } = edit;
       const known: KnownVectors = new Map();
       if (carried) state.embedder ??= { id: carried.embedder };
-      if (carried?.analyser === ANALYSER_VERSION && carried.embedder === state.embedder?.id) {
+      if (carried && carried.analyser <= ANALYSER_VERSION && carried.embedder === state.embedder?.id) {
+        const cutAlike = documents.filter(
+          ({ format = "text" }) => carried.analyser >= SAME_CHUNKS_SINCE[format],
+        );
+        const fitting = new Set(cutAlike.map(({ id }) => id));
         for (const { id, passages } of newSegments.flatMap(({ pages }) => pages)) {
           const vectors = carried.vectors.get(id);
-          if (vectors?.length === passages.length)
+          if (fitting.has(id) && vectors?.length === passages.length)
             for (const [at, vector] of vectors.entries()) if (vector) known.set(passages[at]!, vector);
         }
       }

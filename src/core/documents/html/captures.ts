@@ -1,10 +1,13 @@
 import type { Element } from "domhandler";
-import { type Mark, markValues } from "./attributes.ts";
+import { markValues } from "./attributes.ts";
 import { squeeze, textOf } from "./outline.ts";
 import type { Matcher } from "./selectors.ts";
 
 /** Values travel with every hit, and one attribute on the wrong element would take a whole page. */
 export const MAX_VALUE_LENGTH = 2000;
+
+/** The marks that give a page a value. */
+export const CAPTURED = ["filter", "sort", "meta", "default-meta"] as const;
 
 /** `key`, `key[attribute]` or `key:literal`. A literal runs to the end, commas and all. */
 const CAPTURE = /([^,:[]+)(?:\[([^\]]*)\]?[^,]*|:(.*))?/gs;
@@ -12,7 +15,7 @@ const CAPTURE = /([^,:[]+)(?:\[([^\]]*)\]?[^,]*|:(.*))?/gs;
 /** The keys and values that these elements give by one of the marks, in the page's order. Empty ones are left out. */
 export function captures(
   marked: readonly Element[],
-  mark: Extract<Mark, "filter" | "sort" | "meta" | "default-meta">,
+  mark: (typeof CAPTURED)[number],
   isLeftOut: Matcher,
 ): [key: string, value: string][] {
   return marked.flatMap((element) =>

@@ -1,5 +1,4 @@
 import type { AnyNode, Element, Document as Tree } from "domhandler";
-import { removeSubsets } from "domutils";
 import { hasMark, isWhollyIgnored, outermost } from "./attributes.ts";
 import { BOILERPLATE, CONTENT, FRAME, OUTSIDE_MARKED_BODY } from "./layouts.ts";
 import { closest, type Matcher, selector } from "./selectors.ts";
@@ -22,6 +21,10 @@ export interface Content {
   isInside: Matcher;
   /** Outside an owner's marked body, and not in the page's frame either. */
   isBeside: Matcher;
+  /** Within the owner's content selector, if there is one. */
+  isSelected: Matcher;
+  /** Whether a hidden element would be read if it were shown. */
+  wouldHold: Matcher;
 }
 
 const isBoilerplate = selector(BOILERPLATE);
@@ -31,7 +34,12 @@ const isOutsideBody = selector(OUTSIDE_MARKED_BODY);
 /** `findContent` gives nothing for a page that the content selector does not match. */
 export function contentFinder({ content, skip }: ContentOptions): {
   isSkipped: Matcher;
-  findContent(tree: Tree, elements: readonly Element[], marked: readonly Element[]): Content | undefined;
+  findContent(
+    tree: Tree,
+    elements: readonly Element[],
+    marked: readonly Element[],
+    hidden: ReadonlySet<Element>,
+  ): Content | undefined;
 } {
   const layouts = (content ? [content] : CONTENT).map(selector);
   const isSkipped = skip ? selector(skip) : () => false;
@@ -40,6 +48,7 @@ export function contentFinder({ content, skip }: ContentOptions): {
     tree: Tree,
     elements: readonly Element[],
     marked: readonly Element[],
+    hidden: ReadonlySet<Element>,
   ): Content | undefined => {
     const layout = layouts.find((matches) => elements.some(matches));
     if (content && !layout) return undefined;
@@ -60,23 +69,31 @@ export function contentFinder({ content, skip }: ContentOptions): {
       );
     } else if (layout) {
       isChrome = (element) => !layout(element) && isBoilerplate(element);
-      roots = removeSubsets(elements.filter(layout)).filter((root) => !closest(root, isIgnored));
+      const isBarred = (outer: Element) => isIgnored(outer) || hidden.has(outer);
+      roots = elements.filter(
+        (root) => layout(root) && !closest(root.parent, layout) && !closest(root, isBarred),
+      );
     } else {
       isChrome = (element) => isBoilerplate(element) || isFrame(element);
       roots = tree.children;
     }
 
     const isRoot = new Set(roots);
+    const isInRoot = (element: Element, isApart: Matcher) => {
+      const outer = closest(element, (each) => isRoot.has(each) || isApart(each));
+      return !!outer && !isApart(outer);
+    };
+    const isUnshown = (element: Element) => isChrome(element) || hidden.has(element);
     return {
       roots,
       isIgnored,
-      isLeftOut: (element) => isIgnored(element) || isChrome(element),
-      isInside(element) {
-        const outer = closest(element, (each) => isRoot.has(each) || isChrome(each));
-        return !!outer && !isChrome(outer);
-      },
+      isLeftOut: (element) => isIgnored(element) || isUnshown(element),
+      isInside: (element) => isInRoot(element, isUnshown),
       isBeside: (element) =>
-        bodies.size > 0 && !closest(element, (each) => isBoilerplate(each) || isFrame(each)),
+        bodies.size > 0 &&
+        !closest(element, (each) => isBoilerplate(each) || isFrame(each) || hidden.has(each)),
+      isSelected: (element) => !content || !!closest(element, layout!),
+      wouldHold: (element) => isInRoot(element, (each) => isIgnored(each) || isChrome(each)),
     };
   };
   return { isSkipped, findContent };

@@ -10,7 +10,7 @@ const isOrnament = selector(ORNAMENT);
 
 /** The page's own details, over its automatic image, over its defaults. `image` is still as the page wrote it. */
 export function detailsOf(
-  { marked }: Landmarks,
+  marked: readonly Element[],
   image: Element | undefined,
   isLeftOut: Matcher,
 ): { title?: string; defaultTitle?: string; details: Record<string, string> } {

@@ -3,26 +3,26 @@ import { DomHandler, type Element, type Document as Tree } from "domhandler";
 import { textContent } from "domutils";
 import { Parser } from "htmlparser2";
 import { badInput } from "../../errors.ts";
-import type { Document, Section } from "../document.ts";
+import type { Document, KeptKind, Section } from "../document.ts";
 import { hasMark, isWhollyIgnored, spellOut, weightsOf } from "./attributes.ts";
 import { type Crumb, trailIn } from "./breadcrumbs.ts";
-import { captures } from "./captures.ts";
+import { CAPTURED, captures } from "./captures.ts";
 import { type ContentOptions, contentFinder } from "./content.ts";
 import { detailsOf, leadingImage } from "./details.ts";
+import { hiddenAmong } from "./hidden.ts";
 import { type Landmarks, landmarksOf } from "./landmarks.ts";
 import { GENERATED_INDEX, GENERATED_PATH, UNSEEN } from "./layouts.ts";
-import { linksIn } from "./links.ts";
+import { linksIn, sampleLinks } from "./links.ts";
 import { MAX_HEADING_LENGTH, outline, squeeze, textOf } from "./outline.ts";
 import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
 
 export const MAX_NESTING = 1000;
 
-/** The kinds of page that are dropped unless asked for. */
-export const DROPPED_KINDS = ["noindex", "redirect", "generated"] as const;
-export type DroppedKind = (typeof DROPPED_KINDS)[number];
+const DROPPED_KINDS = ["noindex", "redirect", "generated"] as const;
+type DroppedKind = (typeof DROPPED_KINDS)[number];
 
 export interface HtmlOptions extends ContentOptions {
-  keep?: readonly DroppedKind[];
+  keep?: KeptKind[];
 }
 
 /** What a page says that has its meaning only among the site's other pages. Addresses are as written. */
@@ -34,7 +34,13 @@ export interface PageHints {
   up?: string;
   home?: string;
   version?: string;
+  /** A sample of its links, the frame's too, which show how the site writes addresses. */
+  hrefs?: string[];
+  /** What was left out of it, though it may have been meant to be read. */
+  omissions?: Omission[];
 }
+
+export type Omission = "hidden text" | "marks outside the content selector";
 
 export type ParsedPage = Omit<Document, "id" | "url"> & { hints: PageHints };
 export type ReadResult = (ParsedPage | { dropped: string }) & { marksBody?: boolean };
@@ -53,12 +59,21 @@ export function htmlReader({
     const elements = elementsOf(tree.children);
     const kind = DROPPED_KINDS.find((kind) => !keep.includes(kind) && KINDS[kind].test(elements, path));
     if (kind) return { dropped: KINDS[kind].reason };
-    const content = findContent(tree, elements, landmarks.marked);
+    const { concealed } = hiddenAmong(keep.includes("hidden") ? [] : elements);
+    const content = findContent(tree, elements, landmarks.marked, concealed);
     if (!content) return { dropped: "nothing matches the content selector" };
 
-    const { marked } = landmarks;
-    const { roots, isIgnored, isLeftOut, isBeside, isInside } = content;
-    const isUnread = (element: Element) => isUnseen(element) || isIgnored(element);
+    const { roots, isIgnored, isLeftOut, isBeside, isInside, isSelected } = content;
+    const marked = landmarks.marked.filter(isSelected);
+    const isUnread = (element: Element) => isUnseen(element) || isIgnored(element) || concealed.has(element);
+    const hidesText = [...concealed].some(
+      (element) => content.wouldHold(element) && textOf(element.children, isUnseen),
+    );
+    const omissions: Omission[] = [];
+    if (hidesText) omissions.push("hidden text");
+    const isValue = (element: Element) => CAPTURED.some((mark) => hasMark(element, mark));
+    if (landmarks.marked.some((element) => isValue(element) && !isSelected(element)))
+      omissions.push("marks outside the content selector");
     const headline = landmarks.headlinesAndImages.find(
       (element) => element.name === "h1" && (isInside(element) || isBeside(element)),
     );
@@ -67,18 +82,20 @@ export function htmlReader({
       headline,
       (element) => isInside(element) || (!!headline && isBeside(element)),
     );
-    const { title, defaultTitle, details } = detailsOf(landmarks, image, isUnread);
+    const { title, defaultTitle, details } = detailsOf(marked, image, isUnread);
     const hints: PageHints = {
       filters: captures(marked, "filter", isUnread),
       sorts: captures(marked, "sort", isUnread),
       trail: trailIn(landmarks.trails, isIgnored),
       ...declaredIn(landmarks),
+      hrefs: sampleLinks(elements),
+      omissions,
     };
     // An owner's marks may keep the heading out of the text, though it still names the page.
-    const spareHeading = marked.length > 0 && headline ? textOf(headline.children, isLeftOut) : "";
+    const spareHeading = landmarks.marked.length > 0 && headline ? textOf(headline.children, isLeftOut) : "";
 
     spellOut(marked, isLeftOut);
-    const { boost, weights } = weightsOf(marked, roots);
+    const { boost, weights } = weightsOf(landmarks.marked, roots);
     const { heading, sections } = outline(roots, isLeftOut, undefined, weights);
     if (!heading && sections.length === 0) return { dropped: "no text" };
     if (title && heading && title !== heading) startWith(heading, sections);
@@ -110,8 +127,13 @@ function shorterName(title: string, heading: string): string {
 }
 
 function startWith(line: string, sections: Section[]): void {
-  if (sections[0]?.headings.length === 0) sections[0].text = `${line}\n${sections[0].text}`;
-  else sections.unshift({ headings: [], anchor: "", text: line });
+  const [first] = sections;
+  if (first?.headings.length !== 0) return void sections.unshift({ headings: [], anchor: "", text: line });
+  first.text = `${line}\n${first.text}`;
+  for (const stretch of first.weighted ?? []) {
+    stretch.start += line.length + 1;
+    stretch.end += line.length + 1;
+  }
 }
 
 const DECLARATIONS = [

@@ -11,8 +11,12 @@ export const CONTENT = [
   "#VPContent", // VitePress's home page
 ];
 
-/** Elements whose text a reader does not see as text. */
-export const UNSEEN = "head, title, script, style, noscript, template, svg, iframe, object, select, textarea";
+/** Elements whose text is not the document's: it is not shown, or it only numbers a footnote. */
+export const NOT_TEXT =
+  "head, title, script, style, noscript, template, iframe, object, svg :is(desc, metadata), [role=doc-noteref], [role=doc-backlink]";
+
+/** On a site's page, drawings and the values of controls are not text either. */
+export const UNSEEN = `${NOT_TEXT}, svg, select, textarea`;
 
 /** Never content. */
 export const BOILERPLATE = [

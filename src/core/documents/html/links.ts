@@ -4,6 +4,7 @@ import { outline } from "./outline.ts";
 
 /** A longer link is a card or a paragraph, and no name for its target. */
 const MAX_LINK_LENGTH = 100;
+const SAMPLED_LINKS = 20;
 
 export function linksIn(
   nodes: readonly AnyNode[],
@@ -20,4 +21,15 @@ export function linksIn(
     }
   }
   return links;
+}
+
+/** The first few links that may lead to another page of the site. */
+export function sampleLinks(elements: readonly Element[]): string[] {
+  const hrefs = new Set<string>();
+  for (const { name, attribs } of elements) {
+    const href = name === "a" && attribs.href?.split(/[?#]/, 1)[0];
+    if (href && !/^(mailto|javascript|tel|data):/i.test(href) && hrefs.add(href).size === SAMPLED_LINKS)
+      break;
+  }
+  return [...hrefs];
 }

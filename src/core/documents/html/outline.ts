@@ -19,6 +19,8 @@ const INLINE = new Set(
 const SPACED = new Set(["td", "th", "img", "label"]);
 const isShownAsBlock = selector(SHOWN_AS_BLOCK);
 const PERMALINK_MARK = /^(?:[#¶§🔗⚓]\ufe0f?)?$/u;
+const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\uff01-\uff60]`;
+const UNSPACED_WRAP = new RegExp(`(${UNSPACED})[ \\t\\r]*\\n\\s*(?=${UNSPACED})`, "gu");
 /** An anchored definition ranks below every heading. */
 const DEFINITION_LEVEL = 7;
 /** Titles, headings and anchors are repeated in every chunk beneath them. */
@@ -45,11 +47,7 @@ export function outline(
     const lines = tidyLines(text);
     if (lines || (fresh && keepEmpty)) {
       const anchor = trail.findLast((step) => step.anchor)?.anchor ?? "";
-      const weighted = turns
-        .flatMap(({ at, weight }, turn) =>
-          weight === 1 ? [] : { text: tidyLines(text.slice(at, turns[turn + 1]?.at)), weight },
-        )
-        .filter((stretch) => stretch.text);
+      const weighted = stretchesOf(turns, text, lines);
       sections.push({
         headings: trail.map((step) => step.heading),
         anchor,
@@ -75,6 +73,8 @@ export function outline(
     const isFirst = !pageHeading && sections.length === 0 && trail.length === 0;
     if (isFirst && (level === 1 || namesDocBookPage(element))) {
       pageHeading = heading;
+      // Text is traced to its source in order, so none may be joined across the heading.
+      if (onText) close(false);
     } else if (level === DEFINITION_LEVEL && fresh && trail.at(-1)?.level === level && !before.trim()) {
       // Terms in a row share the definition that follows them.
       text += `${whole}\n`;
@@ -90,7 +90,7 @@ export function outline(
   const visitAll = (nodes: readonly AnyNode[], preformatted = false) => {
     for (const node of nodes) {
       if (isText(node)) {
-        text += preformatted ? node.data.replaceAll("\r", "\n") : node.data.replaceAll("\n", " ");
+        text += preformatted ? node.data.replaceAll("\r", "\n") : unwrap(node.data);
         onText?.(node);
       } else if (isTag(node) && !isSkipped(node) && !isPermalink(node, isSkipped)) {
         const weight = inHeading ? undefined : weights?.get(node);
@@ -139,6 +139,24 @@ export function squeeze(text: string): string {
     .replace(/[\u200b\ufeff]/g, "")
     .replace(/\s{2,}|[^\S ]/g, " ")
     .trim();
+}
+
+/** Turns places in `raw` into stretches of `tidy`, which differs from it only in white space. */
+function stretchesOf(turns: readonly { at: number; weight: number }[], raw: string, tidy: string) {
+  if (turns.every(({ weight }) => weight === 1)) return [];
+  let [from, to] = [0, 0];
+  const starts = turns.map(({ at }) => {
+    for (; from < at; from++) if (!/[\s\u200b]/.test(raw[from]!)) to = tidy.indexOf(raw[from]!, to) + 1;
+    return to;
+  });
+  return turns
+    .map(({ weight }, turn) => ({ start: starts[turn]!, end: starts[turn + 1] ?? tidy.length, weight }))
+    .filter(({ start, end, weight }) => weight !== 1 && start < end);
+}
+
+/** In scripts without spaces, a line may be wrapped inside a word. */
+function unwrap(text: string): string {
+  return (/[\u0e00-\uffff]/.test(text) ? text.replace(UNSPACED_WRAP, "$1") : text).replaceAll("\n", " ");
 }
 
 function tidyLines(text: string): string {

@@ -1,5 +1,5 @@
 import { compile } from "css-select";
-import { type AnyNode, type Element, isTag } from "domhandler";
+import { type AnyNode, type ChildNode, type Element, isTag, type ParentNode } from "domhandler";
 import { badInput, messageOf } from "../../errors.ts";
 import { prefilterFor } from "./prefilter.ts";
 
@@ -23,6 +23,15 @@ export function elementsOf(nodes: readonly AnyNode[], elements: Element[] = []):
     if (node.name !== "template") elementsOf(node.children, elements);
   }
   return elements;
+}
+
+/** Removes the nodes that match, in one pass over each list of siblings. */
+export function prune(parent: ParentNode, isRemoved: (node: ChildNode) => boolean): void {
+  parent.children = parent.children.filter((node) => !isRemoved(node));
+  for (const [at, node] of parent.children.entries()) {
+    [node.prev, node.next] = [parent.children[at - 1] ?? null, parent.children[at + 1] ?? null];
+    if (isTag(node)) prune(node, isRemoved);
+  }
 }
 
 /** The node itself or its nearest ancestor that matches. */

@@ -1,55 +1,49 @@
-/** Lezer's Markdown parser, kept from the inputs on which its time grows with the square of their length. */
-import { type LeafBlock, type MarkdownConfig, parser, Strikethrough, Table, TaskList } from "@lezer/markdown";
+/// <reference path="./footnotes.d.ts" />
+/** markdown-it, set up so that an inline token knows where in its paragraph it starts. */
+import markdownIt, { type StateInline, type Token } from "markdown-it";
+import footnotes from "markdown-it-footnote";
+import { MAX_NESTING } from "../html/html.ts";
+import { LITERAL_BRACKET } from "./prose-tags.ts";
 
-/** A paragraph with more of these is read in parts, and markup that spans two parts stays text. */
-const MARKS_A_PART = 1000;
-const MARK = /[[\]*_~`<]/g;
-/** A link definition whose title is never closed is read again with each line. */
-const MAX_DEFINITION_LENGTH = 2000;
-const [SPACE, NEWLINE] = [32, 10];
+export type PlacedToken = Token & { start?: number };
 
-const definitions = new WeakSet<LeafBlock>();
+export const parser = markdownIt({ html: true, linkify: true, maxNesting: MAX_NESTING })
+  .use(footnotes)
+  // Each of these joins or moves tokens. A footnote stays where it is written, and is shown even if nothing cites it.
+  .disable(["fragments_join", "text_join", "footnote_inline", "footnote_tail"]);
+parser.core.ruler.disable("linkify");
 
-const bounds: MarkdownConfig = {
-  parseInline: [
-    {
-      name: "Spaces",
-      before: "HardBreak",
-      parse(context, next, start) {
-        if (next !== SPACE) return -1;
-        let end = start;
-        while (context.char(end) === SPACE) end++;
-        return context.char(end) === NEWLINE ? -1 : end;
-      },
-    },
-  ],
-  parseBlock: [
-    {
-      name: "LongDefinition",
-      leaf(_, leaf) {
-        if (leaf.content.startsWith("[") && leaf.content.includes("]:")) definitions.add(leaf);
-        return null;
-      },
-      endLeaf: (_, __, leaf) => leaf.content.length > MAX_DEFINITION_LENGTH && definitions.has(leaf),
-    },
-  ],
-};
+class PlacingState extends parser.inline.State {
+  ruleStart = 0;
+  pendingStart = 0;
 
-export const markdownParser = parser.configure([Table, TaskList, Strikethrough, bounds]);
-
-const parseInline = markdownParser.parseInline.bind(markdownParser);
-markdownParser.parseInline = (text, offset) =>
-  partsOf(text).flatMap(([from, to]) => parseInline(text.slice(from, to), offset + from));
-
-/** Cut at the start of a line where there is one. */
-function partsOf(text: string): [from: number, to: number][] {
-  const parts: [number, number][] = [];
-  let [from, count] = [0, 0];
-  for (const { index } of text.length > MARKS_A_PART ? text.matchAll(MARK) : []) {
-    if (++count <= MARKS_A_PART) continue;
-    const to = from + (text.slice(from, index).lastIndexOf("\n") + 1 || index - from);
-    parts.push([from, to]);
-    [from, count] = [to, 1];
+  override pushPending(): PlacedToken {
+    return Object.assign(super.pushPending(), { start: this.pendingStart });
   }
-  return [...parts, [from, text.length]];
+
+  override push(...details: Parameters<StateInline["push"]>): PlacedToken {
+    return Object.assign(super.push(...details), { start: this.ruleStart });
+  }
 }
+parser.inline.State = PlacingState;
+parser.inline.ruler.before("text", "place", (state, isLookingAhead) => {
+  const placing = state as PlacingState;
+  if (isLookingAhead) return false;
+  placing.ruleStart = state.pos;
+  if (!state.pending) placing.pendingStart = state.pos;
+  return false;
+});
+
+const { normalizeLink } = parser;
+parser.normalizeLink = (url) => normalizeLink.call(parser, url.replaceAll(LITERAL_BRACKET, "<"));
+parser.normalizeLinkText = (url) => url;
+
+const { escapeHtml } = parser.utils;
+const { rules } = parser.renderer;
+const labelAt = (tokens: Token[], at: number) => escapeHtml(String(tokens[at]!.meta!.label));
+rules.text_special = rules.text!;
+rules.footnote_ref = (tokens, at) =>
+  `<sup><a href="#fn-${labelAt(tokens, at)}" role="doc-noteref">${labelAt(tokens, at)}</a></sup>`;
+rules.footnote_reference_open = (tokens, at) =>
+  `<div class="footnote" id="fn-${labelAt(tokens, at)}"><sup role="doc-backlink">${labelAt(tokens, at)}</sup>`;
+rules.footnote_reference_close = () => "</div>\n";

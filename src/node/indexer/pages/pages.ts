@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import picomatch from "picomatch";
 import type { Config } from "../../../core/config.ts";
-import type { HtmlOptions } from "../../../core/documents/html/html.ts";
+import type { HtmlOptions, Omission } from "../../../core/documents/html/html.ts";
 import { badInput, check } from "../../../core/errors.ts";
 import { WorkerGroup } from "../../../core/rpc/workers.ts";
 import { distribute } from "../../../core/util/distribute.ts";
@@ -11,6 +11,7 @@ import { slicesOf } from "../../../core/util/slices.ts";
 import { listSite, siteRoot, targetOf } from "../../io/site-files.ts";
 import { startThread } from "../../io/threads.ts";
 import type { SitePage, SiteRecord } from "../options.ts";
+import { withheldIn } from "../withheld/withheld.ts";
 import { type Page, type PageSource, type ReadPage, readEach } from "./page-reader.ts";
 import { pageOfRecord } from "./records.ts";
 import { type RelatedPages, type RelateOptions, relate } from "./relate.ts";
@@ -22,6 +23,8 @@ const MAX_THREADS = 8;
 const BATCH_PAGES = 16;
 
 export interface PageOptions extends HtmlOptions, RelateOptions, Pick<Config, "glob" | "exclude"> {
+  /** The site's files, if they have been listed and sifted already. */
+  files?: string[];
   /** What is not on disk. */
   pages?: readonly SitePage[];
   records?: readonly SiteRecord[];
@@ -29,6 +32,10 @@ export interface PageOptions extends HtmlOptions, RelateOptions, Pick<Config, "g
 
 export interface SitePages extends RelatedPages {
   dropped: { id: string; reason: string }[];
+  /** Parts of pages that were left out. */
+  omitted: { id: string; reason: Omission }[];
+  /** The patterns of `exclude` that match nothing. */
+  unmatched: string[];
 }
 
 /** Reads a site's pages, in the order of their paths, and then its records. No link is followed out of the site. */
@@ -64,48 +71,59 @@ function readHere(sources: PageSource[], options: HtmlOptions): ReadPage[] {
 
 function listPages(site: string | undefined, options: PageOptions) {
   const root = site && siteRoot(site);
-  const isExcluded = picomatch(options.exclude ?? [], { nocase: true });
   const isPage = picomatch(options.glob ?? DEFAULT_GLOB, { nocase: true });
   const given = givenPages(options.pages ?? []);
-  const { files: onDisk = [], skipped = [] } = root ? listSite(root) : {};
+  const { files: onDisk = [], skipped = [] } =
+    root && !options.files ? listSite(root) : { files: options.files };
   const files = [...new Set([...onDisk, ...given.keys()])].sort();
   const ids = files.filter((id) => given.has(id) || isPage(id));
   const claimed = new Set(ids);
+  const records = (options.records ?? []).map(pageOfRecord);
+  const withheld = withheldIn(site, [...files, ...[...skipped, ...records].map(({ id }) => id)], options);
 
   const sources = ids.map((id): PageSource => {
-    if (isExcluded(id)) return { id, dropped: "excluded" };
+    const reason = withheld.reasonFor(id);
+    if (reason) return { id, dropped: reason };
     if (given.has(id)) return { id, html: given.get(id)! };
     const target = targetOf(root!, id);
     if (typeof target !== "string") return { id, ...target };
     if (target !== id && claimed.has(target)) return { id, dropped: "link to another page" };
+    if (target !== id && withheld.reasonFor(target))
+      return { id, dropped: "link to a file that is left out" };
     claimed.add(target);
     return { id, file: join(root!, id) };
   });
-  return { sources, files, skipped, isExcluded };
+  return { sources, files, skipped, records, withheld };
 }
 
 function sortOut(
   readings: ReadPage[],
-  { files, skipped, isExcluded }: ReturnType<typeof listPages>,
+  { files, skipped, records, withheld }: ReturnType<typeof listPages>,
   options: PageOptions,
 ): SitePages {
   const needsBody = readings.some(({ marksBody }) => marksBody);
   const pages: Page[] = [];
-  const dropped = skipped.filter(({ id }) => !isExcluded(id));
+  const dropped = skipped.filter(({ id }) => !withheld.reasonFor(id));
   for (const { marksBody, ...page } of readings) {
     if ("dropped" in page) dropped.push({ id: page.id, reason: page.dropped });
     else if (needsBody && !marksBody) dropped.push({ id: page.id, reason: "no element marked as the body" });
     else pages.push(page);
   }
   const taken = new Set(pages.map(({ id }) => id));
-  for (const record of (options.records ?? []).map(pageOfRecord)) {
+  for (const { isDraft, ...record } of records) {
     if (taken.has(record.id))
       throw badInput(`Two pages or records are named ${record.id}. Give the record an "id" of its own.`);
     taken.add(record.id);
-    if (isExcluded(record.id)) dropped.push({ id: record.id, reason: "excluded" });
+    const reason = withheld.reasonFor(record.id) ?? (isDraft && !options.keep?.includes("draft") && "draft");
+    if (reason) dropped.push({ id: record.id, reason });
     else pages.push(record);
   }
-  return { ...relate(pages, files, options), dropped };
+  return {
+    ...relate(pages, files, options),
+    dropped,
+    omitted: pages.flatMap(({ id, hints }) => hints.omissions?.map((reason) => ({ id, reason })) ?? []),
+    unmatched: withheld.unmatched,
+  };
 }
 
 function givenPages(pages: readonly SitePage[]): Map<string, string> {

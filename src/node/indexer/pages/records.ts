@@ -1,6 +1,7 @@
 import * as checks from "../../../core/checks.ts";
 import { SITE_ROOT } from "../../../core/documents/addresses.ts";
 import { FORMATS, MAX_TEXT_LENGTH } from "../../../core/documents/document.ts";
+import { frontMatterOf } from "../../../core/documents/markdown/front-matter.ts";
 import { isPlainObject } from "../../../core/documents/metadata.ts";
 import { documentOf } from "../../../core/documents/read-text.ts";
 import { badInput, messageOf } from "../../../core/errors.ts";
@@ -35,7 +36,7 @@ const RULES: Record<keyof SiteRecord, checks.Rule> = {
 };
 
 /** Checks a record, and makes of it what a page would have given. */
-export function pageOfRecord(given: SiteRecord, at: number): Page {
+export function pageOfRecord(given: SiteRecord, at: number): Page & { isDraft: boolean } {
   checks.anyObject(`records[${at}]`, given);
   const record = checks.withoutUnset(given);
   const name = `records[${at}]${isString(record.url) ? ` (${record.url})` : ""}`;
@@ -65,6 +66,7 @@ export function pageOfRecord(given: SiteRecord, at: number): Page {
       url,
       title: title || id,
       sections,
+      isDraft: record.format === "markdown" && frontMatterOf(record.text).isDraft,
       language: record.language,
       ...(record.breadcrumbs && { breadcrumbs: record.breadcrumbs }),
       ...(record.details && { details: record.details }),

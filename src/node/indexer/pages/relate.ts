@@ -4,6 +4,7 @@ import type { Document } from "../../../core/documents/document.ts";
 import { breadcrumbFinder } from "./breadcrumbs.ts";
 import { findDuplicates } from "./duplicates.ts";
 import { settleKeys } from "./keys.ts";
+import { urlsLike } from "./link-style.ts";
 import type { Page } from "./page-reader.ts";
 import { namesLanguage } from "./translations.ts";
 import { detectVersions, givenVersions, type Versions, versionNames } from "./versions.ts";
@@ -30,6 +31,8 @@ export function relate(
   const namesOf = versionNames(versions);
   const clusters = findDuplicates(pages, versions);
   const breadcrumbsOf = breadcrumbFinder(pages, addresses, homeFolders(pages, versions));
+  const { linkStyle } = options;
+  const addressOf = linkStyle ? (id: string) => urlOf(id, linkStyle) : urlsLike(pages, addresses);
 
   const documents = pages.map((page): Document => {
     const { hints, details: written, ...read } = page;
@@ -42,7 +45,7 @@ export function relate(
     };
     return {
       ...read,
-      url: page.url ?? urlOf(page.id, options.linkStyle),
+      url: page.url ?? addressOf(page.id),
       ...Object.fromEntries(Object.entries(parts).filter(([, part]) => Object.keys(part).length > 0)),
       ...(clusters.has(page) && { duplicateCluster: clusters.get(page) }),
     };

@@ -59,7 +59,7 @@ test.each([
   [
     "markdown",
     "# Layout\n\nWrap it in <main> tags.\n\n## Sidebar\n\nBudget <https://a.example>",
-    "Layout Wrap it in tags. Sidebar Budget https://a.example",
+    "Layout Wrap it in <main> tags. Sidebar Budget https://a.example",
   ],
   [
     "html",
@@ -81,6 +81,9 @@ test.each([
   ["html", "<p>&#x1F600; <b>ca</b>fé", "ca</b>fé"],
   ["markdown", "[x](café) \\*\n> a\n> caf&#233;", "caf&#233;"],
   ["markdown", "```café\ncafé\n```", "café"],
+  ["markdown", "Badges\n# Title\ncafé", "café"],
+  ["markdown", "|a|b|\n|-|-|\n|x|y \\| café|", "café"],
+  ["markdown", "> https://a.example/café", "café"],
   ["text", "&amp; <b>\r\n\t café", "café"],
 ])("in %s, the word in %j is traced to %j", (format, text, source) => {
   expect(sourcesOf(format, text, /café/g)).toEqual([[text.lastIndexOf(source), source]]);

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { chunksOf } from "../../../../src/core/documents/chunks.ts";
 import { htmlReader, MAX_NESTING, parseHtml } from "../../../../src/core/documents/html/html.ts";
 import { elementsOf, selector } from "../../../../src/core/documents/html/selectors.ts";
+import { weightedIn } from "../../../support/marked-sites.ts";
 import { anyText, holds } from "../../../support/property.ts";
 
 const read = (html, options) => htmlReader(options)(parseHtml(html), "page.html");
@@ -196,11 +197,9 @@ test("however marks nest, every word is kept unless it is ignored, with the inne
         return `<${tag}${marks}>${word()}${hasHeading ? "<h2>H</h2>" : ""}${inside}${word()}</${tag}>`;
       };
       const found = new Map();
-      for (const { text, weighted = [] } of read(`w ${write(root, 1)}`).sections) {
-        for (const stretch of [{ text, weight: 1 }, ...weighted]) {
-          expect(text).toContain(stretch.text);
-          for (const word of stretch.text.match(/w\d*/g)) found.set(word, stretch.weight);
-        }
+      for (const section of read(`w ${write(root, 1)}`).sections) {
+        for (const [text, weight] of [[section.text, 1], ...weightedIn(section)])
+          for (const word of text.match(/w\d*/g)) found.set(word, weight);
       }
       expect(found).toEqual(expected);
     }),
@@ -230,4 +229,15 @@ test("chunks end where sentences do", () => {
   const chunks = chunksOf({ id: "", url: "", title: "", sections: [{ headings: [], anchor: "", text }] });
   expect(chunks.length).toBeGreaterThan(4);
   for (const chunk of chunks) expect(chunk.text).toMatch(/^The .* dog\.$/);
+});
+
+test("a weighted stretch goes only to the chunks that it reaches", () => {
+  const html = Array.from(
+    { length: 2000 },
+    (_, at) => `plain <b data-inkling-weight="2">heavy${at}</b>.`,
+  ).join(" ");
+  const stretches = chunksOf(
+    read(`<title>T</title><h1>H</h1><i data-inkling-meta="title:Other"></i>${html}`),
+  ).flatMap(weightedIn);
+  expect(stretches).toEqual(Array.from({ length: 2000 }, (_, at) => [`heavy${at}`, 2]));
 });

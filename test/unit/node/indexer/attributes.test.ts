@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { allText, documentOf, siteOf } from "../../../support/marked-sites.ts";
+import { allText, documentOf, siteOf, weightedIn } from "../../../support/marked-sites.ts";
 
 describe.each(["inkling", "pagefind"])("data-%s-*", (prefix) => {
   const spelled = (html) => html.replaceAll("data-x-", `data-${prefix}-`);
@@ -115,7 +115,7 @@ describe.each(["inkling", "pagefind"])("data-%s-*", (prefix) => {
     const { sections, boost } =
       one(`<h1>T</h1>plain <div data-x-weight="3">a <b data-x-weight="0">b</b> <i data-x-weight="1">c</i>
       <h2>H</h2><p>d<p data-x-weight="no">e</div><p data-x-weight="99">f`);
-    expect(sections.map(({ weighted }) => weighted.map(({ text, weight }) => [text, weight]))).toEqual([
+    expect(sections.map(weightedIn)).toEqual([
       [
         ["a", 3],
         ["b", 0.1],
@@ -135,7 +135,7 @@ describe.each(["inkling", "pagefind"])("data-%s-*", (prefix) => {
     '<main> <article data-x-weight="2">%</article></main>',
   ])("a weight on all of the content boosts the page: %s", (layout) => {
     const { boost, sections } = one(layout.replace("%", '<h1>T</h1><p>a <b data-x-weight="6">b</b></p>'));
-    expect([boost, sections[0].weighted]).toEqual([2, [{ text: "b", weight: 3 }]]);
+    expect([boost, weightedIn(sections[0])]).toEqual([2, [["b", 3]]]);
   });
 
   test("title makes a section of any element that has an id", () => {

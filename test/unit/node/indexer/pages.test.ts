@@ -247,3 +247,36 @@ describe("duplicates", () => {
     );
   });
 });
+
+test.each([
+  [
+    ["./", "guide/", "faq.html"],
+    ["faq.html", "guide/", ""],
+  ],
+  [
+    ["index.html", "guide/index.html#top", "faq.html"],
+    ["faq.html", "guide/index.html", "index.html"],
+  ],
+  [
+    ["/", "/base/guide/index.html"],
+    ["faq.html", "guide/index.html", ""],
+  ],
+  [
+    ["/guide/", "/faq"],
+    ["faq", "guide/", ""],
+  ],
+  [
+    ["/guide", "/faq?a"],
+    ["faq", "guide", ""],
+  ],
+  [["https://elsewhere.example/faq"], ["faq.html", "guide/", ""]],
+])("a site that links to %j gets the addresses %j", (hrefs, urls) => {
+  const nav = `<nav>${hrefs.map((href) => `<a href="${href}">Go</a>`).join("")}</nav>`;
+  const files = { "index.html": `${nav}Home`, "faq.html": "Questions", "guide/index.html": "Guide" };
+  expect(siteOf(files).documents.map(({ url }) => url)).toEqual(urls);
+  expect(siteOf(files, { linkStyle: "slash" }).documents.map(({ url }) => url)).toEqual([
+    "faq.html",
+    "guide/",
+    "",
+  ]);
+});

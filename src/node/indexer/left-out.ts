@@ -1,0 +1,38 @@
+import { groupBy } from "../../core/util/maps.ts";
+import { plural } from "../../core/util/plural.ts";
+import type { SitePages } from "./pages/pages.ts";
+
+const ADVICE = "--list-dropped names them.";
+
+export type LeftOut = Pick<SitePages, "dropped" | "omitted" | "unmatched">;
+
+/** The lines of a summary that say what was left out, and what was not though it was asked for. */
+export function describeLeftOut({ dropped, omitted, unmatched }: LeftOut): string[] {
+  const counts = (all: readonly { reason: string }[]) =>
+    Array.from(
+      groupBy(all, ({ reason }) => reason),
+      ([reason, { length }]) => ({ reason, length }),
+    );
+  const reasons = counts(dropped).map(({ reason, length }) => `${reason}: ${length}`);
+  return [
+    ...(dropped.length > 0
+      ? [`Dropped ${plural(dropped.length, "page")} (${reasons.join("; ")}). ${ADVICE}`]
+      : []),
+    ...counts(omitted).map(
+      ({ reason, length }) => `Left out ${reason} on ${plural(length, "page")}. ${ADVICE}`,
+    ),
+    ...unmatched.map(describeUnmatched),
+  ];
+}
+
+/** A line for each page. */
+export function listLeftOut({ dropped, omitted }: LeftOut): string[] {
+  return [
+    ...dropped.map(({ id, reason }) => `Dropped ${id}: ${reason}`),
+    ...omitted.map(({ id, reason }) => `Left out of ${id}: ${reason}`),
+  ];
+}
+
+export function describeUnmatched(pattern: string): string {
+  return `The pattern "${pattern}" of --exclude matches nothing, and so leaves nothing out.`;
+}
