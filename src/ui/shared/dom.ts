@@ -43,6 +43,11 @@ export function lineage(inner: Element | undefined): Element[] {
     : [];
 }
 
+/** Safari ends the composition before it sends the key that ended it, which then has only this code. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
 /** An attribute's space-separated values, if it is set. */
 export function listIn(owner: Element, attribute: string): string[] | undefined {
   return owner.getAttribute(attribute)?.split(/\s+/).filter(Boolean);

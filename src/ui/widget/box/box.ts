@@ -1,5 +1,5 @@
 /** What must work before anything else has loaded: the input, and in a dialog its button and frame. */
-import { adoptStyles, button, element, fill, icon, withAttributes } from "../../shared/dom.ts";
+import { adoptStyles, button, element, fill, icon, isComposing, withAttributes } from "../../shared/dom.ts";
 import { emit } from "../events.ts";
 import { BOX_LABELS } from "../labels/box-labels.ts";
 import { isRightToLeft, languageOf, ownLabel, searchIn } from "../labels/language.ts";
@@ -184,11 +184,6 @@ export class Box {
       });
     }
   }
-}
-
-/** Safari ends the composition before it sends the key that ended it, which then has only this code. */
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.isComposing || event.keyCode === 229;
 }
 
 function deepestFocus(): HTMLElement | undefined {

@@ -2,9 +2,10 @@
 import { type HitSection, openSite, type SearchOptions, type Site, type SiteOptions } from "inkling-search";
 import type { Preloaded } from "inkling-search/internal";
 import { SearchController } from "../../shared/controller.ts";
+import { isComposing } from "../../shared/dom.ts";
 import { Holder } from "../../shared/holder.ts";
 import { bundlesOf } from "../attributes.ts";
-import { type Box, isComposing } from "../box/box.ts";
+import type { Box } from "../box/box.ts";
 import { emit, emitError } from "../events.ts";
 import type { Place } from "../history-entry.ts";
 import type { Labels } from "../labels/english.ts";
