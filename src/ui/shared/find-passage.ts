@@ -99,13 +99,9 @@ export class PageText {
     return start > 0 && nodes[start] ? this.range(start, nodes.lastIndexOf(nodes[start]) + 1) : undefined;
   }
 
-  /** Wherever the page has this word's letters and digits, whatever stands between them. */
-  occurrences(word: string): Range[] {
-    const pattern = folded(word)
-      .match(/[\p{L}\p{N}]/gu)
-      ?.join("[^\\p{L}\\p{N}]{0,3}");
-    const matches = pattern ? this.text.matchAll(new RegExp(pattern, "gu")) : [];
-    return Array.from(matches, (match) => this.range(match.index, match.index + match[0].length));
+  /** Where a unit of `text` comes from. Beyond its ends there is no node. */
+  placeOf(at: number): [node: Text | undefined, offset: number] {
+    return [this.nodes[at], this.offsets[at] ?? 0];
   }
 
   range(start: number, end: number): Range {
@@ -131,6 +127,6 @@ function foldedCharacter(character: string): string {
   return FOLDED.get(character)!;
 }
 
-function folded(text: string): string {
+export function folded(text: string): string {
   return Array.from(text, foldedCharacter).join("");
 }
