@@ -10,10 +10,15 @@ import { bookmarksOf, pageOf, readPdf } from "../../core/files/pdf-text.ts";
 /** The build puts pdf.js's worker and data in the folder of this script. */
 const beside = (path: string) => new URL(path, import.meta.url).href;
 
+/** iOS leaves a canvas of twice as many blank, and limits the memory of all together. */
+const MAX_PIXELS = 2 ** 23;
+
 export interface Pdf {
   pageCount: number;
   /** The first page's width over its height. */
   aspectRatio: number;
+  /** The size of most of the print, as a share of a page's width. Undefined if the page in the middle has no text. */
+  printSize: number | undefined;
   bookmarks: Bookmark[];
   /** Paints a page this many CSS pixels wide. */
   draw(number: number, width: number): Promise<DrawnPage>;
@@ -38,6 +43,7 @@ export async function openPdf(file: Blob): Promise<Pdf> {
   return {
     pageCount: pdf.numPages,
     aspectRatio: width / height,
+    printSize: await printSizeOf(pdf).catch(() => undefined),
     bookmarks: await bookmarksOf(pdf),
     draw: (number, width) => draw(pdf, number, width),
     close: () => pdf.loadingTask.destroy(),
@@ -58,11 +64,26 @@ async function load(file: Blob): Promise<PDFDocumentProxy> {
   return task.promise;
 }
 
+async function printSizeOf(pdf: PDFDocumentProxy): Promise<number | undefined> {
+  const page = await pdf.getPage(Math.ceil(pdf.numPages / 2));
+  const sizes: number[] = [];
+  const chunks = page.streamTextContent().getReader();
+  for (let chunk = await chunks.read(); !chunk.done; chunk = await chunks.read())
+    for (const { str, transform } of chunk.value.items)
+      for (const _ of str) sizes.push(Math.hypot(transform[2], transform[3]));
+  const median = sizes.sort((a, b) => a - b)[sizes.length >> 1];
+  return median && median / page.getViewport({ scale: 1 }).width;
+}
+
 async function draw(pdf: PDFDocumentProxy, number: number, width: number): Promise<DrawnPage> {
   const page = await pdf.getPage(number);
   const viewport = page.getViewport({ scale: width / page.getViewport({ scale: 1 }).width });
   // Twice the screen's pixels at least, so that small print survives a pinch.
-  const sharp = viewport.clone({ scale: viewport.scale * Math.max(2, devicePixelRatio) });
+  const density = Math.min(
+    Math.max(2, devicePixelRatio),
+    Math.sqrt(MAX_PIXELS / viewport.width / viewport.height),
+  );
+  const sharp = viewport.clone({ scale: viewport.scale * density });
   const canvas = Object.assign(document.createElement("canvas"), {
     width: sharp.width,
     height: sharp.height,
