@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { Downloads } from "./storage/downloads.ts";
 import { OWN, OWN_TITLE, OwnFiles } from "./storage/own-files.ts";
 import { storedSignal } from "./storage/stored-signal.ts";
@@ -11,10 +11,6 @@ export const own = new OwnFiles(downloads);
 export const viewerSearch = new ViewerSearch(downloads, own);
 
 export const theme = storedSignal<"light" | "dark" | undefined>("theme", undefined);
-/** The pages last read, newest first. */
-export const recent = storedSignal<{ page: string; title: string }[]>("recent", []);
-/** On a narrow screen, whether the results cover the page. */
-export const isSearching = signal(false);
 
 /** All that can be searched and read now. */
 export const scopes = computed((): { id: string; title: string; pageCount: number; home?: string }[] => {

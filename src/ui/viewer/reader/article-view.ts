@@ -24,6 +24,13 @@ export async function articleView(
     frame.append(table);
   }
   body.replaceChildren(content);
+  // Safari and older Chromes let no key scroll what cannot take the focus.
+  const sizes = new ResizeObserver((entries) => {
+    for (const { target } of entries)
+      if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
+  });
+  for (const frame of body.querySelectorAll("pre, .wide")) sizes.observe(frame);
+  source.signal.addEventListener("abort", () => sizes.disconnect());
 
   const headings = [...body.querySelectorAll("h1, h2, h3, h4")].filter(
     (heading) => textOf(heading) && !heading.closest(ASIDES),
@@ -50,13 +57,13 @@ export async function articleView(
     async locate(place) {
       const name = CSS.escape(place.at ?? "");
       const anchor = (name && body.querySelector(`#${name}, a[name=${name}]`)) || undefined;
-      const passage = markHit(body, place, anchor);
-      const target = passage?.startContainer.parentElement ?? anchor;
+      const marked = markHit(body, place, anchor);
+      const target = marked?.startContainer.parentElement ?? anchor;
       for (let fold = target?.closest("details"); fold; fold = fold.parentElement?.closest("details"))
         fold.open = true;
       // They move what is below them.
       await images;
-      return passage ?? anchor;
+      return marked ?? anchor;
     },
   };
 }

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { hrefOf } from "../route.ts";
-import { TOP_MARGIN } from "./scroll.ts";
+import { readingPane, TOP_MARGIN } from "./arrive.ts";
 import type { DocumentView } from "./view.ts";
 
 /** From this width on, the outline has a column of its own. The same as in viewer.css. */
@@ -11,7 +11,7 @@ export function Outline({ page, entries }: { page: string; entries: DocumentView
   const [current, setCurrent] = useState(-1);
   const [isOpen, setOpen] = useState(ROOMY.matches);
   useEffect(() => {
-    const pane = document.querySelector("main")!;
+    const pane = readingPane();
     const leaving = new AbortController();
     const follow = () => {
       const line = pane.getBoundingClientRect().top + 2 * TOP_MARGIN;

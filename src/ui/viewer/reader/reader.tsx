@@ -2,26 +2,26 @@
 
 import type { Hit } from "inkling-search";
 import { nameOf } from "inkling-search/files";
-import { messageOf } from "inkling-search/internal";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Alert } from "../../shared/alert.tsx";
 import { Icon } from "../../shared/icon.tsx";
-import { hrefOf, route, splitPage, visit } from "../route.ts";
-import { downloads, recent, titleOf, VIEWER_TITLE, viewerSearch } from "../state.ts";
+import { forgetRead, noteRead } from "../recent.ts";
+import { hrefOf, route, splitPage, step, visit } from "../route.ts";
+import { downloads, titleOf, VIEWER_TITLE, viewerSearch } from "../state.ts";
 import { OWN } from "../storage/own-files.ts";
+import { arrive } from "./arrive.ts";
+import { CannotShow } from "./cannot-show.tsx";
 import { openDocs, versionOf } from "./open-set.ts";
 import { Outline } from "./outline.tsx";
-import { rememberScroll, scrollTo } from "./scroll.ts";
 import type { DocumentView } from "./view.ts";
-
-const MAX_RECENT = 12;
+import { Zoom } from "./zoom.tsx";
 
 /** One page, with its outline and related pages. */
 export function Reader({ page }: { page: string }) {
   const [set, path] = splitPage(page);
   const host = useRef<HTMLDivElement>(null);
-  const [state, setState] = useState<{ view?: DocumentView; title?: string; problem?: string }>({});
-  const { view, title, problem } = state;
+  const [state, setState] = useState<{ view?: DocumentView; title?: string; error?: unknown }>({});
+  const { view, title, error } = state;
+  const [tries, setTries] = useState(1);
 
   // A page that is on the screen stays there while its host cannot be reached.
   const version = useRef(versionOf(set));
@@ -32,42 +32,42 @@ export function Reader({ page }: { page: string }) {
     const { signal } = leaving;
     const open = async () => {
       const [docs, { openView }] = await Promise.all([openDocs(set), import("./open-view.ts")]);
+      forgetRead((other) => splitPage(other)[0] === set && !docs.files.has(splitPage(other)[1]));
       const view = await openView(host.current!, { docs, path, signal });
       signal.throwIfAborted();
       const title = docs.pages.find((other) => other.path === path)?.title ?? view.title ?? nameOf(path);
       document.title = `${title} · ${VIEWER_TITLE}`;
-      recent.value = [{ page, title }, ...recent.value.filter((other) => other.page !== page)].slice(
-        0,
-        MAX_RECENT,
-      );
+      noteRead(page, title);
       setState({ view, title });
     };
+    setState((shown) => ({ ...shown, error: undefined }));
     open().catch((error) => {
       if (signal.aborted) return;
-      setState({ problem: messageOf(error) });
+      setState({ error });
       // If the host has another version now, that opens the page again.
       downloads.refresh();
     });
     return () => leaving.abort();
-  }, [page, version.current]);
+  }, [page, version.current, tries]);
 
   useLayoutEffect(() => {
-    const pane = document.querySelector("main")!;
     let isCurrent = true;
-    let forget = () => {};
+    let leave = () => {};
     view?.locate(route.peek()).then((target) => {
-      if (!isCurrent) return;
-      scrollTo(pane, target);
-      forget = rememberScroll(pane);
+      if (isCurrent) leave = arrive(host.current!.shadowRoot!, target);
     });
     return () => {
       isCurrent = false;
-      forget();
+      leave();
     };
   }, [view, visit.value]);
 
+  const pdfWidth = view?.legibleWidth === undefined ? undefined : (step.value.pdfWidth ?? view.legibleWidth);
   return (
-    <div class="reader">
+    <div
+      class={pdfWidth ? "reader zoomed" : "reader"}
+      style={pdfWidth ? { "--column": `${pdfWidth}px` } : {}}
+    >
       <header class="bar">
         <button type="button" class="quiet" aria-label="Back" onClick={() => history.back()}>
           <Icon name="back" />
@@ -76,12 +76,14 @@ export function Reader({ page }: { page: string }) {
           <a href={hrefOf({ page: `${set}/` })}>{titleOf(set)}</a>
           {title && <span aria-current="page">{title}</span>}
         </nav>
+        {pdfWidth !== undefined && <Zoom pages={host.current!} width={pdfWidth} />}
         {set !== OWN && <CopyLink />}
       </header>
       {view && view.outline.length > 1 && <Outline page={page} entries={view.outline} />}
-      <article aria-busy={!view && !problem}>
-        <Alert kind="notice" text={problem && `This page cannot be shown. ${problem}`} />
-        <div ref={host} hidden={!!problem} />
+      <article aria-busy={!view && !error}>
+        {!!error && <CannotShow what="page" error={error} onRetry={() => setTries(tries + 1)} />}
+        {pdfWidth !== undefined && <h1 class="unseen">{title}</h1>}
+        <div ref={host} hidden={!!error} />
       </article>
       {view && <Related page={page} />}
     </div>
@@ -95,7 +97,7 @@ function CopyLink() {
   const copy = () =>
     navigator.clipboard.writeText(new URL(href, location.href).href).then(() => setCopied(href));
   return (
-    <button type="button" class="quiet" onClick={copy}>
+    <button type="button" class="quiet copy" onClick={copy}>
       <Icon name={copied === href ? "check" : "link"} />
       <span aria-live="polite">{copied === href ? "Copied" : "Copy link"}</span>
     </button>

@@ -1,32 +1,40 @@
-/** Where a passage comes to rest, as a share of the pane's height, so that its heading is usually in sight too. */
-const PASSAGE_HEIGHT = 0.3;
-/** Clears the bar at the top of the pane. */
-export const TOP_MARGIN = 64;
+import { note, reporters, step } from "../route.ts";
+
 const SETTLING_MS = 100;
 
-/** Scrolls to where the reader left this step of the history, or else to the target, or to the top. */
-export function scrollTo(pane: HTMLElement, target?: Range | Element): void {
-  const margin = target instanceof Range ? pane.clientHeight * PASSAGE_HEIGHT : TOP_MARGIN;
-  const distance = target && target.getBoundingClientRect().top - pane.getBoundingClientRect().top - margin;
-  pane.scrollTop = history.state?.scrollTop ?? (distance === undefined ? 0 : pane.scrollTop + distance);
-}
-
-/** Keeps the pane's position in the history, since browsers restore only the window's. Returns what stops it. */
-export function rememberScroll(pane: HTMLElement): () => void {
+/**
+ * Puts a pane where it was left at this step of the history, or else at its start, and keeps its position there:
+ * browsers do so only for the window. Returns what stops it.
+ */
+export function keepScroll(pane: Element, key: "pageScroll" | "resultsScroll"): () => void {
+  /** Until something else scrolls the pane, since what it has to show may come late or in parts. */
+  let wanted = step.peek()[key];
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const remember = () => history.replaceState({ scrollTop: pane.scrollTop }, "");
-  const listening = new AbortController();
-  const { signal } = listening;
-  const stop = () => {
-    clearTimeout(timer);
-    listening.abort();
+  const restore = () => wanted && pane.scrollTo(wanted);
+  const position = () => {
+    const { left = 0, top = 0 } = wanted ?? {};
+    const offBy = Math.hypot(
+      pane.scrollLeft - Math.min(left, pane.scrollWidth - pane.clientWidth),
+      pane.scrollTop - Math.min(top, pane.scrollHeight - pane.clientHeight),
+    );
+    if (offBy > 2) wanted = undefined;
+    return wanted ?? { left: pane.scrollLeft, top: pane.scrollTop };
   };
-  const rememberSoon = () => {
+  const report = () => ({ [key]: position() });
+  const onScroll = () => {
+    position();
     clearTimeout(timer);
-    timer = setTimeout(remember, SETTLING_MS);
+    timer = setTimeout(() => note(), SETTLING_MS);
   };
-  pane.addEventListener("scroll", rememberSoon, { signal });
-  pane.addEventListener("click", remember, { signal, capture: true });
-  addEventListener("popstate", stop, { signal });
-  return stop;
+
+  pane.scrollTo(wanted ?? { left: 0, top: 0 });
+  const changes = new MutationObserver(restore);
+  changes.observe(pane, { childList: true, subtree: true });
+  pane.addEventListener("scroll", onScroll);
+  reporters.add(report);
+  return () => {
+    reporters.delete(report);
+    pane.removeEventListener("scroll", onScroll);
+    changes.disconnect();
+  };
 }

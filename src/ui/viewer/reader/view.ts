@@ -4,6 +4,8 @@ import type { Docs } from "./open-set.ts";
 /** A document, laid out for reading. */
 export interface DocumentView {
   title?: string;
+  /** Of a PDF, the width in pixels at which its print can be read. 0 if that of the column will do. */
+  legibleWidth?: number;
   outline: { title: string; anchor: string; depth: number; element: Element }[];
   /** Marks the hit, if the place has one, and gives what should be scrolled to. */
   locate(place: Route): Promise<Range | Element | undefined>;

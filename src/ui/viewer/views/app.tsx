@@ -2,10 +2,11 @@
 import { useLayoutEffect } from "preact/hooks";
 import { DropTarget } from "../../shared/file-picker.tsx";
 import { Icon, Logo } from "../../shared/icon.tsx";
+import { arrive, readingPane } from "../reader/arrive.ts";
 import { Reader } from "../reader/reader.tsx";
-import { rememberScroll, scrollTo } from "../reader/scroll.ts";
-import { hrefOf, route, splitPage, visit } from "../route.ts";
-import { downloads, isSearching, recent, scopes, theme, titleOf, VIEWER_TITLE } from "../state.ts";
+import { forgetRead, recent } from "../recent.ts";
+import { hrefOf, route, splitPage, step, visit } from "../route.ts";
+import { downloads, scopes, theme, titleOf, VIEWER_TITLE } from "../state.ts";
 import { Library } from "./library.tsx";
 import { PageList } from "./page-list.tsx";
 import { receive } from "./receive.ts";
@@ -15,18 +16,18 @@ export function App() {
   const { page } = route.value;
   const [set, path] = splitPage(page ?? "");
   useLayoutEffect(() => {
-    isSearching.value = !page && !!route.peek().q;
+    // The window does not scroll, so the keys that do need the focus here. A search without a page has it in the box.
+    if (page || !step.peek().showsResults) readingPane().focus({ preventScroll: true });
     if (path) return;
-    const pane = document.querySelector("main")!;
     document.title = VIEWER_TITLE;
-    scrollTo(pane);
-    return rememberScroll(pane);
+    return arrive(readingPane());
   }, [visit.value]);
 
   return (
-    <div class={isSearching.value ? "app searching" : "app"}>
+    <div class={step.value.showsResults ? "app searching" : "app"}>
       <aside class="side" aria-label="Search">
-        <a class="brand" href="#library" aria-label={`${VIEWER_TITLE}: library`}>
+        {/* The one link that ends the search. */}
+        <a class="brand" href="#q=&in=" aria-label={`${VIEWER_TITLE}: library`}>
           <Logo />
           <span>{VIEWER_TITLE}</span>
         </a>
@@ -79,10 +80,11 @@ function Shortcuts() {
 }
 
 function Recent(props: { class: string }) {
-  const pages = recent.value.filter(({ page }) => scopes.value.some(({ id }) => id === splitPage(page)[0]));
+  const pages = recent.value;
   if (pages.length === 0) return null;
   const clear = () => {
-    recent.value = [];
+    forgetRead(() => true);
+    readingPane().focus({ preventScroll: true });
   };
   return (
     <nav class={`shortcuts ${props.class}`} aria-label="Recently read">
@@ -107,6 +109,7 @@ function Losses() {
   if (lost.length === 0) return null;
   const dismiss = () => {
     for (const [key] of lost) downloads.expect(key, undefined);
+    readingPane().focus({ preventScroll: true });
   };
   return (
     <div class="notice loss" role="alert">

@@ -1,6 +1,6 @@
-import { groupBy, messageOf, plural } from "inkling-search/internal";
+import { groupBy, plural } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
-import { Alert } from "../../shared/alert.tsx";
+import { CannotShow } from "../reader/cannot-show.tsx";
 import { type Docs, openDocs, versionOf } from "../reader/open-set.ts";
 import { hrefOf } from "../route.ts";
 import { titleOf } from "../state.ts";
@@ -9,10 +9,9 @@ const byTitle = new Intl.Collator(undefined, { numeric: true });
 
 /** Every page of a set, by folder. */
 export function PageList({ set }: { set: string }) {
-  const [{ pages, problem }, setState] = useState<{ pages?: Docs["pages"]; problem?: string }>({});
-  useEffect(() => {
-    openDocs(set).then(setState, (error) => setState({ problem: messageOf(error) }));
-  }, [set, versionOf(set)]);
+  const [{ pages, error }, setState] = useState<{ pages?: Docs["pages"]; error?: unknown }>({});
+  const open = () => void openDocs(set).then(setState, (error) => setState({ error }));
+  useEffect(open, [set, versionOf(set)]);
 
   const sorted = pages?.toSorted((a, b) => byTitle.compare(a.title, b.title)) ?? [];
   const folders = groupBy(sorted, ({ path }) => path.replace(/\/?[^/]*$/, ""));
@@ -22,7 +21,7 @@ export function PageList({ set }: { set: string }) {
         <h1>{titleOf(set)}</h1>
         {pages && <p class="faint">{plural(pages.length, "page")}</p>}
       </header>
-      <Alert kind="notice" text={problem && `This set cannot be shown. ${problem}`} />
+      {!!error && <CannotShow what="set" error={error} onRetry={open} />}
       {[...folders.keys()].sort().map((folder) => (
         <section key={folder}>
           {folder && <h2 class="label">{folder}</h2>}

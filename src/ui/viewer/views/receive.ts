@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import type { NamedFile } from "inkling-search/files";
 import { messageOf } from "inkling-search/internal";
 import type { AddResult } from "../../shared/add-files.ts";
-import { go, route } from "../route.ts";
-import { downloads, isSearching, own } from "../state.ts";
+import { go, route, step } from "../route.ts";
+import { downloads, own } from "../state.ts";
 import { keyOf } from "../storage/downloads.ts";
 import { openExport, SET_EXTENSION } from "../storage/transfer.ts";
 
@@ -12,8 +12,7 @@ export const importing = signal<{ path?: string; failures: AddResult["failures"]
 
 /** Takes whatever was dropped: exported sets are installed, and the rest go among the reader's own files. */
 export async function receive(files: NamedFile[]): Promise<void> {
-  if (route.value.page) go({});
-  isSearching.value = false;
+  if (route.value.page || step.value.showsResults) go({});
   const sets = files.filter(({ path }) => path.toLowerCase().endsWith(SET_EXTENSION));
   const others = files.filter((file) => !sets.includes(file));
   await Promise.all([

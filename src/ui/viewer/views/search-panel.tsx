@@ -1,31 +1,30 @@
-import { type Hit, STAGES } from "inkling-search";
-import { plural } from "inkling-search/internal";
+import type { Hit } from "inkling-search";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Alert } from "../../shared/alert.tsx";
+import { isComposing } from "../../shared/dom.ts";
 import { Icon } from "../../shared/icon.tsx";
 import { Marked } from "../../shared/marked.tsx";
-import { amend, go, hrefOf, route, splitPage } from "../route.ts";
-import { isSearching, scopes, titleOf, viewerSearch } from "../state.ts";
-import { type Answer, LIMIT } from "../viewer-search.ts";
+import { keepScroll } from "../reader/scroll.ts";
+import { addStep, amend, go, hrefOf, note, route, splitPage, step, visit } from "../route.ts";
+import { scopes, titleOf } from "../state.ts";
 import { placeOf } from "./hit-route.ts";
+import { SearchStatus } from "./search-status.tsx";
+import { useSearch } from "./use-search.ts";
 
-const STAGE_NAMES = {
-  keyword: "by words",
-  instant: "by words and meaning",
-  model: "with the model",
-  rerank: "reranked",
-};
+/** Below this width, the results cover the page. The same as in viewer.css. */
+const NARROW = matchMedia("(width < 48rem)");
+const TOUCH = matchMedia("(pointer: coarse)");
 
 /** The search box with its results. `children` take their place while the box is empty. */
 export function SearchPanel({ children }: { children: ComponentChildren }) {
   const { q: query = "", page } = route.value;
   const scope = scopes.value.find(({ id }) => id === route.value.in)?.id;
-  const [insistedOn, insist] = useState<string>();
-  const answer = useAnswer(query, scope, insistedOn === query);
+  const { showsResults, verbatim = false, chosen: opened } = step.value;
+  const { answer, isSlow, retry } = useSearch(query, scope, verbatim);
   const hits = answer?.hits ?? [];
   /** A page rather than a position, since a later stage may move it. */
   const [chosen, choose] = useState<string>();
+  useLayoutEffect(() => choose(opened), [opened, query, scope, visit.value]);
   const position = Math.max(
     0,
     hits.findIndex(({ id }) => id === chosen),
@@ -41,18 +40,29 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
   const [entered, enter] = useState<string>();
   const isAnswered = answer?.query === query && (hits.length > 0 || answer.isFinal);
 
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(
+    () => keepScroll(list.current!, "resultsScroll"),
+    [query, scope, showsResults, visit.value],
+  );
+  useLayoutEffect(() => {
+    // On a touch screen, that would put a keyboard over the results.
+    if (showsResults && (!page || NARROW.matches) && !TOUCH.matches) input.current!.focus();
+  }, [visit.value]);
+
   const type = (q: string) => {
     enter(undefined);
+    showResults(q !== "");
     amend({ q });
-    choose(undefined);
-    isSearching.value = q !== "";
   };
   const open = (hit: Hit) => {
-    choose(hit.id);
-    isSearching.value = false;
+    note({ chosen: hit.id });
     go(placeOf(hit));
-    // Once it is no longer hidden behind the results.
-    requestAnimationFrame(() => document.querySelector("main")!.focus());
+  };
+  /** For a button that is about to go. */
+  const thenToBox = (act: () => void) => () => {
+    act();
+    if (!TOUCH.matches) input.current!.focus();
   };
   useEffect(() => {
     if (entered !== query || !isAnswered) return;
@@ -61,7 +71,7 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
   });
   const onKeyDown = (event: KeyboardEvent) => {
     const { key } = event;
-    if (event.isComposing) return;
+    if (isComposing(event)) return;
     if ((key === "ArrowDown" || key === "ArrowUp") && hits.length > 0) {
       const next = (position + (key === "ArrowDown" ? 1 : hits.length - 1)) % hits.length;
       choose(hits[next]!.id);
@@ -99,9 +109,7 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
           spellcheck={false}
           value={query}
           onInput={({ currentTarget }) => type(currentTarget.value)}
-          onFocus={() => {
-            isSearching.value = query !== "";
-          }}
+          onFocus={() => showResults(query !== "")}
           onKeyDown={onKeyDown}
         />
         {scopes.value.length > 1 && (
@@ -119,13 +127,18 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
           </select>
         )}
       </search>
-      <div class="side-body">
+      <div ref={list} class="side-body">
         {named && (
           <p class="hint faint">
             <kbd>Tab</kbd> searches only {named.title}
           </p>
         )}
-        <Status answer={answer} onInsist={() => insist(query)} />
+        <SearchStatus
+          answer={answer}
+          isSlow={isSlow}
+          onInsist={thenToBox(() => note({ verbatim: true }))}
+          onRetry={thenToBox(retry)}
+        />
         <div
           id="hits"
           role="listbox"
@@ -144,7 +157,7 @@ export function SearchPanel({ children }: { children: ComponentChildren }) {
               aria-selected={at === position}
               aria-current={hit.id === page ? "page" : undefined}
               href={hrefOf(placeOf(hit))}
-              onClick={(event) => event.ctrlKey || event.metaKey || event.shiftKey || open(hit)}
+              onClick={() => note({ chosen: hit.id })}
             >
               <HitText hit={hit} />
             </a>
@@ -170,44 +183,12 @@ function HitText({ hit }: { hit: Hit }) {
   );
 }
 
-function Status({ answer, onInsist }: { answer: Answer | undefined; onInsist(): void }) {
-  if (!answer) return <p role="status" />;
-  const { query, hits, stage, isFinal, mendedQuery, distant, problem } = answer;
-  const corrected = answer.corrected && hits.length > 0;
-  const none = isFinal && !problem ? `Nothing found for “${query}”` : "";
-  const some = hits.length < LIMIT ? plural(hits.length, "result") : `The best ${hits.length}`;
-  return (
-    <div class="status faint">
-      <p role="status">
-        {hits.length === 0 ? none : distant ? "Nothing close. The nearest pages" : some}
-        {corrected && ` for “${mendedQuery}”`}
-      </p>
-      {hits.length > 0 && (
-        <span class="stages">
-          {STAGE_NAMES[stage]}
-          {STAGES.map((each, at) => (
-            <i key={each} class={at <= STAGES.indexOf(stage) ? "reached" : ""} />
-          ))}
-        </span>
-      )}
-      {corrected && (
-        <button type="button" class="quiet" onClick={onInsist}>
-          Search for “{query}” as typed
-        </button>
-      )}
-      <Alert text={problem} />
-    </div>
-  );
-}
-
-function useAnswer(query: string, scope: string | undefined, verbatim: boolean): Answer | undefined {
-  const [answer, show] = useState<Answer>();
-  useLayoutEffect(() => {
-    if (!query.trim()) return show(undefined);
-    show((earlier) => earlier && { ...earlier, isFinal: false });
-    return viewerSearch.search(query, { scope, verbatim }, show);
-  }, [query, scope, verbatim, viewerSearch.version.value]);
-  return answer;
+/** Results that cover the page are a step of their own, so that Back from them uncovers it. */
+function showResults(showsResults: boolean): void {
+  if (showsResults === !!step.peek().showsResults) return;
+  if (showsResults && NARROW.matches && !step.peek().isForResults)
+    addStep({ showsResults, isForResults: true });
+  else note({ showsResults });
 }
 
 /** `/` and Ctrl+K or ⌘K lead to the input. */
