@@ -1,7 +1,17 @@
-import { type Download, FOLDERS, PAGE_COPY, RECORD_PATH, storageName } from "../../core/format/catalog.ts";
+import {
+  type Download,
+  FOLDERS,
+  PAGE_COPY,
+  RECORD_PATH,
+  type StoredFile,
+  storageName,
+} from "../../core/format/catalog.ts";
+import { hashOf } from "./save-files.ts";
 
 /** On a line that neither answers nor fails, the saved page is shown after this long. */
 const TIMEOUT_MS = 2500;
+/** Tells a viewer's page, even one that its host has minified. */
+const APP_SCRIPT = /\bapp\/[\da-f]{16}\/main\.js/;
 
 /** The viewer's service worker. It only reads: the page decides what is saved, so any version of it serves any app. */
 export function answerFromStorage(worker: ServiceWorkerGlobalScope): void {
@@ -24,18 +34,39 @@ export function answerFromStorage(worker: ServiceWorkerGlobalScope): void {
   });
 }
 
+/**
+ * A newer app is not started before it is saved whole, which the saved one sees to: a cut would leave half of it. The
+ * host's answer is used where it is something else, such as a redirect to sign in, or where the saved app is damaged.
+ */
 async function page(request: Request, scope: string): Promise<Response> {
   const fresh = fetch(request.url, { cache: "no-cache", redirect: "manual" });
-  const answered = fresh.then((response) => response.status < 400 && response).catch(() => undefined);
-  const saved = await savedPage(scope).catch(() => undefined);
+  fresh.catch(() => {});
+  const saved = await savedApp(scope).catch(() => undefined);
   if (!saved) return fresh;
+  const needed = fresh.then(async (response) => {
+    if (response.status >= 400) return undefined;
+    const html = await response.clone().text();
+    if (html === saved.html) return undefined;
+    return APP_SCRIPT.test(html) && (await saved.isWhole().catch(() => false)) ? undefined : response;
+  });
   const late = new Promise<undefined>((resolve) => setTimeout(resolve, TIMEOUT_MS));
-  return (await Promise.race([answered, late])) || saved;
+  const response = await Promise.race([needed, late]).catch(() => undefined);
+  return response ?? new Response(saved.html, { headers: { "content-type": "text/html; charset=utf-8" } });
 }
 
-async function savedPage(scope: string): Promise<Response | undefined> {
+async function savedApp(scope: string): Promise<{ html: string; isWhole(): Promise<boolean> } | undefined> {
   const read = (path: string) => caches.match(scope + path, { cacheName: storageName(scope, "app") });
   const app: Download | undefined = await (await read(RECORD_PATH))?.json();
   const copy = app && (await read(app.folder + PAGE_COPY));
-  return copy && new Response(copy.body, { headers: { "content-type": "text/html; charset=utf-8" } });
+  if (!copy) return undefined;
+  const isIntact = async ({ path, hash }: StoredFile) => {
+    const file = await read(path);
+    return !!file && (await hashOf(await file.arrayBuffer())) === hash;
+  };
+  const isWhole = async () => {
+    const list = (await read(app.inventory.path))?.body?.pipeThrough(new DecompressionStream("gzip"));
+    const files: StoredFile[] = await new Response(list).json();
+    return (await Promise.all(files.map(isIntact))).every(Boolean);
+  };
+  return { html: await copy.text(), isWhole };
 }

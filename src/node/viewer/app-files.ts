@@ -67,7 +67,13 @@ function pageOf(title: string, folder: string): string {
     <script type="module" src="${folder}main.js"></script>
   </head>
   <body>
-    <div id="app"><p class="starting">This viewer needs JavaScript and a web server, such as <code>inkling serve</code>.</p></div>
+    <div id="app">
+      <p class="starting">
+        The viewer has not started yet. If the connection was lost, reload the page. It cannot be opened from disk: use
+        a web server, such as <code>inkling serve</code>.
+        <noscript>It also needs JavaScript.</noscript>
+      </p>
+    </div>
   </body>
 </html>
 `;
