@@ -5,6 +5,7 @@ export type { Span } from "../core/engine/results.ts";
 export { messageOf } from "../core/errors.ts";
 export * from "../core/format/catalog.ts";
 export type { Progress } from "../core/inference/options.ts";
+export { abortable } from "../core/util/abortable.ts";
 export { attempt } from "../core/util/attempt.ts";
 export { groupBy } from "../core/util/maps.ts";
 export { lazy } from "../core/util/memoize.ts";

@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js";
@@ -68,6 +69,22 @@ export async function install(tab, name, button = "Install") {
   await row.getByRole("button", { name: button }).waitFor({ state: "hidden" });
   await row.getByRole("button", { name: "Remove" }).waitFor();
   await row.getByText("Ready offline").waitFor();
+}
+
+export function copyOf(site) {
+  const copy = folderOf();
+  cpSync(site, copy, { recursive: true });
+  return copy;
+}
+
+export async function exported(tab, name) {
+  const [download] = await Promise.all([
+    tab.waitForEvent("download"),
+    rowOf(tab, name).getByText("Export").click(),
+  ]);
+  const path = join(folderOf(), download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
 }
 
 /** The titles of the last stage's hits. */

@@ -11,6 +11,11 @@ import { unpackJson, VIEWER_URL } from "./stored-files.ts";
 
 const PREFIX = storageName(VIEWER_URL, "");
 
+export interface Saved extends Download {
+  /** Whether it came from a file, and was not the version that the host offered then. */
+  isImported?: boolean;
+}
+
 /**
  * The offline copy of one download, in a cache of its own. A new version's files go in beside the old, and replacing
  * the record is the one step that changes which version is used.
@@ -29,7 +34,7 @@ export class Copy {
   }
 
   /** The version that was saved whole. */
-  async record(): Promise<Download | undefined> {
+  async record(): Promise<Saved | undefined> {
     const record = await this.read(RECORD_PATH);
     return record && JSON.parse(await record.text());
   }
@@ -42,7 +47,13 @@ export class Copy {
     return [inventory, ...(await unpackJson<StoredFile[]>((await this.read(inventory.path))!))];
   }
 
-  async save(download: Download, options: SaveOptions): Promise<void> {
+  /** Those that it has files in. */
+  async folders(): Promise<string[]> {
+    const requests = await (await caches.open(this.cacheName)).keys();
+    return [...new Set(requests.map(({ url }) => url.slice(VIEWER_URL.length, url.lastIndexOf("/"))))];
+  }
+
+  async save(download: Saved, options: SaveOptions): Promise<void> {
     await saveFiles(this.cacheName, [toSave(download.inventory)], { ...options, onProgress: undefined });
     await saveFiles(this.cacheName, (await this.files(download)).map(toSave), options);
     await (await caches.open(this.cacheName)).put(

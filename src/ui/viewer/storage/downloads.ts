@@ -1,32 +1,26 @@
 /** What the viewer keeps on the device: its downloads, and the reader's own files. */
 import { computed, signal } from "@preact/signals";
 import { InklingError, type SaveOptions } from "inkling-search";
-import {
-  CATALOG_FILE,
-  CATALOG_FORMAT,
-  type Catalog,
-  type DocSet,
-  type Download,
-  messageOf,
-  storageName,
-  withLock,
-} from "inkling-search/internal";
-import { Copy } from "./copy.ts";
+import { abortable, type DocSet, type Download, storageName, withLock } from "inkling-search/internal";
+import { Copy, type Saved } from "./copy.ts";
+import { Host } from "./host.ts";
+import { causeOf } from "./problems.ts";
 import { startServiceWorker } from "./service-worker.ts";
-import { fetchFile, RUNNING_APP, VIEWER_URL } from "./stored-files.ts";
+import { RUNNING_APP, VIEWER_URL } from "./stored-files.ts";
 import { storedSignal } from "./stored-signal.ts";
 
 export const APP = "app";
 export const MODELS = "models";
 export const keyOf = (setId: string) => `set:${setId}`;
 
-const CATALOG_TIMEOUT_MS = 10_000;
-/** A host that fails is asked again, ever more rarely. */
-const RETRY_MS = { first: 2000, last: 120_000 };
+/** Whether two versions have the same pages and index. Their inventories may still differ, in a viewer's own scripts. */
+export function isSameSet(set: DocSet, other: Partial<DocSet> | undefined): boolean {
+  return set.folder === other?.folder && set.contents === other.contents;
+}
 
 /** What is known of one download on this device. */
 export interface CopyState {
-  saved?: Download;
+  saved?: Saved;
   /** Whether every file of `saved` was found intact. Unknown until they have been read. */
   isWhole?: boolean;
   /** Whether a download was stopped before it was done. */
@@ -38,9 +32,8 @@ export interface CopyState {
 
 /** What the host offers and what this device holds: the app, the models and the sets. */
 export class Downloads {
-  /** Undefined while the host cannot be reached. */
-  readonly catalog = signal<Catalog | undefined>(undefined);
-  readonly catalogProblem = signal<string | undefined>(undefined);
+  readonly host = new Host();
+  readonly catalog = this.host.catalog;
   readonly copyStates = signal<Record<string, CopyState>>({});
   /** False on plain HTTP, and where the browser refuses storage. */
   readonly canSave = signal(true);
@@ -59,15 +52,20 @@ export class Downloads {
       ...saved.filter((set) => !offered.some(({ id }) => id === set.id)),
     ];
   });
+  /** The sets that the host last offered, and that cannot be read until it answers. */
+  readonly setsOutOfReach = computed(() =>
+    this.catalog.value ? [] : this.host.knownSets.value.filter(({ id }) => !this.copyState(keyOf(id)).saved),
+  );
   private readonly savedSets = computed(() =>
     Object.entries(this.copyStates.value).flatMap(([key, { saved }]) =>
       saved && key.startsWith(keyOf("")) ? [saved as DocSet] : [],
     ),
   );
 
+  /** The folders of the saved models, with the older ones that saved sets still need. */
+  private readonly modelFolders = signal<string[]>([]);
   private readonly running = new Map<string, AbortController>();
   private readonly otherTabs = new BroadcastChannel(storageName(VIEWER_URL, "shelf"));
-  private retry: { timer?: ReturnType<typeof setTimeout>; delayMs: number } = { delayMs: RETRY_MS.first };
   private service = Promise.resolve(false);
 
   /** Resolves once there is something to show. */
@@ -77,10 +75,14 @@ export class Downloads {
     this.otherTabs.onmessage = () => this.readCopies();
     addEventListener("online", () => this.refresh());
     addEventListener("offline", () => this.refresh());
-    document.addEventListener("visibilitychange", () => document.hidden || this.readCopies());
-    const copies = this.readCopies();
-    const fresh = this.refresh(copies);
-    await copies;
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden) return;
+      this.readCopies();
+      this.host.check();
+    });
+    const fresh = this.refresh();
+    await this.readCopies();
+    this.catalog.subscribe(() => this.isOutdated(APP) && this.install(APP));
     await (this.savedSets.value.length > 0 ? this.service : fresh);
   }
 
@@ -98,26 +100,18 @@ export class Downloads {
     return !!saved && !!offer && saved.inventory.hash !== offer.inventory.hash;
   }
 
-  /** Asks the host what it offers now, and brings the saved app up to date. */
-  async refresh(copies?: Promise<void>): Promise<void> {
-    try {
-      const file = await fetchFile(CATALOG_FILE, {
-        cache: "no-cache",
-        signal: AbortSignal.timeout(CATALOG_TIMEOUT_MS),
-      });
-      const catalog: Catalog = JSON.parse(await file.text());
-      if (catalog.inklingViewer !== CATALOG_FORMAT) throw new Error("The viewer has changed. Reload it.");
-      [this.catalog.value, this.catalogProblem.value] = [catalog, undefined];
-    } catch (error) {
-      [this.catalog.value, this.catalogProblem.value] = [undefined, messageOf(error)];
-    }
-    const { timer, delayMs } = this.retry;
-    clearTimeout(timer);
-    this.retry = this.catalog.peek()
-      ? { delayMs: RETRY_MS.first }
-      : { timer: setTimeout(() => this.refresh(), delayMs), delayMs: Math.min(2 * delayMs, RETRY_MS.last) };
-    await copies;
-    if (this.isOutdated(APP)) this.install(APP);
+  /** Whether the saved models are those that the set's index was made for. */
+  hasModelsOf({ modelFolders }: DocSet): boolean {
+    return modelFolders.every((folder) => this.modelFolders.value.includes(folder));
+  }
+
+  get isSaving(): boolean {
+    return this.running.size > 0;
+  }
+
+  /** Asks the host what it offers now. The saved app follows by itself. */
+  refresh(): Promise<void> {
+    return this.host.refresh();
   }
 
   /** Installs, resumes, repairs or updates. A failure is kept as the copy's problem, and leaves the old copy in use. */
@@ -128,15 +122,13 @@ export class Downloads {
     if (key !== APP) this.persist();
     try {
       if (!(await this.service)) throw new Error("This browser keeps no offline copies here.");
-      if (!imported && key !== APP) await this.refresh();
-      const download = imported?.set ?? this.offer(key);
-      if (!download) throw new Error("The host cannot be reached, or no longer offers this.");
-      // A set is of no use offline without the app, nor as good without the models that it was made for.
-      const needs = [APP, ...(this.isOutdated(MODELS) && !imported ? [MODELS] : [])].filter(
-        (other) =>
-          other !== key && this.offer(other) && (this.isOutdated(other) || !this.copyState(other).isWhole),
-      );
-      const steps = [...needs.map((other) => [other, this.offer(other)!] as const), [key, download] as const];
+      const download = imported ? this.markImported(imported.set) : await this.latest(key, signal);
+      // Nothing is of use offline without the app. An import does not wait for the host to bring a newer one.
+      const app = key === APP ? undefined : this.offer(APP);
+      const hasApp = imported
+        ? this.copyState(APP).saved
+        : this.copyState(APP).isWhole && !this.isOutdated(APP);
+      const steps = [...(app && !hasApp ? [[APP, app] as const] : []), [key, download] as const];
       const totalBytes = steps.reduce((sum, [, { bytes }]) => sum + bytes, 0);
       let doneBytes = 0;
       for (const [step, version] of steps) {
@@ -153,7 +145,7 @@ export class Downloads {
       }
       if (key !== APP) this.expect(key, key === MODELS ? "the models" : (download as DocSet).title);
     } catch (error) {
-      if (!signal.aborted) this.change(key, { problem: messageOf(error) });
+      if (!signal.aborted) this.change(key, { problem: causeOf(error) });
     }
     this.running.delete(key);
     await this.announce();
@@ -166,8 +158,8 @@ export class Downloads {
 
   async remove(key: string): Promise<void> {
     this.expect(key, undefined);
-    await this.exclusively(key, () => new Copy(key).remove());
-    this.change(key, { problem: undefined });
+    const problem = await this.exclusively(key, () => new Copy(key).remove()).then(() => undefined, causeOf);
+    this.change(key, { problem });
     await this.announce();
   }
 
@@ -212,7 +204,25 @@ export class Downloads {
     this.storage.value = { usedBytes: estimate?.usage, quotaBytes: estimate?.quota, isPersistent };
   }
 
-  private save(key: string, download: Download, options: SaveOptions): Promise<void> {
+  /** The version that the host offers now, unless it would replace one that the reader only meant to repair. */
+  private async latest(key: string, signal: AbortSignal): Promise<Download> {
+    const isRepair = this.copyState(key).saved && !this.isOutdated(key);
+    if (key !== APP) await abortable(this.refresh(), signal);
+    const offer = this.offer(key);
+    if (!offer)
+      throw new Error(this.catalog.value ? "The host no longer offers it." : "The host cannot be reached.");
+    if (isRepair && this.isOutdated(key))
+      throw new Error(
+        "The host now has another version, so this one cannot be repaired. Update replaces it.",
+      );
+    return offer;
+  }
+
+  private markImported(set: DocSet): Saved {
+    return { ...set, isImported: !isSameSet(set, this.offer(keyOf(set.id))) };
+  }
+
+  private save(key: string, download: Saved, options: SaveOptions): Promise<void> {
     const copy = new Copy(key);
     const prune = () =>
       copy.prune([RUNNING_APP, ...this.savedSets.value.flatMap((set) => set.modelFolders)]).catch(() => {});
@@ -258,6 +268,7 @@ export class Downloads {
         this.change(key, { isPartial: records.has(key) && !saved });
         if (!saved) this.miss(key);
       }
+      this.modelFolders.value = records.get(MODELS) ? await new Copy(MODELS).folders() : [];
     } catch {
       this.cannotSave();
     }

@@ -8,6 +8,7 @@ import { offerDownload } from "../reader/download.ts";
 import { hrefOf } from "../route.ts";
 import { downloads } from "../state.ts";
 import { APP, keyOf, MODELS } from "../storage/downloads.ts";
+import { namesOf } from "../storage/problems.ts";
 import { exportSet } from "../storage/transfer.ts";
 import { DownloadRow } from "./download-row.tsx";
 import { OwnFilesSection } from "./own-files-section.tsx";
@@ -45,8 +46,10 @@ export function Library() {
             <SetRow key={set.id} set={set} />
           ))}
         </ul>
-        {path && <p class="faint">Importing {path}…</p>}
-        <Failures failures={failures} />
+        <div role="status">
+          {path && <p class="faint">Importing {path}…</p>}
+          <Failures failures={failures} />
+        </div>
       </section>
       {(downloads.offer(MODELS) ?? downloads.copyState(MODELS).saved) && (
         <section>
@@ -56,6 +59,7 @@ export function Library() {
               id={MODELS}
               name="Language models"
               detail="Better answers to questions in your own words"
+              remark={remarkOnModels()}
             />
           </ul>
         </section>
@@ -69,6 +73,7 @@ export function Library() {
 function SetRow({ set }: { set: DocSet }) {
   const [{ isBusy, problem }, setState] = useState<{ isBusy?: boolean; problem?: string }>({});
   const save = async () => {
+    if (isBusy) return;
     setState({ isBusy: true });
     try {
       const file = await exportSet(set);
@@ -82,18 +87,40 @@ function SetRow({ set }: { set: DocSet }) {
   return (
     <DownloadRow id={keyOf(set.id)} name={set.title} href={href} detail={plural(set.pageCount, "page")}>
       <Alert text={problem} />
-      <button type="button" class="quiet" disabled={isBusy} onClick={save}>
+      <button type="button" class="quiet" aria-disabled={isBusy} onClick={save}>
         {isBusy ? "Exporting…" : "Export"}
       </button>
     </DownloadRow>
   );
 }
 
+function remarkOnModels(): string | undefined {
+  const sets = downloads.sets.value.filter((set) => !downloads.hasModelsOf(set));
+  const { saved, progress } = downloads.copyState(MODELS);
+  if (!saved || progress !== undefined || sets.length === 0) return undefined;
+  const remedy = downloads.isOutdated(MODELS) ? " Update brings the host's." : "";
+  return `Not used when searching ${namesOf(sets)}, made for other models.${remedy}`;
+}
+
 function Obstacles() {
+  const missing = downloads.setsOutOfReach.value;
+  const retry = async () => {
+    await downloads.refresh();
+    // The button has gone.
+    if (document.activeElement === document.body) document.querySelector("main")!.focus();
+  };
   return (
     <>
-      {downloads.catalogProblem.value && (
-        <p class="notice">The host cannot be reached, so only what is saved on this device is shown.</p>
+      {downloads.host.isUnreachable.value && (
+        <div class="notice actions">
+          <p class="row-text" role="status">
+            The host cannot be reached, so only what is saved on this device is shown.
+            {missing.length > 0 && ` Not installed: ${namesOf(missing)}.`}
+          </p>
+          <button type="button" onClick={retry}>
+            Try again
+          </button>
+        </div>
       )}
       {!downloads.canSave.value && (
         <p class="notice">

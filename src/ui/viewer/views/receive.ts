@@ -6,6 +6,7 @@ import { go, route, step } from "../route.ts";
 import { downloads, own } from "../state.ts";
 import { keyOf } from "../storage/downloads.ts";
 import { openExport, SET_EXTENSION } from "../storage/transfer.ts";
+import { mayImport } from "./questions.ts";
 
 /** The exported set that is being read, and those that could not be. */
 export const importing = signal<{ path?: string; failures: AddResult["failures"] }>({ failures: [] });
@@ -21,13 +22,22 @@ export async function receive(files: NamedFile[]): Promise<void> {
   ]);
 }
 
-export async function importSets(files: NamedFile[]): Promise<void> {
+let imports = Promise.resolve();
+
+/** After those under way, so that each is compared with the copy that it would replace. */
+export function importSets(files: NamedFile[]): Promise<void> {
+  imports = imports.then(() => importEach(files));
+  return imports;
+}
+
+async function importEach(files: NamedFile[]): Promise<void> {
   const failures: AddResult["failures"] = [];
   for (const file of files) {
     importing.value = { path: file.path, failures };
     try {
       const imported = await openExport(file);
       const key = keyOf(imported.set.id);
+      if (!(await mayImport(file.path, imported.set))) continue;
       if (downloads.copyState(key).progress !== undefined)
         throw new Error("That set is being saved. Pause it first.");
       await downloads.install(key, imported);

@@ -9,7 +9,9 @@ import { launchChromium } from "../../../support/chromium.ts";
 import { folderOf } from "../../../support/cli.ts";
 import { page } from "../../../support/sites.ts";
 import {
+  copyOf,
   drop,
+  exported,
   find,
   hostOf,
   install,
@@ -35,22 +37,6 @@ afterAll(() => browser.close());
 async function open(site, options) {
   const host = await hostOf(site);
   return { host, tab: await tabOf(browser, `${host.url}docs/`, options) };
-}
-
-function copyOf(site) {
-  const copy = folderOf();
-  cpSync(site, copy, { recursive: true });
-  return copy;
-}
-
-async function exported(tab, name) {
-  const [download] = await Promise.all([
-    tab.waitForEvent("download"),
-    rowOf(tab, name).getByText("Export").click(),
-  ]);
-  const path = join(folderOf(), download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
 }
 
 test("with the server stopped and the browser restarted, all four stages find a page and it can be read", async () => {
@@ -136,8 +122,8 @@ test("an install that is paused, cut or fed a wrong file is not ready, and resum
   await tab.reload();
 
   for (const [answer, message] of [
-    [(response) => response.destroy(), "could not be fetched"],
-    [(response) => response.end("<h1>Sign in to the Wi-Fi</h1>"), "inkling.json is damaged"],
+    [(response) => response.destroy(), "The host cannot be reached"],
+    [(response) => response.end("<h1>Sign in to the Wi-Fi</h1>"), "A file is missing or damaged"],
   ]) {
     host.intercept = (url, response) => isManifest(url) && answer(response);
     await row.getByRole("button", { name: "Resume" }).click();
@@ -195,6 +181,7 @@ test("an update that does not fit keeps the old copy, and one that does fetches 
   expect(kept.filter(Boolean)).toHaveLength(2);
 
   await rowOf(tab, "Lamps").getByRole("button", { name: "Remove" }).click();
+  await tab.getByRole("alertdialog").getByRole("button", { name: "Remove" }).click();
   await rowOf(tab, "Lamps").getByRole("button", { name: "Install" }).waitFor();
   expect(await tab.evaluate(() => caches.keys())).toEqual([expect.stringMatching(/:app$/)]);
   expect(await tab.getByRole("alert").count()).toBe(0);
