@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../src/core/util/attempt.ts";
 
 /** An `intercept` that runs `code` first in the scripts whose names match. */
 export function prefixing(site, pattern, code) {
@@ -37,6 +38,15 @@ export const WATCH_WORKERS = `
       workers.push(this);
     }
   };`;
+
+/** An `intercept` that labels gzip files as Apache's mod_mime_magic does, and sends them as they are. */
+export function labellingGzip(site, headers = {}) {
+  return (path, response) => {
+    const bytes = attempt(() => readFileSync(join(site, path)));
+    const labels = { ...headers, "content-encoding": "x-gzip", "content-length": bytes?.length };
+    return bytes?.[0] === 0x1f && bytes[1] === 0x8b && response.writeHead(200, labels).end(bytes);
+  };
+}
 
 export function workerOf(tab, name) {
   return tab.workers().findLast((worker) => worker.url().includes(`${name}-worker`));

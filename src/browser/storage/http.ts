@@ -1,5 +1,5 @@
 import { InklingError, messageOf } from "../../core/errors.ts";
-import { missingBlob } from "../../core/format/blobs.ts";
+import { isPacked, missingBlob, pack } from "../../core/format/blobs.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
 import { follow } from "../../core/util/abortable.ts";
 import { type Bytes, concat } from "../../core/util/bytes.ts";
@@ -7,10 +7,10 @@ import { type Bytes, concat } from "../../core/util/bytes.ts";
 /** A download may take as long as it needs, but is given up after this long without a byte. */
 const SILENCE_MS = 20_000;
 
-/** Always revalidated: it is the one file that changes under the same name. `query` gets past a CDN that keeps it. */
-export async function fetchManifest(bundleUrl: string, { query = "" } = {}): Promise<Manifest> {
-  const url = new URL(MANIFEST_FILE, bundleUrl).href;
-  const bytes = await fetchBytes(url + query, "no-cache").catch((error: InklingError) => {
+/** Always revalidated: it is the one file that changes under the same name. `name` is another way to ask for it. */
+export async function fetchManifest(bundleUrl: string, name = MANIFEST_FILE): Promise<Manifest> {
+  const url = bundleUrl + MANIFEST_FILE;
+  const bytes = await fetchBytes(bundleUrl + name, "no-cache").catch((error: InklingError) => {
     if (error.code !== "blob-missing") throw error;
     throw new InklingError("no-index", `There is no index at ${url}. Run "inkling index" on the site.`);
   });
@@ -40,8 +40,12 @@ export async function fetchFile(
       cache,
       signal: stalled.signal,
     });
-    if (response.ok)
-      return { bytes: await readBody(response, expectMore), type: response.headers.get("content-type") };
+    if (response.ok) {
+      const { headers } = response;
+      const bytes = await readBody(response, expectMore);
+      const isUnpacked = url.endsWith(".bin") && isUnpackedBlob(bytes, headers);
+      return { bytes: isUnpacked ? await pack(bytes) : bytes, type: headers.get("content-type") };
+    }
     // S3 says 403 for a file that it does not have.
     if ([403, 404, 410].includes(response.status)) throw missingBlob(url);
     cause = `status ${response.status}`;
@@ -56,6 +60,23 @@ export async function fetchFile(
   throw new InklingError("network", `${url} could not be fetched (${messageOf(cause)}). Try again.`, {
     cause,
   });
+}
+
+/**
+ * A host may label a blob's own gzip as its `Content-Encoding`, as Apache's mod_mime_magic does, and the browser then
+ * unpacks it. Another origin's label cannot be read, and shows only in the length.
+ */
+function isUnpackedBlob(bytes: Bytes, headers: Headers): boolean {
+  const sentBytes = Number(headers.get("content-length") ?? bytes.length);
+  const isDecoded = sentBytes !== bytes.length || /gzip/.test(headers.get("content-encoding") ?? "");
+  return isDecoded && sentBytes > 0 && !isPacked(bytes) && !isMarkup(bytes);
+}
+
+/** Such as the home page, compressed, with which some hosts answer a missing file. */
+function isMarkup(bytes: Uint8Array): boolean {
+  return /^\s*<(!doctype|!--|\?xml|html|head|meta|title|body|script|h1)/i.test(
+    new TextDecoder().decode(bytes.subarray(0, 200)),
+  );
 }
 
 async function readBody({ body }: Response, onChunk: () => void): Promise<Bytes> {

@@ -7,11 +7,23 @@ export type ReadBlob = (name: string) => Promise<Bytes>;
 /** Blobs are gzipped, and gzip's checksum also catches a cut download or an HTML page in a blob's place. */
 export async function unpack(packed: Bytes, name: string): Promise<Bytes> {
   try {
-    const stream = new Response(packed).body!.pipeThrough(new DecompressionStream("gzip"));
-    return new Uint8Array(await new Response(stream).arrayBuffer());
+    return await through(new DecompressionStream("gzip"), packed);
   } catch {
     throw new InklingError("blob-corrupt", `${name} is damaged, or is not the file that the index wrote.`);
   }
+}
+
+export function pack(bytes: Bytes): Promise<Bytes> {
+  return through(new CompressionStream("gzip"), bytes);
+}
+
+/** Whether it starts as gzip does. */
+export function isPacked(bytes: Bytes): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b && bytes[2] === 8;
+}
+
+async function through(codec: CompressionStream | DecompressionStream, bytes: Bytes): Promise<Bytes> {
+  return new Uint8Array(await new Response(new Response(bytes).body!.pipeThrough(codec)).arrayBuffer());
 }
 
 export function missingBlob(name: string): InklingError {

@@ -159,6 +159,10 @@ export function addressOf({ sharedModels }: Pick<Manifest, "sharedModels">, name
   return sharedModels === undefined ? name : name.replace(/^models\//, () => sharedModels);
 }
 
+export function isSameBuild<Manifests extends Manifest | Manifest[]>(a: Manifests, b: Manifests): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
 export function parseManifest(text: string, source: string): Manifest {
   // Some hosts answer every path with their home page.
   const manifest: Partial<Manifest> | undefined = attempt(() => JSON.parse(text));

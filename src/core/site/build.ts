@@ -10,6 +10,10 @@ import type { Chosen } from "./site-engines.ts";
 export interface OpenBundle {
   manifests: Manifest[];
   engines: HostCall<Chosen>;
+  /** Whether there is no other build to move to, where that is cheaper to learn than by opening the bundle again. */
+  isSettled?(): Promise<boolean>;
+  /** Whether another build is saved, and would be opened if the network were gone. */
+  hasFallback?: boolean;
   /** The page being read, if there is one. */
   pageLocation?(): PageLocation;
   /** A part of a model, in the form that passes between workers without being copied. */

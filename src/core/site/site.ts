@@ -1,18 +1,19 @@
 /** A built site, wherever it is opened: its indexes, languages, models and redeploys. */
 import type { Stage } from "../engine/results.ts";
 import { type ErrorCode, InklingError } from "../errors.ts";
-import type { Device, Manifest } from "../format/manifest.ts";
+import { type Device, isSameBuild, type Manifest } from "../format/manifest.ts";
 import { Models, type Platform } from "../inference/models.ts";
 import type { LoadOptions, ModelStage } from "../inference/options.ts";
 import type { Embedder, PipelineOptions, Settings } from "../pipeline/options.ts";
 import { Searcher } from "../pipeline/searcher.ts";
 import type { Sources } from "../pipeline/state.ts";
+import { shared } from "../util/memoize.ts";
 import { Build, type OpenBundle } from "./build.ts";
 import type { CurrentPage } from "./current-page.ts";
 import { type Selection, select } from "./selection.ts";
 
 /** What a redeploy under an open page looks like; some hosts answer a missing blob with their home page. */
-const SIGNS_OF_REDEPLOY: readonly ErrorCode[] = ["blob-missing", "blob-corrupt", "closed"];
+const SIGNS_OF_REDEPLOY: readonly ErrorCode[] = ["blob-missing", "blob-corrupt"];
 
 /** Opens the build that is deployed now. If that is `current`, it may give that back. */
 type Opener = (current?: OpenBundle) => Promise<OpenBundle>;
@@ -27,7 +28,6 @@ export interface SitePipeline extends PipelineOptions {
 /** A built site, open for searching. */
 export class Site extends Searcher {
   private build!: Build;
-  private reopening: Promise<void> | undefined;
   private closed = false;
 
   private constructor(
@@ -94,13 +94,20 @@ export class Site extends Searcher {
 
   /** Downloads and starts the models ahead of the first query that needs them. */
   async load(upTo: Stage = "rerank", options: LoadOptions & LanguagesOption = {}): Promise<void> {
-    return Models.load((await this.pin(options)).models, upTo, options);
+    const { build, models } = await this.pin(options);
+    return Models.load(models, upTo, options).catch((error) => {
+      if (this.build === build) throw error;
+      return this.load(upTo, options);
+    });
   }
 
-  /** Moves to the build that is deployed now, and says whether that is another. Queries under way start again. */
+  /**
+   * Moves to the build that is deployed now, and says whether that is another. Queries go on meanwhile, and start again
+   * if it is. Where the host cannot be asked, the site stays as it is.
+   */
   async refresh(): Promise<boolean> {
     const { build } = this;
-    await this.reopen();
+    if (!this.closed) await this.look().catch(() => {});
     return this.build !== build;
   }
 
@@ -130,8 +137,8 @@ export class Site extends Searcher {
   /** @internal */
   protected async isOutdated(sources: Sources, code: ErrorCode): Promise<boolean> {
     const { build } = sources as Selection;
-    if (!SIGNS_OF_REDEPLOY.includes(code)) return false;
-    if (this.build === build) await this.reopen().catch(() => {});
+    const mayMove = SIGNS_OF_REDEPLOY.includes(code) || (code === "network" && build.bundle.hasFallback);
+    if (mayMove && this.build === build) await this.reopen().catch(() => {});
     return this.build !== build;
   }
 
@@ -150,29 +157,22 @@ export class Site extends Searcher {
     return [...new Set(this.build.bundle.manifests.flatMap((manifest) => of(manifest) ?? []))];
   }
 
-  /** Moves to the build that is deployed now, unless that is the one in use. */
-  private reopen(): Promise<void> {
-    const open = async () => {
-      if (this.closed) return;
-      const current = this.build?.bundle;
-      const bundle = await this.openBundle(current);
-      if (bundle === current) return;
-      if (this.closed || (current && isSameBuild(current, bundle.manifests))) return bundle.close?.();
-      if (bundle.manifests.some(({ indexes }) => indexes.length === 0)) {
-        bundle.close?.();
-        throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
-      }
-      this.build?.close();
-      this.build = new Build(bundle, this.platform, this.options.embedder);
-    };
-    this.reopening ??= open().finally(() => {
-      this.reopening = undefined;
-    });
-    return this.reopening;
-  }
-}
+  private readonly look = shared(async () => {
+    if (!(await this.build.bundle.isSettled?.())) await this.reopen();
+  });
 
-/** @internal */
-export function isSameBuild(bundle: OpenBundle, manifests: readonly Manifest[]): boolean {
-  return JSON.stringify(bundle.manifests) === JSON.stringify(manifests);
+  /** Moves to the build that is deployed now, unless that is the one in use. */
+  private readonly reopen = shared(async () => {
+    if (this.closed) return;
+    const current = this.build?.bundle;
+    const bundle = await this.openBundle(current);
+    if (bundle === current) return;
+    if (this.closed || (current && isSameBuild(current.manifests, bundle.manifests))) return bundle.close?.();
+    if (bundle.manifests.some(({ indexes }) => indexes.length === 0)) {
+      bundle.close?.();
+      throw new InklingError("no-index", 'This bundle holds only models. Run "inkling index" on the site.');
+    }
+    this.build?.close();
+    this.build = new Build(bundle, this.platform, this.options.embedder);
+  });
 }

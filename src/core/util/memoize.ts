@@ -25,3 +25,14 @@ export function lazy<Value>(load: () => Promise<Value>): () => Promise<Value> {
   const shared = memoize<void, Value>(load);
   return () => shared();
 }
+
+/** Callers share a run that is under way. */
+export function shared<Value>(run: () => Promise<Value>): () => Promise<Value> {
+  let running: Promise<Value> | undefined;
+  return () => {
+    running ??= run().finally(() => {
+      running = undefined;
+    });
+    return running;
+  };
+}

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { NO_OTHER_HOSTS, visit } from "../../support/browser.ts";
+import { NO_OTHER_HOSTS, searchIn, visit } from "../../support/browser.ts";
 import { launchChromium } from "../../support/chromium.ts";
 import { folderOf, idsOf, inkling, run, search } from "../../support/cli.ts";
 import { removingScript } from "../../support/compatibility/features.ts";
@@ -86,6 +86,23 @@ test("another language's grammar works from disk", async () => {
   const files = { "index.html": HOME, "a.html": page("Garten", "<p>Die Laternen leuchten.</p>") };
   const tab = await openFromDisk(await diskSite(files, "--language", "de"));
   expect(idsOf(await ask(tab, "Laterne leuchtet "))).toEqual(["a.html"]);
+});
+
+test("from disk, refresh moves to a copy that has replaced this one", async () => {
+  const folder = await diskSite();
+  const tab = await openFromDisk(folder);
+  const refresh = () => tab.evaluate(() => site.refresh());
+  await tab.evaluate("Inkling.openSite().then((opened) => void (window.site = opened))");
+  expect(await refresh()).toBe(false);
+  await inkling(
+    "index",
+    folderOf({ "more.html": page("Candles", "") }, folder),
+    "--from-disk",
+    "--keyword-only",
+  );
+  expect([await refresh(), idsOf(await searchIn(tab, "candles"))]).toEqual([true, ["more.html"]]);
+  rmSync(join(folder, "inkling/disk"), { recursive: true });
+  expect(await refresh()).toBe(false);
 });
 
 test("a copy without its data says so, and does not wait", async () => {

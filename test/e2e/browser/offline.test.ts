@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { NO_OTHER_HOSTS, openSiteIn, searchIn } from "../../support/browser.ts";
 import { launchChromium } from "../../support/chromium.ts";
-import { folderOf, idsOf, inkling } from "../../support/cli.ts";
+import { folderOf, idsOf, inkling, manifestOf } from "../../support/cli.ts";
 import { HELP_SITE, page, searchPage } from "../../support/sites.ts";
 import { hostOf, startBrowser, tabOf } from "../../support/viewer.ts";
+import { eventually } from "../../support/widget.ts";
 
 const [, ANSWERING] = /```js\n(addEventListener\("fetch".*?)```/s.exec(
   readFileSync("docs/offline.md", "utf8"),
@@ -154,9 +155,72 @@ test("a lost file is noticed and fetched again, and forgetBundle leaves only the
   expect(await call(tab, "saveBundle()")).toBe("storage");
 });
 
-test("the service worker can make the call itself, as it installs", async () => {
+const finds = async (tab, query) => (await searchIn(tab, query, { verbatim: true })).hits.length > 0;
+const savedManifest = (tab) => tab.evaluate(async () => (await caches.match("inkling/inkling.json")).json());
+
+test("a bundle that was saved once, at install, follows each deploy while online and works offline", async () => {
   const saving = `import { saveBundle } from "/inkling/inkling.js";
     addEventListener("install", (event) => event.waitUntil(saveBundle()));`;
   const site = folderOf({ "sw.js": saving + WORKER }, await deploy("lanterns"));
-  expect(await findsOffline(await visitOf(site), "lanterns")).toBe(true);
+  const visit = await visitOf(site);
+  const { host, tab } = visit;
+  expect(await findsOffline(visit, "lanterns")).toBe(true);
+
+  // Online it asks whether there is a new build, and nothing that depends on the query.
+  host.requests.length = 0;
+  await openSiteIn(tab);
+  expect([await finds(tab, "garden"), await tab.evaluate(() => site.refresh())]).toEqual([true, false]);
+  expect(new Set(host.requests.filter((path) => path.startsWith("/inkling/")))).toEqual(
+    new Set(["/inkling/inkling.json?deployed"]),
+  );
+
+  await deploy("candles", site);
+  await eventually(() => tab.evaluate(() => site.refresh())).toBe(true);
+  expect([await finds(tab, "candles"), await finds(tab, "lanterns")]).toEqual([true, false]);
+  await eventually(() => savedManifest(tab)).toEqual(manifestOf(site));
+  expect(await findsOffline(visit, "candles")).toBe(true);
+
+  await deploy("torches", site);
+  await tab.reload();
+  await tab.getByRole("combobox").fill("torches");
+  await eventually(() => savedManifest(tab)).toEqual(manifestOf(site));
+  expect([await findsOffline(visit, "torches"), tab.errors]).toEqual([true, []]);
+});
+
+test("until a new build is saved whole, a host that fails or hangs leaves the saved one", async () => {
+  const site = await deploy("lanterns");
+  const { host, tab } = await visitOf(site);
+  await call(tab, "saveBundle()");
+  await openSiteIn(tab);
+  host.intercept = (path, response) => path.endsWith(".bin") && response.destroy();
+  await deploy("candles", site);
+  await eventually(() => tab.evaluate(() => site.refresh())).toBe(true);
+  host.intercept = (_, response) => response.destroy();
+  expect(await finds(tab, "lanterns")).toBe(true);
+
+  host.intercept = () => true;
+  await openSiteIn(tab);
+  expect([await finds(tab, "lanterns"), tab.errors]).toEqual([true, []]);
+});
+
+test("an update saves the stages that were saved, and a newer format is left to its own library", async () => {
+  const site = folderOf({ "sw.js": WORKER });
+  cpSync(HELP_SITE, site, { recursive: true });
+  const { host, tab } = await visitOf(site);
+  await call(tab, 'saveBundle(undefined, { upTo: "instant" })');
+  const redeploy = (changes) =>
+    folderOf({ "inkling/inkling.json": JSON.stringify({ ...manifestOf(site), ...changes }) }, site);
+  redeploy({ filters: ["kind"] });
+  await openSiteIn(tab);
+  await eventually(() => savedManifest(tab)).toEqual(manifestOf(site));
+  expect(host.requests.filter((path) => /models|wasm/.test(path))).toEqual([]);
+
+  redeploy({ inkling: 99 });
+  folderOf({ "inkling/inkling.js": "export const saveBundle = (...args) => (window.saved = args);" }, site);
+  await openSiteIn(tab);
+  expect(await finds(tab, "yeast")).toBe(true);
+  await eventually(() => tab.evaluate(() => window.saved)).toEqual([
+    `${host.url}inkling/`,
+    { upTo: "instant" },
+  ]);
 });
