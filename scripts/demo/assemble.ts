@@ -10,6 +10,14 @@ const COPIES = ["--exclude", "**/npm-{json,global}.html"];
 /** Every page of the manual is two folders down. */
 const SEARCH_BOX =
   '<script type="module" src="../../inkling/widget.js"></script><p><inkling-search></inkling-search></p>';
+/** npm's pages are laid out for a wide screen. */
+const FOR_PHONES = `<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>
+@media (max-width: 48rem) {
+  #logobar, #content { padding-inline: 1em; overflow-wrap: break-word; }
+  table { display: block; overflow-x: auto; }
+}
+</style>`;
 
 /** Puts beside the demo's page the manual that it searches, with a search box on each page. */
 export function addManual(site: string): void {
@@ -19,8 +27,11 @@ export function addManual(site: string): void {
   cpSync("node_modules/npm/LICENSE", join(manual, "LICENSE.txt"));
   for (const page of readdirSync(manual, { recursive: true, encoding: "utf8" })) {
     const path = join(manual, page);
-    if (page.endsWith(".html"))
-      writeFileSync(path, readFileSync(path, "utf8").replace('<section id="content">', `$&${SEARCH_BOX}`));
+    if (!page.endsWith(".html")) continue;
+    const html = readFileSync(path, "utf8")
+      .replace("</head>", `${FOR_PHONES}$&`)
+      .replace('<section id="content">', `$&${SEARCH_BOX}`);
+    writeFileSync(path, html);
   }
 }
 
