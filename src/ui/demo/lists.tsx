@@ -2,6 +2,7 @@ import type { Hit } from "inkling-search";
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { Marked } from "../shared/marked.tsx";
+import { HOLDS, letterOf } from "./legend.tsx";
 import { type ListName, SHOWN_HITS, type Trace } from "./trace.ts";
 
 const COLUMNS: { name: ListName; title: string; about: string }[] = [
@@ -14,7 +15,7 @@ const COLUMNS: { name: ListName; title: string; about: string }[] = [
 const COLOURS = 4;
 
 /** The four lists side by side, with a line for each page from one to the next. */
-export function Lists({ trace, waitingFor }: { trace?: Trace; waitingFor(name: ListName): string }) {
+export function Lists({ trace, whyEmpty }: { trace?: Trace; whyEmpty(name: ListName): string }) {
   const [followed, follow] = useState<string>();
   const lists = trace?.lists ?? {};
   const leaders = (lists.reranked ?? lists.fused ?? []).slice(0, COLOURS).map(({ id }) => id);
@@ -26,7 +27,7 @@ export function Lists({ trace, waitingFor }: { trace?: Trace; waitingFor(name: L
 
   return (
     <section
-      class="lists"
+      class={followed ? "lists following" : "lists"}
       aria-label="The four lists"
       aria-busy={!!trace && !trace.isDone}
       data-stage={trace?.latest?.stage}
@@ -54,9 +55,7 @@ export function Lists({ trace, waitingFor }: { trace?: Trace; waitingFor(name: L
                 </li>
               ))}
             </ol>
-            {trace && !lists[name]?.length && (
-              <p class="empty faint">{lists[name] ? "Nothing found" : waitingFor(name)}</p>
-            )}
+            {trace && !lists[name]?.length && <p class="empty faint">{whyEmpty(name)}</p>}
           </div>
         </Fragment>
       ))}
@@ -65,18 +64,24 @@ export function Lists({ trace, waitingFor }: { trace?: Trace; waitingFor(name: L
 }
 
 function Row({ hit }: { hit: Hit }) {
-  const ranks = Object.entries(hit.explanation?.lists ?? {});
+  const { lists = {}, held, boost } = hit.explanation ?? {};
   return (
     <>
       <span class="row-head">
         <Title hit={hit} />
         <span class="ranks">
-          {ranks.map(([list, { rank, weight }]) => (
+          {held && (
+            <abbr class="held" title={`Held on top: ${HOLDS[held].reason}`}>
+              {HOLDS[held].mark}
+            </abbr>
+          )}
+          {Object.entries(lists).map(([list, { rank, weight }]) => (
             <abbr key={list} title={`Number ${rank} in the ${list} list, which weighs ${weight.toFixed(2)}`}>
-              {list[0]!.toUpperCase()}
+              {letterOf(list)}
               {rank}
             </abbr>
           ))}
+          {boost && <span>×{boost}</span>}
         </span>
       </span>
       <span class="excerpt">

@@ -1,7 +1,8 @@
 import type { Site, Stage } from "inkling-search";
-import { messageOf } from "inkling-search/internal";
+import { forgetCrashes, messageOf } from "inkling-search/internal";
 import { useEffect, useState } from "preact/hooks";
 import { lastStage } from "../shared/controller.ts";
+import type { Problem } from "../shared/failure.tsx";
 
 export interface ModelsState {
   /** The last stage that can answer without waiting. */
@@ -9,19 +10,24 @@ export interface ModelsState {
   /** What each model adds to the download. */
   sizes: Partial<Record<Stage, number>>;
   loading?: { stage: Stage; loadedBytes: number };
-  problem?: string;
+  problem?: Problem;
 }
 
-/** Loads a site's models in turn, once they are wanted. */
-export function useModels(site: Site, isWanted: boolean): ModelsState {
+/** Loads the models of a site's build in turn, once they are wanted. */
+export function useModels(site: Site, build: number, isWanted: boolean): ModelsState {
   const withoutModels = lastStage(site, false);
   const [sizes, setSizes] = useState<ModelsState["sizes"]>({});
   const [state, setState] = useState<Omit<ModelsState, "sizes">>({ upTo: withoutModels });
+  const [tries, setTries] = useState(0);
+  const retry = () => {
+    forgetCrashes();
+    setTries((tries) => tries + 1);
+  };
   useEffect(() => {
     Promise.all([site.downloadBytes("model"), site.downloadBytes("rerank")]).then(([model, both]) =>
       setSizes({ model, rerank: both - model }),
     );
-  }, [site]);
+  }, [build]);
 
   useEffect(() => {
     setState({ upTo: withoutModels });
@@ -43,8 +49,11 @@ export function useModels(site: Site, isWanted: boolean): ModelsState {
         setState({ upTo: stage });
       }
     };
-    load().catch((error) => signal.aborted || setState(({ upTo }) => ({ upTo, problem: messageOf(error) })));
+    load().catch((error) => {
+      const problem = { headline: "A model could not be loaded.", cause: messageOf(error), retry };
+      if (!signal.aborted) setState(({ upTo }) => ({ upTo, problem }));
+    });
     return () => loading.abort();
-  }, [site, isWanted]);
+  }, [build, isWanted, tries]);
   return { ...state, sizes };
 }

@@ -1,12 +1,12 @@
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { type IDBPDatabase, openDB } from "idb";
-import { type Collection, openCollection } from "inkling-search";
+import type { Collection } from "inkling-search";
 import { kindOf, type NamedFile } from "inkling-search/files";
-import { messageOf, storageName } from "inkling-search/internal";
-import { type AddResult, addFiles, hasDatabase } from "../../shared/add-files.ts";
+import { storageName } from "inkling-search/internal";
+import { type AddResult, type FileStore, topOf } from "../../shared/add-files.ts";
+import { Shelf } from "../../shared/shelf.ts";
 import { APP, type Downloads, MODELS } from "./downloads.ts";
 import { VIEWER_URL } from "./stored-files.ts";
-import { storedSignal } from "./stored-signal.ts";
 
 /** In a set's place. No set's id can be this. */
 export const OWN = "~";
@@ -14,89 +14,32 @@ export const OWN_TITLE = "Your files";
 const STORE = "originals";
 
 /** The reader's own material: text in a collection, and beside it the PDFs and images as they came. */
-export class OwnFiles {
-  readonly documents = signal<{ path: string; title: string }[]>([]);
-  readonly result = signal<(AddResult & { isDone: boolean; replaced: number }) | undefined>(undefined);
-  /** The share of the text that has its vectors, while more are being made. */
-  readonly embedded = signal<number | undefined>(undefined);
-  readonly problem = signal<string | undefined>(undefined);
-  /** Wakes the other tabs, which may have no collection open. */
-  private readonly changedAt = storedSignal("own-files", 0);
-  private opening: { models: string | false; collection: Promise<Collection> } | undefined;
+export class OwnFiles extends Shelf {
   private originals: Promise<IDBPDatabase> | undefined;
-  private adding: Promise<void> = Promise.resolve();
 
-  constructor(private readonly downloads: Downloads) {}
+  constructor(private readonly downloads: Downloads) {
+    super(storageName(VIEWER_URL, "own"), () => {
+      const { saved } = downloads.copyState(MODELS);
+      return { models: saved ? VIEWER_URL + saved.folder : false, keep: false };
+    });
+  }
 
-  async open(): Promise<void> {
-    if (await hasDatabase(storageName(VIEWER_URL, STORE))) await this.list();
-    if (this.documents.value.length === 0) this.downloads.miss(OWN);
-    const seen = this.changedAt.value;
-    effect(() => void (this.changedAt.value !== seen && this.list()));
+  override async open(): Promise<void> {
+    await super.open();
+    if (this.documents.value.length === 0 && !this.problem.value) this.downloads.miss(OWN);
     // The models may come later than the files.
     effect(() => void (this.documents.value.length > 0 && this.collection().catch(() => {})));
   }
 
-  /** Opened again whenever the models are installed, updated or removed. */
-  collection(): Promise<Collection> {
-    const { saved } = this.downloads.copyState(MODELS);
-    const models = saved ? VIEWER_URL + saved.folder : false;
-    if (this.opening?.models !== models) {
-      const earlier = this.opening?.collection;
-      this.adding.then(async () => (await earlier)?.close()).catch(() => {});
-      this.opening = { models, collection: this.start(models) };
-    }
-    return this.opening.collection;
-  }
-
-  add(files: readonly NamedFile[]): Promise<void> {
-    const add = async () => {
-      const before = new Set(this.documents.value.map(({ path }) => path));
-      const show = ({ added, failures }: AddResult, isDone = false) => {
-        const replaced = added.filter((path) => before.has(path)).length;
-        this.result.value = { added, failures, replaced, isDone };
-      };
-      show({ added: [], failures: [] });
-      try {
-        const [collection, originals] = [await this.collection(), await this.database()];
-        const result = await addFiles(collection, files, {
-          onProgress: show,
-          async keep({ kind, path, file }) {
-            // A copy: a File is only a reference to the disk.
-            if (kind === "image" || kindOf(path) === "pdf")
-              await originals.put(STORE, new Blob([await file.arrayBuffer()]), path);
-          },
-        });
-        await this.changed();
-        show(result, true);
-      } catch (error) {
-        const cause = `This browser refuses to store it. ${messageOf(error)}`;
-        show({ added: [], failures: files.map(({ path }) => ({ path, cause })) }, true);
-      }
-    };
-    this.adding = this.adding.then(add);
+  override add(files: readonly NamedFile[]): Promise<AddResult> {
     if (this.downloads.canSave.value && this.downloads.offer(APP) && !this.downloads.copyState(APP).saved)
       this.downloads.install(APP);
-    return this.adding;
-  }
-
-  async remove(paths: readonly string[]): Promise<void> {
-    try {
-      const [collection, originals] = [await this.collection(), await this.database()];
-      await collection.delete(paths);
-      if ((await collection.count()) === 0) await originals.clear(STORE);
-      else for (const path of paths) await originals.delete(STORE, path);
-      this.result.value = undefined;
-      await this.changed();
-    } catch (error) {
-      this.problem.value = messageOf(error);
-    }
+    return super.add(files);
   }
 
   /** Those of the images too. */
   async paths(): Promise<string[]> {
-    const originals = (await (await this.database()).getAllKeys(STORE)) as string[];
-    return [...originals, ...this.documents.value.map(({ path }) => path)];
+    return [...(await imagesIn(await this.database())), ...this.documents.value.map(({ path }) => path)];
   }
 
   /** As a set stores it: HTML, unless it is a PDF or an image. */
@@ -107,46 +50,58 @@ export class OwnFiles {
     return new Blob([content]);
   }
 
-  private async start(models: string | false): Promise<Collection> {
-    const collection = await openCollection(storageName(VIEWER_URL, "own"), { models, keep: false }).catch(
-      (error) => {
-        this.opening = undefined;
-        throw error;
+  protected override async storeOn(collection: Collection): Promise<FileStore> {
+    const [text, originals] = [await super.storeOn(collection), await this.database()];
+    const hasOriginal = (path: string) => ["image", "pdf"].includes(kindOf(path));
+    return {
+      paths: async () => [...(await text.paths()), ...(await imagesIn(originals))],
+      holds: async (file) =>
+        (file.kind === "image" || (await text.holds(file))) &&
+        (!hasOriginal(file.path) || (await areEqual(await originals.get(STORE, file.path), file.file))),
+      async put(file) {
+        // A copy: a File is only a reference to the disk.
+        if (hasOriginal(file.path))
+          await originals.put(STORE, new Blob([await file.file.arrayBuffer()]), file.path);
+        await text.put(file);
       },
-    );
-    collection.on("progress", ({ embedded, total }) => {
-      this.embedded.value = embedded < total ? embedded / total : undefined;
-    });
-    collection.on("error", ({ message }) => {
-      this.problem.value = message;
-    });
-    return collection;
+      async delete(paths) {
+        await text.delete(paths);
+        const left = new Set((await text.paths()).map(topOf));
+        if (left.size === 0) return originals.clear(STORE);
+        // Images are not listed, so they go with the last document of their folder.
+        const documents = paths.filter((path) => kindOf(path) !== "image");
+        const emptied = new Set(documents.map(topOf).filter((folder) => !left.has(folder)));
+        const images = (await imagesIn(originals)).filter((path) => emptied.has(topOf(path)));
+        for (const path of [...paths.filter(hasOriginal), ...images]) await originals.delete(STORE, path);
+      },
+    };
   }
 
-  private database(): Promise<IDBPDatabase> {
-    this.originals ??= openDB(storageName(VIEWER_URL, STORE), 1, {
-      upgrade: (database) => database.createObjectStore(STORE),
-      terminated: () => {
-        this.originals = undefined;
-      },
-    });
-    return this.originals;
-  }
-
-  private async changed(): Promise<void> {
-    await this.list();
+  protected override async changed(): Promise<void> {
+    await super.changed();
     this.downloads.expect(OWN, this.documents.value.length > 0 ? "your own files" : undefined);
-    this.changedAt.value = Date.now();
     await this.downloads.measure();
   }
 
-  private async list(): Promise<void> {
-    try {
-      const listed = await (await this.collection()).list();
-      this.documents.value = listed.map(({ id, title }) => ({ path: id, title: title ?? id }));
-      this.problem.value = undefined;
-    } catch (error) {
-      this.problem.value = messageOf(error);
-    }
+  private database(): Promise<IDBPDatabase> {
+    const forget = () => {
+      this.originals = undefined;
+    };
+    this.originals ??= openDB(storageName(VIEWER_URL, STORE), 1, {
+      upgrade: (database) => database.createObjectStore(STORE),
+      terminated: forget,
+    });
+    this.originals.catch(forget);
+    return this.originals;
   }
+}
+
+async function imagesIn(originals: IDBPDatabase): Promise<string[]> {
+  return ((await originals.getAllKeys(STORE)) as string[]).filter((path) => kindOf(path) === "image");
+}
+
+async function areEqual(stored: Blob | undefined, given: Blob): Promise<boolean> {
+  if (stored?.size !== given.size) return false;
+  const [a, b] = [new Uint8Array(await stored.arrayBuffer()), new Uint8Array(await given.arrayBuffer())];
+  return a.every((byte, at) => byte === b[at]);
 }

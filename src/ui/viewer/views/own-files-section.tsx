@@ -1,34 +1,35 @@
-import { plural } from "inkling-search/internal";
-import { useEffect, useRef } from "preact/hooks";
-import { Alert } from "../../shared/alert.tsx";
-import { Failures, FilePicker } from "../../shared/file-picker.tsx";
+import { useRef } from "preact/hooks";
+import { FilePicker } from "../../shared/file-picker.tsx";
 import { Icon } from "../../shared/icon.tsx";
+import { offerToRemoveAll, ShelfStatus } from "../../shared/shelf-status.tsx";
 import { hrefOf } from "../route.ts";
-import { own } from "../state.ts";
+import { downloads, own } from "../state.ts";
+import { MODELS } from "../storage/downloads.ts";
 import { OWN, OWN_TITLE } from "../storage/own-files.ts";
 import { receive } from "./receive.ts";
 
 export function OwnFilesSection() {
-  const [documents, result, embedded] = [own.documents.value, own.result.value, own.embedded.value];
-  const zone = useRef<HTMLDivElement>(null);
-  const isAdding = result?.isDone === false;
-  useEffect(() => {
-    if (isAdding) zone.current!.scrollIntoView({ block: "center" });
-  }, [isAdding]);
-  const removeAll = () =>
-    confirm(`Remove ${plural(documents.length, "file")} from this viewer?`) &&
-    own.remove(documents.map(({ path }) => path));
+  const documents = own.documents.value;
+  const heading = useRef<HTMLHeadingElement>(null);
+  const remove = (path: string) => (click: MouseEvent) => {
+    // The next row moves under the pointer, and must not take the rest of a double click.
+    if (click.detail > 1) return;
+    heading.current!.focus({ preventScroll: true });
+    own.remove([path]);
+  };
   return (
     <section>
       <div class="section-head">
-        <h2 class="label">{OWN_TITLE}</h2>
+        <h2 class="label" tabIndex={-1} ref={heading}>
+          {OWN_TITLE}
+        </h2>
         {documents.length > 1 && (
-          <button type="button" class="quiet" onClick={removeAll}>
+          <button type="button" class="quiet" onClick={() => offerToRemoveAll(own)}>
             Remove all
           </button>
         )}
       </div>
-      <div class="drop-zone" ref={zone}>
+      <div class="drop-zone">
         <p>
           Drop HTML, Markdown, text or PDF files here, or a folder or a zip.
           <br />
@@ -40,16 +41,15 @@ export function OwnFilesSection() {
             Choose a folder
           </FilePicker>
         </div>
-        <p role="status" class="intake">
-          {result && `${result.isDone ? "Added" : "Adding…"} ${plural(result.added.length, "file")}.`}
-          {!!result?.replaced && ` ${result.replaced} replaced a file of the same name.`}
-          {!!result?.failures.length && ` ${result.failures.length} could not be added:`}
-        </p>
-        <Failures failures={result?.failures ?? []} />
-        {embedded !== undefined && (
-          <p class="faint">Preparing search by meaning: {Math.floor(100 * embedded)}%</p>
+        <ShelfStatus shelf={own} />
+        {documents.length > 0 && !downloads.copyState(MODELS).saved && (
+          <p class="faint">
+            Your files are searched by keyword only.{" "}
+            {downloads.offer(MODELS)
+              ? "To search them by meaning too, install the language models above."
+              : "Search by meaning needs language models, which are not on offer here."}
+          </p>
         )}
-        <Alert text={own.problem.value} />
       </div>
       {documents.length > 0 && (
         <ul class="rows own-files" aria-label={OWN_TITLE}>
@@ -57,12 +57,7 @@ export function OwnFilesSection() {
             <li key={path}>
               <a href={hrefOf({ page: `${OWN}/${path}` })}>{title}</a>
               <span class="faint">{path !== title && path}</span>
-              <button
-                type="button"
-                class="quiet"
-                aria-label={`Remove ${path}`}
-                onClick={() => own.remove([path])}
-              >
+              <button type="button" class="quiet" aria-label={`Remove ${path}`} onClick={remove(path)}>
                 <Icon name="close" />
               </button>
             </li>
