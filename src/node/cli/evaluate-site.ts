@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { STAGES, type Stage } from "../../core/engine/results.ts";
 import { badInput } from "../../core/errors.ts";
@@ -15,6 +12,7 @@ import { parseSettings } from "../eval/settings.ts";
 import { failuresOf, parseThreshold } from "../eval/thresholds.ts";
 import { ordersOf, runTrial } from "../eval/trial.ts";
 import { type BundleOptions, writeBundle } from "../indexer/bundle/write-bundle.ts";
+import { withScratch } from "../io/scratch.ts";
 import { printable, terminal } from "../io/terminal.ts";
 import { openSiteFolder } from "../open-site.ts";
 import { repeated, wholeNumber, withBundleOptions } from "./arguments.ts";
@@ -93,13 +91,11 @@ async function reportOnBeir(folder: string, options: EvalOptions): Promise<Repor
     ? readJudgedQueries(options.queries)
     : readBeirQueries(folder, options, terminal.note);
   const documents = readBeirCorpus(folder);
-  const output = options.output ?? (await mkdtemp(join(tmpdir(), "inkling-")));
-  try {
+  const reportIn = async (output: string) => {
     await writeBundle(documents, { output, root: "./" }, options, terminal);
-    return await reportOn(output, queries, options);
-  } finally {
-    if (!options.output) await rm(output, { recursive: true });
-  }
+    return reportOn(output, queries, options);
+  };
+  return options.output ? reportIn(options.output) : withScratch(reportIn);
 }
 
 async function reportOn(folder: string, queries: JudgedQuery[], options: EvalOptions): Promise<Report> {
