@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { FOLDERS } from "../../core/format/catalog.ts";
 import { attempt } from "../../core/util/attempt.ts";
 import { encodeJson } from "../../core/util/bytes.ts";
 import { replaceFile } from "../io/files.ts";
@@ -33,6 +34,7 @@ export async function publishViewer(
         ...entries.map((path) => copies([path])),
       ],
       isOwn: (path, content) => path === LEDGER_FILE || own.has(String([path, hashOf(content)])),
+      isImmutable: (path) => Object.values(FOLDERS).some((folder) => path.startsWith(folder)),
       leftovers: () => earlier.map(([path]) => path),
       finish: () => replaceFile(join(out, LEDGER_FILE), ledgerOf(current)),
     };

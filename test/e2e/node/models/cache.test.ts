@@ -52,6 +52,16 @@ test("a build mends a cache and a bundle that are both damaged", async () => {
   expect(digestOf(bundle)).toEqual(whole);
 });
 
+test("a viewer's damaged files are written again", async () => {
+  const out = folderOf();
+  const write = () => inkling("viewer", site, "--out", out, "--keyword-only");
+  await write();
+  const sound = digestOf(out);
+  for (const folder of ["app", "bundles", "documents"]) alter(filesIn(join(out, folder))[0]);
+  await write();
+  expect(digestOf(out)).toEqual(sound);
+});
+
 test("a cache that cannot be written is named, and the bundle is the same", async () => {
   const [output, blocked] = [
     folderOf(),
