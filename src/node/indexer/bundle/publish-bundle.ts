@@ -107,24 +107,9 @@ async function publicationOf(
     }
   }
   const pathOf = (name: string) => posix.normalize(addressOf({ sharedModels: manifest.sharedFolder }, name));
-  for (const asset of allAssets(manifest)) {
-    // A model that the other command wrote need not be in this cache.
-    const { assets } = modelCache;
-    if (
-      !(await assets.load(asset)) &&
-      !(await assets.adopt(asset, (name) => readFile(join(output, pathOf(name)))))
-    ) {
-      const isForCollections = Object.values(manifest.models ?? {}).some(
-        (model) => model && assetsIn(model).includes(asset),
-      );
-      throw new InklingError(
-        "blob-corrupt",
-        `${join(output, pathOf(asset.folder))} is damaged, and the cache has no copy of it. ` +
-          `Run "inkling ${isForCollections ? "models" : "index"}" again as before, or delete ${output} first.`,
-      );
-    }
-    for (const name of partsOf(asset)) files.set(pathOf(name), () => assets.packed(name));
-  }
+  await gatherAssets(manifest, modelCache, (name) => join(output, pathOf(name)));
+  for (const name of allAssets(manifest).flatMap(partsOf))
+    files.set(pathOf(name), () => modelCache.assets.packed(name));
   for (const name of manifest.scripts) files.set(name, () => readFile(packageFile(`browser/${name}`)));
   for (const [name, notice] of await noticesOf(manifest, (model) => modelCache.notice(model)))
     if (notice) files.set(pathOf(name), () => notice);
@@ -145,6 +130,25 @@ async function publicationOf(
       ...(disk === undefined ? [] : diskLeftovers(output)),
     ],
   };
+}
+
+/** A model that the other command wrote need not be in this cache, and is then taken from the bundle. */
+async function gatherAssets(
+  manifest: Manifest,
+  { assets }: ModelCache,
+  fileOf: (name: string) => string,
+): Promise<void> {
+  const forCollections = Object.values(manifest.models ?? {}).flatMap((model) =>
+    model ? assetsIn(model) : [],
+  );
+  for (const asset of allAssets(manifest)) {
+    if ((await assets.load(asset)) || (await assets.adopt(asset, (name) => readFile(fileOf(name))))) continue;
+    throw new InklingError(
+      "blob-corrupt",
+      `${fileOf(asset.folder)} is damaged, and the cache has no copy of it. Run ` +
+        `"inkling ${forCollections.includes(asset) ? "models" : "index"}" again as before, or delete the bundle first.`,
+    );
+  }
 }
 
 /** Each kind of file that a bundle has starts in a way of its own, as far as it goes. */

@@ -1,11 +1,18 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readdirSync, readFileSync, truncateSync, utimesSync, watch, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fingerprint } from "../../../../src/node/io/files.ts";
 import { DEFAULT_MODELS } from "../../../../src/node/models/model-source.ts";
-import { CLI, coldCache, folderOf, idsOf, inkling, manifestOf, run, search } from "../../../support/cli.ts";
+import {
+  coldCache,
+  fileOf,
+  folderOf,
+  idsOf,
+  inkling,
+  manifestOf,
+  run,
+  search,
+} from "../../../support/cli.ts";
 import { page } from "../../../support/sites.ts";
 
 const filesIn = (folder) =>
@@ -92,10 +99,15 @@ test("a build that is killed as it writes leaves the last one whole, and the nex
   const words = folderOf({ "a.html": page("A", "walnut") });
   const output = join(words, "inkling");
   await inkling("index", words, "--keyword-only");
-  const child = spawn(process.execPath, [CLI, "index", site, ...QUICK, "--cache", cache, "--output", output]);
-  const watcher = watch(output, (_, name) => name.startsWith(".inkling-draft") && child.kill("SIGKILL"));
-  expect((await once(child, "exit"))[1]).toBe("SIGKILL");
-  watcher.close();
+  const diesMidway = `
+    const fs = require("node:fs/promises");
+    const { rename } = fs;
+    let count = 0;
+    fs.rename = (from, to) =>
+      from.includes(".inkling-draft") && ++count > 100 ? process.kill(process.pid, "SIGKILL") : rename(from, to);`;
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(fileOf("dies.cjs", diesMidway))}` };
+  const { code } = await run(["index", site, ...QUICK, "--cache", cache, "--output", output], { env });
+  expect(code).toBe("SIGKILL");
   expect(idsOf(await search(words, "walnut"))).toEqual(["a.html"]);
 
   // Spares the wait for its lock to go stale.

@@ -196,10 +196,12 @@ describe("a download that is damaged in the cache", () => {
   });
 
   test("is named where it cannot be fetched, but one that never had a checksum is used", async () => {
-    await mockHub([undefined, status(400)]);
+    await mockHub([undefined, status(400), status(400)]);
     await getsWeights();
     truncateSync(kept("weights"), 1000);
     await expect(read("weights")).rejects.toThrow(/weights is damaged in the cache, and could not be down/);
+    folderOf({ "older/weights": "unchecked" }, kept(""));
+    expect(String(await read("older/weights"))).toBe("unchecked");
     vi.stubEnv("HF_HUB_OFFLINE", "1");
     await expect(read("weights")).rejects.toThrow(/weights is damaged in the cache.*HF_HUB_OFFLINE/);
     writeFileSync(kept("config.json"), CONFIG);
