@@ -1,5 +1,5 @@
 import { escapeUTF8 } from "entities/escape";
-import type { PDFDocumentProxy } from "pdfjs-dist";
+import type { PDFDocumentProxy, PDFPageProxy } from "pdfjs-dist";
 import { type Bookmark, nameOf } from "./kinds.ts";
 import { type DrawnText, textOfItems } from "./pdf-lines.ts";
 
@@ -60,13 +60,18 @@ export async function pageOf(
   }
 }
 
-async function textOf(pdf: PDFDocumentProxy, number: number): Promise<string> {
-  const page = await pdf.getPage(number);
+export async function textItemsOf(page: PDFPageProxy): Promise<DrawnText[]> {
   const items: DrawnText[] = [];
   // `getTextContent` iterates over this stream, which Safari cannot.
   const reader = page.streamTextContent().getReader();
   for (let part = await reader.read(); !part.done; part = await reader.read())
     items.push(...part.value.items);
+  return items;
+}
+
+async function textOf(pdf: PDFDocumentProxy, number: number): Promise<string> {
+  const page = await pdf.getPage(number);
+  const items = await textItemsOf(page);
   page.cleanup();
   // Joins a word that a line's end has hyphenated, and drops the dot leaders of a table of contents.
   return textOfItems(items)
