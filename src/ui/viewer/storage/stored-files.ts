@@ -7,7 +7,7 @@ export async function fetchFile(path: string, init?: RequestInit): Promise<Blob>
   const response = await fetch(VIEWER_URL + path, init).catch(() => {
     throw new Error("It is not saved on this device, and the network cannot be reached.");
   });
-  if (!response.ok) throw new Error(`The host answered ${path} with status ${response.status}.`);
+  if (!response.ok) throw new Error(`The host answered with status ${response.status}.`);
   return response.blob();
 }
 
