@@ -3,9 +3,10 @@ import {
   getDocument,
   type PDFDocumentProxy,
   TextLayer,
+  Util,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { Bookmark } from "../../core/files/kinds.ts";
-import { bookmarksOf, pageOf, readPdf } from "../../core/files/pdf-text.ts";
+import { bookmarksOf, pageOf, readPdf, textItemsOf } from "../../core/files/pdf-text.ts";
 
 /** The build puts pdf.js's worker and data in the folder of this script. */
 const beside = (path: string) => new URL(path, import.meta.url).href;
@@ -17,8 +18,8 @@ export interface Pdf {
   pageCount: number;
   /** The first page's width over its height. */
   aspectRatio: number;
-  /** The size of most of the print, as a share of a page's width. Undefined if the page in the middle has no text. */
-  printSize: number | undefined;
+  /** The size of most of the print and its left margin, as shares of a page's width, if the middle pages have text. */
+  print: { size: number; margin: number } | undefined;
   bookmarks: Bookmark[];
   /** Paints a page this many CSS pixels wide. */
   draw(number: number, width: number): Promise<DrawnPage>;
@@ -43,7 +44,7 @@ export async function openPdf(file: Blob): Promise<Pdf> {
   return {
     pageCount: pdf.numPages,
     aspectRatio: width / height,
-    printSize: await printSizeOf(pdf).catch(() => undefined),
+    print: await printOf(pdf).catch(() => undefined),
     bookmarks: await bookmarksOf(pdf),
     draw: (number, width) => draw(pdf, number, width),
     close: () => pdf.loadingTask.destroy(),
@@ -64,15 +65,22 @@ async function load(file: Blob): Promise<PDFDocumentProxy> {
   return task.promise;
 }
 
-async function printSizeOf(pdf: PDFDocumentProxy): Promise<number | undefined> {
-  const page = await pdf.getPage(Math.ceil(pdf.numPages / 2));
+/** From two pages, since a book's left and right ones differ. */
+async function printOf(pdf: PDFDocumentProxy): Promise<Pdf["print"]> {
+  const middle = Math.ceil(pdf.numPages / 2);
   const sizes: number[] = [];
-  const chunks = page.streamTextContent().getReader();
-  for (let chunk = await chunks.read(); !chunk.done; chunk = await chunks.read())
-    for (const { str, transform } of chunk.value.items)
-      for (const _ of str) sizes.push(Math.hypot(transform[2], transform[3]));
-  const median = sizes.sort((a, b) => a - b)[sizes.length >> 1];
-  return median && median / page.getViewport({ scale: 1 }).width;
+  let margin = 1;
+  for (const number of new Set([middle, Math.min(middle + 1, pdf.numPages)])) {
+    const page = await pdf.getPage(number);
+    const viewport = page.getViewport({ scale: 1 });
+    for (const { str, transform } of await textItemsOf(page)) {
+      const [, , slant, height, left] = Util.transform(viewport.transform, transform);
+      for (const _ of str.trim()) sizes.push(Math.hypot(slant, height) / viewport.width);
+      if (str.trim()) margin = Math.min(margin, left / viewport.width);
+    }
+  }
+  const size = sizes.sort((a, b) => a - b)[sizes.length >> 1];
+  return size ? { size, margin } : undefined;
 }
 
 async function draw(pdf: PDFDocumentProxy, number: number, width: number): Promise<DrawnPage> {

@@ -12,25 +12,32 @@ export function readingPane(): HTMLElement {
 }
 
 /**
- * Puts the reader where they left this step of the history, or else at the target, or at the top. The keyboard goes
- * on from there, unless it has been taken elsewhere. Returns what stops keeping the position.
+ * Puts the reader where they left this step of the history, or else at the target or the top, `left` pixels from the
+ * side. The keyboard goes on from there, unless it has been taken elsewhere. Returns what stops keeping the position.
  */
-export function arrive(content?: ParentNode, target?: Range | Element): () => void {
+export function arrive(
+  content: ParentNode,
+  { target, left = 0 }: { target?: Range | Element; left?: number } = {},
+): () => void {
   const pane = readingPane();
-  const left = step.peek().pageScroll;
+  const { pageScroll } = step.peek();
   const stop = keepScroll(pane, "pageScroll");
   const depthOf = (element: Element) =>
-    element.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+    element.getBoundingClientRect().top - pane.getBoundingClientRect().top - TOP_MARGIN;
+  const isInSight = (element: Element) =>
+    depthOf(element) > -1 && depthOf(element) < pane.clientHeight - TOP_MARGIN;
 
   let start = target instanceof Range ? target.startContainer.parentElement : target;
-  if (left) {
-    const blocks = left.top && content ? [...content.querySelectorAll(BLOCKS)] : [];
-    const isInSight = (block: Element) =>
-      depthOf(block) >= TOP_MARGIN - 1 && depthOf(block) < pane.clientHeight;
-    start = start && isInSight(start) ? start : blocks.findLast((block) => depthOf(block) <= TOP_MARGIN + 1);
-  } else if (target instanceof Range) reveal(target);
-  else if (target) pane.scrollTop += depthOf(target) - TOP_MARGIN;
-  if (start instanceof HTMLElement && document.activeElement === pane) focusOn(start);
+  if (!pageScroll) {
+    pane.scrollLeft = left;
+    if (target instanceof Range) reveal(target);
+    else if (target) pane.scrollTop += depthOf(target);
+  } else if (!start || !isInSight(start))
+    start = [...content.querySelectorAll(BLOCKS)].findLast(
+      (block) => block.clientHeight > 0 && depthOf(block) < 1,
+    );
+  // The body has it once a page has been replaced by a newer version.
+  if (document.activeElement!.matches("main, body")) focusOn(start instanceof HTMLElement ? start : pane);
   return stop;
 }
 

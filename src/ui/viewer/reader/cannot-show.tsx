@@ -9,7 +9,7 @@ export function CannotShow({ what, error, onRetry }: { what: string; error: unkn
   const retry = async () => {
     if (lacksScript) return location.reload();
     readingPane().focus({ preventScroll: true });
-    await downloads.refresh();
+    await downloads.host.check();
     onRetry();
   };
   return (

@@ -94,9 +94,13 @@ export async function pdfView(
     pdf.close();
   });
 
-  const isTiny = !!pdf.printSize && pdf.printSize * body.clientWidth < PRINT_SIZES.least;
+  const { size, margin } = pdf.print ?? { size: 1, margin: 0 };
+  const isTiny = size * body.clientWidth < PRINT_SIZES.least;
   return {
-    legibleWidth: isTiny ? Math.round(Math.min(PRINT_SIZES.legible / pdf.printSize!, WIDEST_OPENING)) : 0,
+    print: {
+      margin,
+      legibleWidth: isTiny ? Math.round(Math.min(PRINT_SIZES.legible / size, WIDEST_OPENING)) : 0,
+    },
     outline: pdf.bookmarks.flatMap(({ title, page, depth }) => {
       const element = pages[page - 1];
       return element ? { title, depth, anchor: `page=${page}`, element } : [];

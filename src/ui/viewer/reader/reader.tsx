@@ -54,7 +54,9 @@ export function Reader({ page }: { page: string }) {
     let isCurrent = true;
     let leave = () => {};
     view?.locate(route.peek()).then((target) => {
-      if (isCurrent) leave = arrive(host.current!.shadowRoot!, target);
+      if (!isCurrent) return;
+      const { shadowRoot, clientWidth } = host.current!;
+      leave = arrive(shadowRoot!, { target, left: (view.print?.margin ?? 0) * clientWidth });
     });
     return () => {
       isCurrent = false;
@@ -62,7 +64,7 @@ export function Reader({ page }: { page: string }) {
     };
   }, [view, visit.value]);
 
-  const pdfWidth = view?.legibleWidth === undefined ? undefined : (step.value.pdfWidth ?? view.legibleWidth);
+  const pdfWidth = view?.print && (step.value.pdfWidth ?? view.print.legibleWidth);
   return (
     <div
       class={pdfWidth ? "reader zoomed" : "reader"}

@@ -9,25 +9,27 @@ const WIDTHS = { least: 240, most: 3200 };
 
 /** Changes the width of a PDF's pages, and keeps what is in the middle of the pane there. */
 export function Zoom({ pages, width }: { pages: HTMLElement; width: number }) {
+  /** What was in the middle of all that could be seen of the pages, as shares of their width and height. */
   const middle = useRef<{ x: number; y: number }>(undefined);
-  /** As shares of the pages' width and height. */
-  const findMiddle = () => {
-    const [pane, all] = [readingPane().getBoundingClientRect(), pages.getBoundingClientRect()];
-    return {
-      x: (pane.x + pane.width / 2 - all.x) / all.width,
+  const boxes = () => [readingPane().getBoundingClientRect(), pages.getBoundingClientRect()] as const;
+  const resize = (pdfWidth: number) => {
+    const [pane, all] = boxes();
+    middle.current = {
+      x: ((Math.max(pane.left, all.left) + Math.min(pane.right, all.right)) / 2 - all.x) / all.width,
       y: (pane.y + pane.height / 2 - all.y) / all.height,
     };
-  };
-  const resize = (pdfWidth: number) => {
-    middle.current = findMiddle();
     note({ pdfWidth });
   };
   const zoom = (factor: number) =>
     resize(Math.round(Math.min(Math.max(pages.clientWidth * factor, WIDTHS.least), WIDTHS.most)));
   useLayoutEffect(() => {
-    const [was, is] = [middle.current, findMiddle()];
+    if (!middle.current) return;
+    const [{ x, y }, [pane, all]] = [middle.current, boxes()];
     middle.current = undefined;
-    if (was) readingPane().scrollBy((was.x - is.x) * pages.clientWidth, (was.y - is.y) * pages.clientHeight);
+    readingPane().scrollBy(
+      all.x + x * all.width - pane.x - pane.width / 2,
+      all.y + y * all.height - pane.y - pane.height / 2,
+    );
   });
 
   return (

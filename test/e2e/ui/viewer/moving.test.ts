@@ -28,7 +28,7 @@ const browser = await chromium.launch({
   ignoreDefaultArgs: ["--disable-back-forward-cache"],
 });
 afterAll(() => browser.close());
-const print = (text) => `<p style="font: 10pt serif">${text}</p>`;
+const print = (text) => `<p style="font: 10pt serif; margin: 1in">${text}</p>`;
 const pdf = await pdfOf(
   browser,
   "Boiler manual",
@@ -280,6 +280,16 @@ test("on a phone a PDF opens large enough to read, at its marked word, and is zo
   await tab.reload();
   await eventually(middle).toEqual([expect.closeTo(x, 1.5), expect.closeTo(y, 1.5)]);
 
+  // Without a hit it opens at the print, not at its margin.
+  await tab.getByRole("navigation", { name: "Breadcrumb" }).getByRole("link").tap();
+  await tab.getByRole("main").getByRole("link", { name: "Boiler manual" }).tap();
+  const { x: start } = await tab
+    .getByRole("group", { name: "Page 1" })
+    .getByText("Routine")
+    .first()
+    .boundingBox();
+  expect(start).toBeCloseTo(16, -1);
+
   await press("Fit");
   await eventually(widthOf).toBe(328);
   await press("Zoom out");
@@ -302,6 +312,45 @@ test("a removed file leaves Recently read, and its title leaves the device", asy
   await tab.getByRole("button", { name: "Remove a.md" }).click();
   await eventually(recent).toEqual(["Recipes"]);
   expect(await tab.evaluate(() => JSON.stringify(localStorage))).not.toContain("Diary");
+});
+
+test("a failure is told in plain words, never as no results, and can be tried again", async () => {
+  const { tab, host } = await open();
+  const fail = (pattern) => {
+    host.intercept = (url, response) => pattern.test(url) && response.writeHead(500).end();
+  };
+  const retry = async (within) => {
+    host.intercept = () => false;
+    await within.getByRole("button", { name: "Try again" }).click();
+  };
+  const status = tab.locator(".status");
+  // With the list of sets out of reach too, there is nothing left to search.
+  for (const [pattern, query] of [
+    [/bundles/, "alpaca"],
+    [/bundles|viewer\.json/, "valves"],
+  ]) {
+    await tab.reload();
+    await tab.getByRole("heading", { name: "Farm" }).waitFor();
+    fail(pattern);
+    await searchBox(tab).fill(query);
+    await status.getByRole("alert").waitFor();
+    expect(await status.textContent()).toMatch(
+      /^The (search could not|host cannot) [A-Za-z,. ]*\.Try again$/,
+    );
+    await retry(status);
+    await eventually(() => status.getByRole("status").textContent()).toBe("1 result");
+    await searchBox(tab).fill("");
+  }
+
+  for (const pattern of [/open-view/, /documents/]) {
+    await tab.goto(`${host.url}docs/`);
+    fail(pattern);
+    await tab.goto(`${host.url}docs/#page=farm/words.html`);
+    const article = tab.locator("article");
+    expect(await article.getByRole("alert").textContent()).toMatch(/^This page cannot be shown\. [^/]+$/);
+    await retry(article);
+    await article.getByText("A race starts").waitFor();
+  }
 });
 
 test("while no answer comes, the last query's results do not pass for this one's", async () => {
