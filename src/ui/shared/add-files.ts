@@ -47,8 +47,9 @@ export interface AddOptions {
 /** One thing that the reader gave: a file, a folder, or an archive, which becomes a folder. */
 interface Item {
   name: string;
+  isFile: boolean;
   files: NamedFile[];
-  /** The name that it is stored under. */
+  /** Its name, or that of a copy of it which is already stored. */
   place: string;
   /** Only if it had to be compared, since all that is read takes memory. */
   read?: ReadFile[];
@@ -86,6 +87,10 @@ export async function addFiles(
   const resolution = clashes.length > 0 ? await ask(clashes) : "replace";
 
   const taken = new Set([...stored.keys(), ...items.map(({ name }) => name)]);
+  // A new name would part images from the documents that came with them, so then all go into a folder together.
+  const partsImages = ({ clash, read }: Item) => clash && !read!.some(({ kind }) => kind === "document");
+  const folder =
+    resolution === "keep-both" && items.some(partsImages) && freeName({ name: "Copy", isFile: false }, taken);
   const used = new Set<string>();
   const writer = new Writer(store, result);
   for (const item of items) {
@@ -94,17 +99,19 @@ export async function addFiles(
       for (const { kind, path } of item.read!) if (kind === "document") result.skipped.push(path);
       continue;
     }
+    let place = folder ? item.name : item.place;
     // Of two that come together under one name, neither is the newer.
-    if ((clash && resolution === "keep-both") || used.has(item.place)) {
-      item.place = freeName(item, taken);
-      result.renamed.push(item.place);
-    } else if (clash) writer.retire(clash.removed);
-    taken.add(item.place);
-    used.add(item.place);
+    const isRenamed = (clash && resolution === "keep-both" && !folder) || used.has(place);
+    if (isRenamed) place = freeName(item, taken);
+    else if (clash && resolution === "replace") writer.retire(clash.removed);
+    taken.add(place);
+    const target = folder ? `${folder}/${place}` : place;
     for await (const file of item.read ?? read(item)) {
-      await writer.write(movedTo(item.place, item, file));
+      if (file.kind !== "failure") used.add(place);
+      await writer.write(movedTo(target, item, file));
       onProgress(result);
     }
+    if ((folder || isRenamed) && used.has(place)) result.renamed.push(target);
   }
   await writer.finish();
   return result;
@@ -176,7 +183,7 @@ function itemsOf(files: readonly NamedFile[]): Item[] {
   const groups = groupBy(files, ({ path }, at) => (path.includes("/") ? topOf(path) : at));
   return Array.from(groups.values(), (files) => {
     const name = topOf(unpackedPath(files[0]!.path));
-    return { name, files, place: name };
+    return { name, isFile: files[0]!.path === name, files, place: name };
   });
 }
 
@@ -219,15 +226,14 @@ function unpackedPath(path: string): string {
   return kindOf(path) === "zip" ? path.slice(0, -".zip".length) : path;
 }
 
-function freeName(item: Item, taken: ReadonlySet<string>): string {
+function freeName(item: Pick<Item, "name" | "isFile">, taken: ReadonlySet<string>): string {
   let number = 2;
   while (taken.has(numbered(item, number))) number++;
   return numbered(item, number);
 }
 
 /** `notes (2).md`, or for a folder `notes.v1 (2)`. */
-function numbered({ name, files }: Item, number: number): string {
+function numbered({ name, isFile }: Pick<Item, "name" | "isFile">, number: number): string {
   if (number === 1) return name;
-  const isFile = files[0]!.path === name;
   return name.replace(isFile ? /(?=\.[^.]*$)|$/ : /$/, ` (${number})`);
 }

@@ -87,9 +87,16 @@ test("two of one name that come together are both kept", async () => {
   });
 });
 
+test("keeping both leaves a document with the images that came beside it", async () => {
+  const before = { "a.md": "old", "img/a.png": "old" };
+  const { after } = await add(before, { "a.md": "new", "img/a.png": "new" }, "keep-both");
+  expect(after).toEqual({ ...before, "Copy (2)/a.md": "new", "Copy (2)/img/a.png": "new" });
+});
+
 test("what cannot be read takes the place of nothing", async () => {
   const before = { "d/a.md": "old", "d/b.md": "old", "d/inner/c.md": "old" };
   expect((await add(before, { "d.zip": "PK" })).after).toEqual(before);
+  expect(await add({}, { "d.zip": "PK", "d/a.md": "new" })).toMatchObject({ added: ["d/a.md"], renamed: [] });
   const { after, failures } = await add(
     before,
     { "d/a.md": "new", "d/b.md": "", "d/inner.zip": "PK" },
