@@ -9,7 +9,7 @@ import type { Intake, Shelf } from "./shelf.ts";
 export function ShelfStatus({ shelf }: { shelf: Shelf }) {
   const [intake, embedded] = [shelf.intake.value, shelf.embedded.value];
   const status = useRef<HTMLParagraphElement>(null);
-  const isAdding = !!intake && intake.phase !== "done";
+  const { isAdding } = shelf;
   useEffect(() => {
     if (isAdding) status.current!.scrollIntoView({ block: "center" });
   }, [isAdding]);
@@ -18,7 +18,7 @@ export function ShelfStatus({ shelf }: { shelf: Shelf }) {
       <p role="status" class="intake" ref={status}>
         {intake && summaryOf(intake)}
       </p>
-      {isAdding && (
+      {intake && isAdding && (
         <progress
           aria-label="Adding files"
           max={intake.totalCount}

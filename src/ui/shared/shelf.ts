@@ -40,6 +40,10 @@ export class Shelf {
     this.tabs = new BroadcastChannel(`shelf ${name}`);
   }
 
+  get isAdding(): boolean {
+    return (this.intake.value?.phase ?? "done") !== "done";
+  }
+
   /** Lists the files, now and whenever another tab changes them. */
   open(): Promise<void> {
     this.tabs.onmessage = () => this.list();

@@ -16,7 +16,7 @@ root.addEventListener(
   "focusin",
   ({ target }) => (target as Element).closest("search") && downloads.host.check(),
 );
-reloadWhenAppIsGone(downloads.host, () => downloads.isSaving || own.result.value?.isDone === false);
+reloadWhenAppIsGone(downloads.host, () => downloads.isSaving || own.isAdding);
 downloads.open().then(() => {
   own.open();
   root.replaceChildren();
