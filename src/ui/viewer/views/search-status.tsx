@@ -55,8 +55,9 @@ export function SearchStatus({ answer, isSlow, onInsist, onRetry }: Props) {
   );
 }
 
-function countOf({ hits, distant, problem }: Answer): string {
+function countOf({ hits, distant, unembedded, problem }: Answer): string {
   if (problem) return `${plural(hits.length, "result")} so far`;
-  if (distant) return "Nothing close. The nearest pages";
+  // Files without vectors may be close in a way that keywords cannot see.
+  if (distant) return unembedded ? "Pages with some of these words" : "Nothing close. The nearest pages";
   return hits.length < LIMIT ? plural(hits.length, "result") : `The best ${hits.length}`;
 }

@@ -68,5 +68,7 @@ test("a file or folder replaces another only at the reader's word, and a second 
   await press(tab, "Remove trip/plan.md");
   await otherFinds().toEqual(["Second"]);
   expect(await storedOriginals(tab)).toEqual([]);
+  await searchBox(other).fill("zeppelin crossing stormy oceans");
+  await other.getByText("Pages with some of these words").waitFor();
   expect(tab.errors).toEqual([]);
 });
