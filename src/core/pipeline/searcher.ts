@@ -145,6 +145,8 @@ async function* endingQuietly<Item>(
   signal?: AbortSignal,
 ): AsyncGenerator<Item> {
   const unfollow = follow(signal, stream);
+  // A stream that its reader has left never gets to `finally`.
+  stream.signal.addEventListener("abort", unfollow);
   try {
     yield* items;
   } catch (error) {
