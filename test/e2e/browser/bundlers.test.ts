@@ -1,11 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "vite";
+import { build, createServer } from "vite";
 import { expect, onTestFinished, test } from "vitest";
 import { visit } from "../../support/browser.ts";
-import { launchChromium } from "../../support/chromium.ts";
 import { folderOf, inkling } from "../../support/cli.ts";
+import { blockOf } from "../../support/docs.ts";
+import { installPackage } from "../../support/package.ts";
+import { tabOf } from "../../support/viewer.ts";
+import { eventually, sharedBrowser } from "../../support/widget.ts";
+
+const browser = await sharedBrowser();
 
 const HOOK = /## React\n.*?```js\n(.*?)```/s.exec(readFileSync("docs/collections.md", "utf8"))[1];
 
@@ -60,8 +65,6 @@ test("the manual's React hooks follow writes and vectors, in StrictMode, in a Vi
     build: { outDir: join(served, "app") },
   });
   await inkling("models", join(served, "app/models"), "--no-reranker");
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
   const { tab, problems } = await visit(browser, served, "app/");
 
   await tab.getByRole("textbox").fill("forgot login");
@@ -72,4 +75,25 @@ test("the manual's React hooks follow writes and vectors, in StrictMode, in a Vi
   await tab.getByRole("textbox").fill("baking");
   await tab.getByText("model bread").waitFor();
   expect(problems).toEqual([]);
+});
+
+test("the README's collection example works in a Vite app, in development and built", async () => {
+  const root = installPackage(
+    folderOf({
+      "index.html": '<script type="module" src="main.js"></script>',
+      "main.js": `${blockOf("README.md", "js")}
+        await notes.embedded();
+        document.title = [hits[0].id, (await notes.search("app hangs")).stage];`,
+    }),
+  );
+  await inkling("models", join(root, "public/inkling"), "--no-reranker");
+  const options = { root, configFile: false, logLevel: "error" };
+  const server = await createServer({ ...options, server: { host: "127.0.0.1", port: 0 } });
+  onTestFinished(() => server.close());
+  const developed = await tabOf(browser, (await server.listen()).resolvedUrls.local[0]);
+  await eventually(async () => developed.errors[0] ?? (await developed.title())).toBe("a,model");
+
+  await build(options);
+  const { tab, problems } = await visit(browser, join(root, "dist"), "");
+  await eventually(async () => problems[0] ?? (await tab.title())).toBe("a,model");
 });
