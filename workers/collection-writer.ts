@@ -1,4 +1,4 @@
 import { Writer } from "../src/browser/collection/storage/writer.ts";
-import { serve } from "../src/core/rpc/workers.ts";
+import { announceSilence, serve } from "../src/core/rpc/workers.ts";
 
-serve(new Writer());
+serve(new Writer(announceSilence));

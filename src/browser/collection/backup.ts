@@ -1,6 +1,6 @@
 /**
  * A collection as one file of JSON Lines: a header, a line for each document, and a count that shows that the file
- * is whole.
+ * is whole. Beside the count are the ids of the documents whose revision is a number of the app's own.
  */
 import { metadataFromJson, metadataToJson } from "../../core/documents/metadata.ts";
 import { badInput, InklingError, messageOf } from "../../core/errors.ts";
@@ -27,12 +27,14 @@ export function exportStream(
   documentsAfter: Writer["documentsAfter"],
 ): ReadableStream<Uint8Array<ArrayBuffer>> {
   let [last, count] = ["", 0];
+  const ownRevisions: string[] = [];
   const encode = (...lines: object[]) =>
     new TextEncoder().encode(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
   return new ReadableStream({
     start: (stream) => stream.enqueue(encode({ inklingCollection: BACKUP_FORMAT })),
     async pull(stream) {
-      const { documents, carried } = await documentsAfter(last, EXPORT_DOCUMENTS);
+      const { documents, carried, own } = await documentsAfter(last, EXPORT_DOCUMENTS);
+      ownRevisions.push(...own);
       const lines = documents.map((document): Line => {
         const chunks = carried?.vectors
           .get(document.id)
@@ -42,14 +44,23 @@ export function exportStream(
         return { ...document, metadata: document.metadata && metadataToJson(document.metadata), vectors };
       });
       [last, count] = [documents.at(-1)?.id ?? last, count + documents.length];
-      stream.enqueue(lines.length > 0 ? encode(...lines) : encode({ documents: count }));
+      stream.enqueue(lines.length > 0 ? encode(...lines) : encode({ documents: count, ownRevisions }));
       if (lines.length === 0) stream.close();
     },
   });
 }
 
+/** Reads the whole file for faults, and gives the ids that its last line lists. */
+export async function checkBackup(file: Blob): Promise<Set<string> | undefined> {
+  for (const batches = readBackup(file); ; ) {
+    const { done, value } = await batches.next();
+    if (done) return Array.isArray(value) ? new Set(value) : undefined;
+  }
+}
+
 /** Throws at the first fault, and at the end if the file is cut short. */
-export async function* readBackup(file: Blob): AsyncGenerator<Batch> {
+export async function* readBackup(file: Blob): AsyncGenerator<Batch, unknown> {
+  let ownRevisions: unknown;
   let batch: Batch = { documents: [] };
   let [number, size, count] = [0, 0, 0];
   let [hasHeader, hasEnd] = [false, false];
@@ -71,7 +82,8 @@ export async function* readBackup(file: Blob): AsyncGenerator<Batch> {
       hasEnd = line.id === undefined && line.documents !== undefined;
       if (hasEnd && line.documents !== count)
         throw new Error(`It counts ${line.documents} documents, and there are ${count}.`);
-      if (!hasEnd) addLine(batch, line);
+      if (hasEnd) ownRevisions = line.ownRevisions;
+      else addLine(batch, line);
     } catch (error) {
       throw refuse(`Line ${number}: ${messageOf(error)}`);
     }
@@ -83,6 +95,7 @@ export async function* readBackup(file: Blob): AsyncGenerator<Batch> {
   }
   if (!hasEnd) throw refuse(hasHeader ? "It is cut short." : "It is empty.");
   if (batch.documents.length > 0) yield batch;
+  return ownRevisions;
 }
 
 function addLine(batch: Batch, { vectors, metadata, ...rest }: Line): void {

@@ -37,11 +37,14 @@ export class CollectionModels {
     return !!(this.own ?? this.loaded?.devices.model);
   }
 
+  /** Why there will be no models, where that is known without looking for them. */
+  get refusal(): InklingError | undefined {
+    return this.place ? undefined : missing("The collection was opened with models: false.");
+  }
+
   readonly bundle = lazy(async () => {
     const { place, reader } = this;
-    const missing = (cause: string) =>
-      new InklingError("no-models", `There are no models, so search is by keyword. ${cause}`);
-    if (!place) throw missing("The collection was opened with models: false.");
+    if (!place) throw this.refusal;
     const advice = `Run "inkling models" to put them at ${place.url}.`;
     const { models, indexes, runtimes } = await reader
       .call((api) => api.manifest(place))
@@ -106,4 +109,8 @@ export class CollectionModels {
     this.closeBulkPool();
     this.loaded?.close();
   }
+}
+
+function missing(cause: string): InklingError {
+  return new InklingError("no-models", `There are no models, so search is by keyword. ${cause}`);
 }

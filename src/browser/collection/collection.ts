@@ -1,4 +1,5 @@
 /** Collections: an app's own documents in IndexedDB. This is the main thread's side, and `storage` the workers'. */
+import type { Remote } from "comlink";
 import { checkFields, languageTag, rule, wholeNumber } from "../../core/checks.ts";
 import type { Metadata, MetadataShape } from "../../core/documents/metadata.ts";
 import { checkedMetadataOptions, type Filter } from "../../core/engine/filter.ts";
@@ -14,12 +15,12 @@ import {
 } from "../../core/pipeline/options.ts";
 import { Searcher } from "../../core/pipeline/searcher.ts";
 import type { Sources } from "../../core/pipeline/state.ts";
-import { oneWorker, Supervisor } from "../../core/rpc/supervisor.ts";
+import { oneWorker, type Policy, Supervisor } from "../../core/rpc/supervisor.ts";
 import { browserPlatform } from "../models/platform.ts";
 import { folderUrl } from "../storage/folder-url.ts";
 import { startWorker } from "../workers/start-worker.ts";
 import { backgroundTask } from "./background-task.ts";
-import { type Batch, exportStream, readBackup } from "./backup.ts";
+import { type Batch, checkBackup, exportStream, readBackup } from "./backup.ts";
 import { CollectionModels } from "./collection-models.ts";
 import {
   type CollectionDocument,
@@ -35,7 +36,8 @@ import type { ReaderWorker } from "./reader-worker.ts";
 import { sourcesOf } from "./sources.ts";
 import { databaseName } from "./storage/name.ts";
 import type { ListOptions, Snapshot } from "./storage/reader.ts";
-import type { Counts } from "./storage/state.ts";
+import type { Restoring } from "./storage/revisions.ts";
+import type { Counts, Stamp } from "./storage/state.ts";
 import type { Writer } from "./storage/writer.ts";
 
 /** Gathers a burst of writes into one merge. */
@@ -43,6 +45,13 @@ const MERGE_DELAY_MS = 1500;
 const SETTLING_MS = 200;
 /** A search starts the embedder in the background, but not at every keystroke if that keeps failing. */
 const RETRY_DELAY_MS = 10_000;
+
+/** WebKit drops a background tab's connection to IndexedDB. A new worker makes a new one. */
+const RESTARTING: Policy = {
+  retries: true,
+  retryPauseMs: 0,
+  isFatal: (error) => codeOf(error) === "storage",
+};
 
 export interface CollectionOptions extends PipelineOptions, DeviceOption {
   /** The folder that `inkling models` wrote, or `false` for none. By default, the folder of this script. */
@@ -93,6 +102,8 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   private readonly closing = new AbortController();
   private readonly embed: () => Promise<void>;
   private readonly merge: () => Promise<void>;
+  private readonly opening = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
+  private writeCount = 0;
   private writes: Promise<unknown> = Promise.resolve();
   private mergeTimer: ReturnType<typeof setTimeout> | undefined;
   private modelFailure: { error: unknown; time: number } | undefined;
@@ -116,12 +127,15 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
           // The snapshot fails if this is no longer the database that the collection opened.
           (api) => api.open(name).then(() => this.snapshot()),
         ),
+        RESTARTING,
       );
     this.reader = new Supervisor<ReaderWorker>(
       oneWorker(
         () => startWorker("reader"),
-        (api) => api.open(name, { create: !this.isOpen }),
+        // A query that was under way goes on with the state that it had, if that is still the last.
+        (api) => api.open(name, { create: !this.isOpen }).then(async () => this.isOpen && api.snapshot()),
       ),
+      RESTARTING,
     );
     [this.writer, this.merger] = [newWriter(), newWriter()];
     this.events = new Events(id);
@@ -176,13 +190,13 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     const distinct = [...new Set([ids].flat())];
     for (const id of distinct) checkId(id);
     return this.inTurn(async () =>
-      this.announce({ deleted: await this.writer.call((api) => api.delete(distinct)) }),
+      this.announce({ deleted: await this.write((api, stamp) => api.delete(distinct, stamp)) }),
     );
   }
 
   clear(): Promise<void> {
     return this.inTurn(() =>
-      this.writer.call((api) => api.clear()).then(() => this.announce({ cleared: true })),
+      this.write((api, stamp) => api.clear(stamp)).then(() => this.announce({ cleared: true })),
     );
   }
 
@@ -267,10 +281,10 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     return this.inTurn(async () => {
       // A browser keeps a large Blob on disk, and it can be read twice.
       const file = source instanceof Blob ? source : await new Response(source).blob();
-      for await (const _checked of readBackup(file));
+      const restoring = { own: await checkBackup(file), version: (await this.snapshot()).version };
       let count = 0;
       for await (const batch of readBackup(file)) {
-        await this.putBatch(batch).catch((error) => {
+        await this.putBatch(batch, restoring).catch((error) => {
           throw new InklingError(
             codeOf(error),
             `The import stopped after ${count} documents, and can be run again. ${messageOf(error)}`,
@@ -328,9 +342,10 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     const canRerank = settings.reranker ?? this.models.loaded?.devices.rerank;
     if (!usesMeaning(settings) || settings.vector || this.models.isEmbedderReady)
       return { upTo: canRerank ? "rerank" : "model" };
-    const {
-      error = new InklingError("model-loading", "The model is not ready yet, so search is by keyword."),
-    } = this.modelFailure ?? {};
+    const error =
+      this.models.refusal ??
+      this.modelFailure?.error ??
+      new InklingError("model-loading", "The model is not ready yet, so search is by keyword.");
     this.warmUp();
     return {
       upTo: canRerank ? "rerank" : "keyword",
@@ -342,11 +357,17 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     return this.reader.call((api) => api.snapshot());
   }
 
-  private async putBatch({ documents, carried }: Batch): Promise<void> {
+  private async putBatch({ documents, carried }: Batch, restoring?: Restoring): Promise<void> {
     const latest = new Map(documents.map((document) => [document.id, document]));
     this.persistence ??= this.persist();
-    await this.writer.call((api) => api.put([...latest.values()], carried));
+    await this.write((api, stamp) => api.put([...latest.values()], { carried, restoring, stamp }));
     this.announce({ put: [...latest.keys()] });
+  }
+
+  /** Its stamp keeps a write that is sent twice from being stored twice. */
+  private write<Value>(send: (api: Remote<Writer>, stamp: Stamp) => Promise<Value>): Promise<Value> {
+    const stamp: Stamp = [this.opening, ++this.writeCount];
+    return this.writer.call((api) => send(api, stamp));
   }
 
   /** Writes take effect in the order of their calls. */

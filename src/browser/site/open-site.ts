@@ -16,9 +16,6 @@ import { pageLocationIn } from "./page-location.ts";
 import { type Preloaded, preload } from "./preload.ts";
 import type { SearchWorker } from "./search-worker.ts";
 
-/** Far longer than any query keeps the worker busy, or than its script takes on a slow line. */
-const HEARTBEAT_MS = 15_000;
-
 export interface SiteOptions extends SitePipeline, DeviceOption {
   /** The address of the site's root, if it is not where the bundle was built to find it. With several bundles, the first's. */
   baseUrl?: string | URL;
@@ -52,7 +49,7 @@ export async function openSite(
       await api.openIndexes(manifests, rootsOf(manifests));
     };
     const spawn = () => started.pop() ?? startWorker("search");
-    const worker = new Supervisor(oneWorker(spawn, setUp, HEARTBEAT_MS), { retries: true });
+    const worker = new Supervisor(oneWorker(spawn, setUp), { retries: true });
     await worker.ready().catch((error) => {
       if (codeOf(error) === "newer-format") refreshScripts(...SCRIPTS);
       throw error;

@@ -15,6 +15,9 @@ const WORKERS = {
     new Worker(new URL(/* @vite-ignore */ "./webgpu-worker.js", import.meta.url), { type: "module" }),
 };
 
+/** For the larger scripts, on a slow line. */
+const LOAD_MS: Partial<Record<keyof typeof WORKERS, number>> = { reader: 30_000, writer: 120_000 };
+
 export function startWorker(name: keyof typeof WORKERS): Thread {
   const script = import.meta.url;
   // A worker's script must be of the page's origin, but it may import one that is not.
@@ -36,6 +39,7 @@ export function startWorker(name: keyof typeof WORKERS): Thread {
   );
   return {
     endpoint: worker,
+    loadMs: LOAD_MS[name],
     onFailure: (listener) => void failure.then(listener),
     terminate() {
       worker.terminate();

@@ -2,15 +2,20 @@ import type { Remote } from "comlink";
 import { codeOf } from "../errors.ts";
 import { type Call, closedError, type Thread, WorkerGroup } from "./workers.ts";
 
-/** Work is not run again if the workers before these died as recently as this. */
 const RETRY_PAUSE_MS = 10_000;
+/** Far longer than any query keeps a worker busy, or than a small script takes on a slow line. */
+const HEARTBEAT_MS = 15_000;
 
 /** Connects workers through `group`, and resolves once they can take calls. */
 export type Start<Api> = (group: WorkerGroup) => Promise<Call<Api>[]>;
 
 export interface Policy {
-  /** Work whose worker dies is run again on new workers. Only for work that changes nothing. */
+  /** Work whose worker dies is run once more, on new workers. Only for work that may be run twice. */
   retries?: boolean;
+  /** Not if the workers before these died as recently as this. */
+  retryPauseMs?: number;
+  /** An error of the work that counts as its worker's death. */
+  isFatal?(error: unknown): boolean;
   /** Any error of the work spoils the workers, not only their death. */
   isFragile?: boolean;
   /** How long to refuse work after this failure, which is one of `failures` since work last succeeded. */
@@ -46,7 +51,11 @@ export class Supervisor<Api> {
   readonly call: Call<Api> = (run) => this.run(([first]) => first!(run));
 
   /** An abort of `signal` is no failure of the workers. */
-  async run<Value>(work: (workers: Call<Api>[]) => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  async run<Value>(
+    work: (workers: Call<Api>[]) => Promise<Value>,
+    signal?: AbortSignal,
+    isRetry = false,
+  ): Promise<Value> {
     const generation = this.generation();
     const workers = await generation.workers;
     try {
@@ -55,10 +64,11 @@ export class Supervisor<Api> {
       return value;
     } catch (error) {
       const isAborted = signal?.aborted && error === signal.reason;
-      if (error !== generation.group.reason && (isAborted || !this.policy.isFragile)) throw error;
+      const isSpoiled = !isAborted && (this.policy.isFragile || this.policy.isFatal?.(error));
+      if (error !== generation.group.reason && !isSpoiled) throw error;
       this.fail(generation, error);
-      if (!generation.mayRetry) throw generation.group.reason;
-      return this.run(work, signal);
+      if (isRetry || !generation.mayRetry) throw generation.group.reason;
+      return this.run(work, signal, true);
     }
   }
 
@@ -93,9 +103,9 @@ export class Supervisor<Api> {
     const { reason } = generation.group;
     if (generation === this.current) this.isReady = false;
     if (generation.mayRetry !== undefined || codeOf(reason) === "closed") return;
-    const [now, { retries = false, backoffMs }] = [Date.now(), this.policy];
-    generation.mayRetry =
-      retries && codeOf(reason) === "worker-failed" && now - this.failedAt >= RETRY_PAUSE_MS;
+    const { retries = false, retryPauseMs = RETRY_PAUSE_MS, isFatal, backoffMs } = this.policy;
+    const [now, hasDied] = [Date.now(), codeOf(reason) === "worker-failed" || !!isFatal?.(reason)];
+    generation.mayRetry = retries && hasDied && now - this.failedAt >= retryPauseMs;
     this.failedAt = now;
     if (!backoffMs || this.refusal?.until === Infinity) return;
     this.failures.push(reason);
@@ -103,14 +113,13 @@ export class Supervisor<Api> {
   }
 }
 
-/** Starts a single worker, which is ready once `setUp` has run in it. */
+/** Starts a single worker of a browser, which is ready once `setUp` has run in it. */
 export function oneWorker<Api>(
   spawn: () => Thread,
   setUp: (api: Remote<Api>) => Promise<unknown>,
-  heartbeatMs?: number,
 ): Start<Api> {
   return async (group) => {
-    const call = group.connect<Api>(spawn(), heartbeatMs);
+    const call = group.connect<Api>(spawn(), HEARTBEAT_MS);
     await call(setUp);
     return [call];
   };

@@ -8,6 +8,8 @@ export interface Thread {
   endpoint: Endpoint;
   onFailure(listener: (cause: Error) => void): void;
   terminate(): void;
+  /** How much longer than a heartbeat its script may take to arrive. */
+  loadMs?: number;
 }
 
 /** Unlike a bare Comlink call, this rejects when the worker dies or is closed. */
@@ -22,7 +24,8 @@ export class WorkerGroup {
 
   /**
    * A browser tells nobody when it ends a worker, or when one hangs. With `heartbeatMs`, a worker that has calls to
-   * answer is pinged that often, and has failed if it has not answered by the next time.
+   * answer is pinged that often, and has failed if it has not answered by the next time. It may ask for longer, with
+   * `announceSilence`.
    */
   connect<Api>(thread: Thread, heartbeatMs?: number): Call<Api> {
     carryErrors();
@@ -35,10 +38,17 @@ export class WorkerGroup {
 
     let calls = 0;
     let heartbeat: ReturnType<typeof setInterval> | undefined;
-    const startHeartbeat = () => {
+    let excusedMs = thread.loadMs ?? 0;
+    thread.endpoint.addEventListener("message", (event: object) => {
+      excusedMs = (event as { data?: { silentMs?: number } }).data?.silentMs ?? 0;
+    });
+    const startHeartbeat = (heartbeatMs: number) => {
       let hasAnswered = true;
       return setInterval(async () => {
-        if (!hasAnswered) return fail(new Error("it does not answer."));
+        if (!hasAnswered) {
+          excusedMs -= heartbeatMs;
+          return excusedMs < 0 && fail(new Error("it does not answer."));
+        }
         hasAnswered = false;
         // Comlink answers for any property.
         await Reflect.get(api as object, "ping");
@@ -49,7 +59,7 @@ export class WorkerGroup {
       new Promise((resolve, reject) => {
         if (this.reason) throw this.reason;
         const answer = run(api);
-        if (heartbeatMs && calls++ === 0) heartbeat = startHeartbeat();
+        if (heartbeatMs && calls++ === 0) heartbeat = startHeartbeat(heartbeatMs);
         const end = () => this.pending.delete(abort) && --calls === 0 && clearInterval(heartbeat);
         const abort = (reason: unknown) => {
           end();
@@ -76,4 +86,9 @@ export function closedError(): InklingError {
 export function serve(api: object, endpoint?: Endpoint): void {
   carryErrors();
   expose(api, endpoint);
+}
+
+/** In a worker, just before work that may keep it from answering for this long. */
+export function announceSilence(silentMs: number): void {
+  (globalThis as unknown as Endpoint).postMessage({ silentMs });
 }

@@ -14,6 +14,8 @@ export interface Entry {
   document: ListedDocument;
   /** The state's version when it was put. */
   version: number;
+  /** The first of the default revisions that lead up to its own, or `null` if it has one of the app's. */
+  firstDefault?: number | null;
 }
 
 interface Schema extends DBSchema {
@@ -38,16 +40,22 @@ export type Transaction<Mode extends IDBTransactionMode = "readonly" | "readwrit
   Mode
 >;
 
+/** Connections that were closed to let their database be deleted or upgraded. Any other may be opened again. */
+const superseded = new WeakSet<Database>();
+
 /** Only the first connection of an open collection may `create`, so that a late one cannot revive a destroyed one. */
 export async function openDatabase(collection: string, { create }: { create: boolean }): Promise<Database> {
   try {
-    const database = await openDB<Schema>(databaseName(collection), COLLECTION_FORMAT, {
+    const database: Database = await openDB<Schema>(databaseName(collection), COLLECTION_FORMAT, {
       upgrade(database, _from, _to, transaction) {
         transaction.done.catch(() => {});
         if (create) for (const store of STORES) database.createObjectStore(store);
         else transaction.abort();
       },
-      blocking: () => database.close(),
+      blocking() {
+        superseded.add(database);
+        database.close();
+      },
     });
     return database;
   } catch (error) {
@@ -69,7 +77,7 @@ export async function transact<Mode extends "readonly" | "readwrite", Value>(
   work: (transaction: Transaction<Mode>) => Promise<Value>,
   durability: IDBTransactionDurability = "strict",
 ): Promise<Value> {
-  const transaction = await storing(async () => database.transaction(STORES, mode, { durability }));
+  const transaction = await storing(database, async () => database.transaction(STORES, mode, { durability }));
   // A full quota shows only here, after every request has succeeded.
   const done = transaction.done;
   done.catch(() => {});
@@ -85,15 +93,17 @@ export async function transact<Mode extends "readonly" | "readwrite", Value>(
 }
 
 /** Names the cause of a failure of IndexedDB. */
-export function storing<Value>(work: () => Promise<Value>): Promise<Value> {
-  return work().catch((error) => {
+export async function storing<Value>(database: Database, work: () => Promise<Value>): Promise<Value> {
+  if (superseded.has(database)) throw gone();
+  try {
+    return await work();
+  } catch (error) {
     throw storageError(error);
-  });
+  }
 }
 
 function storageError(error: unknown): unknown {
   if (!(error instanceof DOMException)) return error;
-  if (error.name === "InvalidStateError") return gone();
   if (error.name === "QuotaExceededError") {
     return new InklingError(
       "quota",

@@ -6,8 +6,12 @@ import type { CollectionDocument } from "../document.ts";
 import { BLOCK_ROWS, blockCount, blockOf, emptyBlock, rowsIn, vectorIn } from "./blocks.ts";
 import { type Database, type Transaction, transact } from "./database.ts";
 import type { NewSegment } from "./new-segments.ts";
-import type { State, StoredSegment } from "./state.ts";
+import type { Revision } from "./revisions.ts";
+import type { Stamp, State, StoredSegment } from "./state.ts";
 import { type Place, readState, View } from "./view.ts";
+
+/** More openings than could write between a worker's death and its replacement. */
+const MAX_STAMPS = 64;
 
 /** Vectors by the passages that they were made from. */
 export type KnownVectors = Map<string, Int8Array>;
@@ -58,9 +62,16 @@ export class Edit extends View {
     super(transaction, state);
   }
 
-  store({ text, ...document }: CollectionDocument): void {
-    const { version } = this.state;
-    const entry = { version, document: { ...document, revision: document.revision ?? version } };
+  /** Notes a write, and says whether it has been stored before. */
+  isRepeat(stamp: Stamp | undefined): boolean {
+    if (!stamp) return false;
+    const { stamps = [] } = this.state;
+    this.state.stamps = [...stamps.filter(([opening]) => opening !== stamp[0]), stamp].slice(-MAX_STAMPS);
+    return stamps.some((each) => String(each) === String(stamp));
+  }
+
+  store({ text, ...document }: CollectionDocument, { revision, firstDefault }: Revision): void {
+    const entry = { version: this.state.version, firstDefault, document: { ...document, revision } };
     send(this.transaction.objectStore("documents").put(entry, document.id));
     send(this.transaction.objectStore("texts").put(text, document.id));
   }

@@ -41,7 +41,7 @@ export class Reader extends EngineHost<State["version"]> {
   private readonly indexes = new Map<number, SearchIndex>();
 
   private readonly realWords = lazy(
-    async () => (await storing(() => this.database.get("words", "en"))) ?? new Uint32Array(),
+    async () => (await storing(this.database, () => this.database.get("words", "en"))) ?? new Uint32Array(),
   );
 
   async open(name: string, options: { create: boolean }): Promise<void> {
@@ -82,7 +82,7 @@ export class Reader extends EngineHost<State["version"]> {
 
   async list({ filter, sort, offset = 0, limit = Infinity }: ListOptions): Promise<ListedDocument[]> {
     const needed = filter || sort || offset + limit >= 2 ** 32 ? undefined : offset + limit;
-    const entries = await storing(() => this.database.getAll("documents", null, needed));
+    const entries = await storing(this.database, () => this.database.getAll("documents", null, needed));
     const matches = matcher(filter);
     const documents = entries.map(({ document }) => document).filter(({ metadata }) => matches(metadata));
     return (sort ? sortBy(documents, sort, ({ metadata }) => metadata) : documents).slice(
@@ -109,7 +109,8 @@ export class Reader extends EngineHost<State["version"]> {
   }
 
   private newIndex(state: State, vectors: VectorStore): SearchIndex {
-    const read = async (name: string) => required(await storing(() => this.blobStore().get(name)));
+    const read = async (name: string) =>
+      required(await storing(this.database, () => this.blobStore().get(name)));
     this.segments = new Map(
       state.segments.map((info) => [
         info.folder,

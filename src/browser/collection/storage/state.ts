@@ -11,7 +11,12 @@ export interface State {
   /** What made the stored vectors.  */
   embedder?: { id: string; dimensions?: number };
   segments: StoredSegment[];
+  /** The last write of each of the openings that have written most recently. */
+  stamps?: Stamp[];
 }
+
+/** Names a write, so that it can be sent again when its worker has died without saying whether it was stored. */
+export type Stamp = [opening: string, write: number];
 
 export interface StoredSegment extends SegmentInfo {
   /** See `analyserOf`. */

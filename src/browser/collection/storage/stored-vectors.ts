@@ -34,7 +34,9 @@ export class VectorStore {
     this.blocks.set(info.folder, blocks);
     if (blocks.get(number)?.count !== count) {
       const load = lazy(async () => {
-        const values = required(await storing(() => this.database.get("vectors", [info.folder, number])));
+        const values = required(
+          await storing(this.database, () => this.database.get("vectors", [info.folder, number])),
+        );
         const rows = rowsIn(number, info.chunkCount);
         return new ScanBlock(
           { values, columns: values.length / rows },

@@ -7,7 +7,7 @@ import { getOrAdd } from "../../../core/util/maps.ts";
 import { memoize } from "../../../core/util/memoize.ts";
 import type { StoredDocument } from "../document.ts";
 import { blockOf, vectorIn } from "./blocks.ts";
-import type { Transaction } from "./database.ts";
+import type { Entry, Transaction } from "./database.ts";
 import { countsOf, EMPTY_STATE, type State, type StoredSegment } from "./state.ts";
 
 /** Where a document is indexed. */
@@ -67,8 +67,12 @@ export class View {
     return getOrAdd(this.deleted, segment, () => new Set(segment.deleted));
   }
 
+  entry(id: string): Promise<Entry | undefined> {
+    return this.transaction.objectStore("documents").get(id);
+  }
+
   async placeOf(id: string): Promise<Place | undefined> {
-    const entry = await this.transaction.objectStore("documents").get(id);
+    const entry = await this.entry(id);
     const candidates = this.state.segments.filter(
       ({ versions: [oldest, newest] }) => entry && oldest <= entry.version && entry.version <= newest,
     );

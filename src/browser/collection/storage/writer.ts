@@ -4,9 +4,14 @@ import { blockOf, rowsIn } from "./blocks.ts";
 import { type Database, openDatabase, type Transaction, transact } from "./database.ts";
 import { edit, type KnownVectors, remove } from "./edit.ts";
 import { nextMerge } from "./merge-policy.ts";
-import { newSegmentsOf } from "./new-segments.ts";
-import { type Counts, countsOf, type StoredSegment } from "./state.ts";
+import { type NewSegment, newSegmentsOf } from "./new-segments.ts";
+import { hasOwnNumber, type Restoring, revise } from "./revisions.ts";
+import { type Counts, countsOf, type Stamp, type State, type StoredSegment } from "./state.ts";
 import { readDocument, readState, required, View } from "./view.ts";
+
+/** Indexing on a slow phone, with a wide margin. An empty document costs as much as a short one. */
+const SLOWEST_CHARACTERS_A_MS = 20;
+const CHARACTERS_A_DOCUMENT = 200;
 
 /** A chunk that waits for its vector. */
 export interface Waiting {
@@ -27,14 +32,21 @@ export interface CarriedVectors {
 export class Writer {
   private database!: Database;
 
+  /** `onBusy` is told how long indexing may take at worst, during which nothing else is answered. */
+  constructor(private readonly onBusy: (ms: number) => void = () => {}) {}
+
   async open(name: string): Promise<void> {
     this.database = await openDatabase(name, { create: false });
   }
 
   /** Ids must be distinct. */
-  async put(documents: readonly CollectionDocument[], carried?: CarriedVectors): Promise<void> {
-    const newSegments = newSegmentsOf(documents, await this.view(async ({ state }) => state));
+  async put(
+    documents: readonly CollectionDocument[],
+    { carried, restoring, stamp }: { carried?: CarriedVectors; restoring?: Restoring; stamp?: Stamp } = {},
+  ): Promise<void> {
+    const newSegments = this.index(documents, await this.view(async ({ state }) => state));
     await edit(this.database, async (edit) => {
+      if (edit.isRepeat(stamp)) return;
       const { state } = edit;
       const known: KnownVectors = new Map();
       if (carried) state.embedder ??= { id: carried.embedder };
@@ -54,16 +66,19 @@ export class Writer {
         places.filter((place) => place !== undefined),
         known,
       );
-      state.version++;
+      const earlier = await Promise.all(documents.map(({ id }) => edit.entry(id)));
+      const { version, revisions } = revise(documents, earlier, state.version, restoring);
+      state.version = version;
       await edit.ensureRealWords();
-      for (const document of documents) edit.store(document);
+      for (const [at, document] of documents.entries()) edit.store(document, revisions[at]!);
       for (const newSegment of newSegments) await edit.add(newSegment, [state.version, state.version], known);
     });
   }
 
-  /** Returns those of the ids, which must be distinct, that were there. */
-  delete(ids: readonly string[]): Promise<string[]> {
+  /** Returns those of the ids, which must be distinct, that were there. A repeat can only return them all. */
+  delete(ids: readonly string[], stamp?: Stamp): Promise<string[]> {
     return remove(this.database, async (edit) => {
+      if (edit.isRepeat(stamp)) return [...ids];
       const places = await Promise.all(ids.map((id) => edit.placeOf(id)));
       await edit.hide(places.filter((place) => place !== undefined));
       edit.state.version++;
@@ -72,8 +87,9 @@ export class Writer {
     });
   }
 
-  clear(): Promise<void> {
+  clear(stamp?: Stamp): Promise<void> {
     return remove(this.database, async (edit) => {
+      if (edit.isRepeat(stamp)) return;
       edit.clear();
       edit.state.version++;
     });
@@ -100,7 +116,7 @@ export class Writer {
     });
     if (!job) return false;
     const folders = job.sources.map(({ folder }) => folder);
-    const newSegments = newSegmentsOf(job.documents, job.state);
+    const newSegments = this.index(job.documents, job.state);
     const all = job.sources.flatMap(({ versions }) => versions);
     const versions: [number, number] = [Math.min(...all), Math.max(...all)];
 
@@ -168,11 +184,11 @@ export class Writer {
     );
   }
 
-  /** The next documents in the order of their ids, each with the vectors that it has. */
+  /** The next documents in the order of their ids, each with the vectors that it has. `own` is that of `Restoring`. */
   documentsAfter(
     id: string,
     limit: number,
-  ): Promise<{ documents: StoredDocument[]; carried?: CarriedVectors }> {
+  ): Promise<{ documents: StoredDocument[]; carried?: CarriedVectors; own: string[] }> {
     return this.view(async (view, transaction) => {
       const ids = await transaction
         .objectStore("documents")
@@ -188,14 +204,22 @@ export class Writer {
         ),
       );
       const embedder = view.state.embedder?.id;
+      const entries = await Promise.all(ids.map((id) => view.entry(id)));
       return {
         documents,
+        own: ids.filter((_, at) => hasOwnNumber(entries[at]!)),
         carried:
           embedder === undefined
             ? undefined
             : { embedder, analyser: ANALYSER_VERSION, vectors: new Map(vectors) },
       };
     });
+  }
+
+  private index(documents: readonly CollectionDocument[], state: State): NewSegment[] {
+    const characters = documents.reduce((sum, { text }) => sum + text.length + CHARACTERS_A_DOCUMENT, 0);
+    this.onBusy(characters / SLOWEST_CHARACTERS_A_MS);
+    return newSegmentsOf(documents, state);
   }
 
   private view<Value>(read: (view: View, transaction: Transaction) => Promise<Value>): Promise<Value> {

@@ -125,6 +125,37 @@ describe("documents", () => {
     });
   });
 
+  test("a default revision rises through get and put, and through an import, and the app's own is kept", async () => {
+    const { tab } = await opened();
+    const [rising, own] = await tab.evaluate(async () => {
+      const [rising, own] = [[], []];
+      const note = async (collection) => {
+        rising.push((await collection.get("a")).revision);
+        own.push((await collection.get("own")).revision);
+      };
+      const edit = async (collection) => {
+        for (const id of ["a", "own"]) await collection.put({ ...(await collection.get(id)), text: "more" });
+        await note(collection);
+      };
+      await notes.put([
+        { id: "a", text: "" },
+        { id: "own", text: "", revision: 1 },
+      ]);
+      await note(notes);
+      await edit(notes);
+      const older = await new Response(notes.export()).blob();
+      await edit(notes);
+      await notes.clear();
+      await notes.import(older);
+      await note(notes);
+      const copy = await openCollection("copy", { models: false });
+      await copy.import(notes.export());
+      await edit(copy);
+      return [rising, own];
+    });
+    expect([rising, own]).toEqual([[...new Set(rising)].sort((a, b) => a - b), [1, 1, 1, 1, 1]]);
+  });
+
   test("one bad document stops its whole batch, and is named", async () => {
     const { tab } = await opened();
     const bad = [
@@ -299,6 +330,11 @@ describe("vectors", () => {
         hits: [{ id: "bread" }],
       });
     }
+  });
+
+  test("with models: false, even the first search says that there are none", async () => {
+    const { tab } = await opened();
+    expect((await tab.evaluate(() => notes.search("dough"))).shortfall.code).toBe("no-models");
   });
 
   test("a reload in mid-embedding goes on from where it was, and queries are answered meanwhile", async () => {
@@ -483,7 +519,7 @@ describe("the user's data", () => {
     expect(listed).toBeLessThan(2000);
   });
 
-  test("a worker that dies in mid-write rejects that write whole, and the next write starts another", async () => {
+  test("a write that kills its worker twice is rejected whole, and the next write starts another", async () => {
     const { tab, host } = await opened();
     const fuse = `const { put } = IDBObjectStore.prototype;
       IDBObjectStore.prototype.put = function (value, key) {
