@@ -15,6 +15,13 @@ export function fill<Parent extends Element>(parent: Parent, ...children: Child[
   return parent;
 }
 
+/** Leaves equal content alone, since a button in it may have the focus. */
+export function replace(parent: HTMLElement, content: Child[]): void {
+  const next = element("div", {}, ...content);
+  if (!next.textContent.trim()) fill(parent);
+  else if (next.textContent !== parent.textContent) fill(parent, ...next.childNodes);
+}
+
 export function button(part: string, onClick: () => void, ...children: Child[]): HTMLButtonElement {
   const made = element("button", { type: "button", part }, ...children);
   made.addEventListener("click", onClick);

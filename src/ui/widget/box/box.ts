@@ -1,5 +1,14 @@
 /** What must work before anything else has loaded: the input, and in a dialog its button and frame. */
-import { adoptStyles, button, element, fill, icon, isComposing, withAttributes } from "../../shared/dom.ts";
+import {
+  adoptStyles,
+  button,
+  element,
+  fill,
+  icon,
+  isComposing,
+  replace,
+  withAttributes,
+} from "../../shared/dom.ts";
 import { emit } from "../events.ts";
 import { BOX_LABELS } from "../labels/box-labels.ts";
 import { isRightToLeft, languageOf, ownLabel, searchIn } from "../labels/language.ts";
@@ -127,7 +136,8 @@ export class Box {
       onRetry();
     };
     const headline = label(navigator.onLine ? "failed" : "offline");
-    fill(this.status, headline, " ", button("action", retry, label("retry"))).className = "failure";
+    replace(this.status, [headline, " ", button("action", retry, label("retry"))]);
+    this.status.className = "failure";
   }
 
   get hasFailed(): boolean {

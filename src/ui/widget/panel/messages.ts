@@ -1,4 +1,4 @@
-import { button, type Child, element, fill } from "../../shared/dom.ts";
+import { button, type Child, element, fill, replace } from "../../shared/dom.ts";
 import type { Box } from "../box/box.ts";
 import type { Labels } from "../labels/english.ts";
 import { isRightToLeft } from "../labels/language.ts";
@@ -130,11 +130,4 @@ export class Messages {
   private action(label: keyof Labels, action: keyof Actions, values?: { query: string }): HTMLElement {
     return button("action", this.actions[action], this.translator.label(label, values));
   }
-}
-
-/** Leaves equal content alone, since a button in it may have the focus. */
-function replace(parent: HTMLElement, content: Child[]): void {
-  const next = element("div", {}, ...content);
-  if (!next.textContent.trim()) fill(parent);
-  else if (next.textContent !== parent.textContent) fill(parent, ...next.childNodes);
 }
