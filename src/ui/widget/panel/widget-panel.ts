@@ -7,7 +7,7 @@ import { Holder } from "../../shared/holder.ts";
 import { bundlesOf } from "../attributes.ts";
 import type { Box } from "../box/box.ts";
 import { emit, emitError } from "../events.ts";
-import type { Place } from "../history-entry.ts";
+import type { KeptSearch, Place } from "../history-entry.ts";
 import type { Labels } from "../labels/english.ts";
 import { Translator } from "../labels/translator.ts";
 import { Address } from "./address.ts";
@@ -63,8 +63,9 @@ export class Panel {
     const translator = new Translator(host, box.language, translation);
     const search = () => this.search();
     const refocusing = (act: () => void) => () => {
-      // The button that was pressed is about to go.
-      box.input.focus({ preventScroll: true });
+      // The button that was pressed is about to go. A phone's keyboard should not come up over the rows.
+      const isReading = !this.list.isEmpty && matchMedia("(pointer: coarse)").matches;
+      (isReading ? this.list.element : box.input).focus({ preventScroll: true });
       act();
     };
     this.translator = translator;
@@ -77,17 +78,7 @@ export class Panel {
     this.list = new RowList(box.input, () => this.showMore());
     this.refinements = new Refinements(host, translator, search);
     this.address = new Address(box, this.refinements, translator, () => this.resume());
-    this.bookmark = new Bookmark(box, () => {
-      const [{ place }, text] = [this, box.input.value];
-      return (
-        place && {
-          text,
-          choices: String(this.refinements.choices),
-          isVerbatim: this.verbatim === text,
-          place,
-        }
-      );
-    });
+    this.bookmark = new Bookmark(box, () => this.toKeep());
     this.address.link.addEventListener("click", () => this.bookmark.keep());
     this.modelSwitch = new ModelSwitch(host, translator, (isOn) => {
       // Closing is what stops a download and frees the models' memory.
@@ -186,6 +177,13 @@ export class Panel {
     if (kept && this.box.mode !== "page") this.refinements.restore(new URLSearchParams(kept.choices));
     if (kept?.isVerbatim) this.verbatim = kept.text;
     this.search(kept?.choices === String(this.refinements.choices) ? kept.place : undefined);
+  }
+
+  private toKeep(): KeptSearch | undefined {
+    const { place } = this;
+    const text = this.box.input.value;
+    const choices = String(this.refinements.choices);
+    return place && { text, choices, isVerbatim: this.verbatim === text, place };
   }
 
   /** In the background, so that typing never waits for it. Without a connection, the build at hand goes on serving. */

@@ -101,11 +101,15 @@ test("offline, the widget says so, and loads and searches by itself once the con
   await eventually(() => textOf("count")).toBe("10+ results");
 });
 
-test.each(["dialog", "page"])(
+test.each([
+  ["dialog", { hasTouch: true, isMobile: true }],
+  ["page", {}],
+])(
   "in %s mode, a failure while scrolling leaves the count open, and a retry keeps the place",
-  async (mode) => {
-    const { tab, search, titles, textOf, scrollToEnd, fail, retry } = await open({
+  async (mode, context) => {
+    const { tab, box, search, titles, textOf, scrollToEnd, fail, retry } = await open({
       attributes: `mode="${mode}"`,
+      context,
     });
     await tab.keyboard.press("/");
     await search("candle");
@@ -124,6 +128,8 @@ test.each(["dialog", "page"])(
     await retry();
     await eventually(() => textOf("count")).toBe("15 results");
     expect([(await titles()).slice(0, 10), await top(), await textOf("state")]).toEqual([first, before, ""]);
+    // On a touch screen, the focus would bring up the keyboard.
+    expect(await box.evaluate((input) => input.matches(":focus"))).toBe(!context.hasTouch);
   },
 );
 
