@@ -10,6 +10,8 @@ import { hashOf } from "./save-files.ts";
 
 /** On a line that neither answers nor fails, the saved page is shown after this long. */
 const TIMEOUT_MS = 2500;
+/** As long as the page waits for the start of an answer. */
+const SILENCE_MS = 20_000;
 /** Tells a viewer's page, even one that its host has minified. */
 const APP_SCRIPT = /\bapp\/[\da-f]{16}\/main\.js/;
 
@@ -29,9 +31,16 @@ export function answerFromStorage(worker: ServiceWorkerGlobalScope): void {
       if (["", "index.html"].includes(path)) event.respondWith(page(request, scope));
     } else if (Object.values(FOLDERS).some((folder) => path.startsWith(folder))) {
       const saved = caches.match(request.url).catch(() => undefined);
-      event.respondWith(saved.then((response) => response ?? fetch(request)));
+      event.respondWith(saved.then((response) => response ?? fromHost(request)));
     }
   });
+}
+
+/** A page that gives a request up does not end it here, where it would hold up each later one for the same file. */
+function fromHost(request: Request): Promise<Response> {
+  const silence = new AbortController();
+  const timer = setTimeout(() => silence.abort(), SILENCE_MS);
+  return fetch(request, { signal: silence.signal }).finally(() => clearTimeout(timer));
 }
 
 /**

@@ -25,13 +25,17 @@ export class JoinedSets {
     return this.holder.open(this.key());
   }
 
+  close(): void {
+    this.holder.close();
+  }
+
   async *stream(query: string, options: SearchOptions): AsyncGenerator<Results> {
     const site = await this.open();
     // Else this stream would end that of a newer query.
     options.signal?.throwIfAborted();
     for await (const results of site.stream(query, { ...options, upTo: lastStage(site, this.hasModels()) })) {
       if (results.stage === "model" && JoinedSets.withModels !== this) {
-        JoinedSets.withModels?.holder.close();
+        JoinedSets.withModels?.close();
         JoinedSets.withModels = this;
       }
       yield results;

@@ -46,6 +46,7 @@ export class SetSearch {
   ): AsyncGenerator<Results> {
     const options = { ...rest, filter: scope ? { set: scope } : undefined, languages: "all" as const };
     const sets = this.hosted(scope);
+    if (this.hosted().length === 0) this.all.close();
     if (sets.length === 0) return yield* this.installed.stream(query, options);
 
     const hasInstalled = !scope && sets.length < this.downloads.sets.value.length;
@@ -79,6 +80,12 @@ export class SetSearch {
     }
     onOmission({ sets, hasFailed: true });
     yield* this.installed.stream(query, options);
+  }
+
+  /** Ends the workers, with whatever they are waiting for. The next search starts others. */
+  close(): void {
+    this.all.close();
+    this.installed.close();
   }
 
   async similar(set: string, page: string, options: Pick<SearchOptions, "limit" | "signal">): Promise<Hit[]> {

@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import { type Hit, InklingError, type Results, type SearchOptions } from "inkling-search";
+import { forgetCrashes } from "inkling-search/internal";
 import { SearchController, type SearchState, type Source } from "../shared/controller.ts";
 import { splitPage } from "./route.ts";
 import { type Omission, SetSearch } from "./set-search.ts";
@@ -14,7 +15,7 @@ const RELATED = 5;
 export interface Answer extends Results {
   /** Whether no later stage will follow. */
   isFinal: boolean;
-  /** Why there may be more to find, in a reader's words. Searching again tries again. */
+  /** Why there may be more to find, in a reader's words. */
   problem?: string;
 }
 
@@ -73,6 +74,13 @@ export class ViewerSearch {
       if (!signal.aborted) show({ query, hits: [], stage: "keyword", ...results, isFinal, problem });
     });
     return () => this.controller.abort();
+  }
+
+  /** Makes the next search a fresh try, which waits on no hung request and spares no model that has failed. */
+  reset(): void {
+    this.controller.abort();
+    this.sets.close();
+    forgetCrashes();
   }
 
   async related(page: string, signal: AbortSignal): Promise<Hit[]> {

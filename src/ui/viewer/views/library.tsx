@@ -4,6 +4,7 @@ import prettyBytes from "pretty-bytes";
 import { Alert } from "../../shared/alert.tsx";
 import { Failures, FilePicker } from "../../shared/file-picker.tsx";
 import { Icon } from "../../shared/icon.tsx";
+import { readingPane } from "../reader/arrive.ts";
 import { offerDownload } from "../reader/download.ts";
 import { hrefOf } from "../route.ts";
 import { downloads } from "../state.ts";
@@ -104,10 +105,13 @@ function remarkOnModels(): string | undefined {
 
 function Obstacles() {
   const missing = downloads.setsOutOfReach.value;
+  const [isTrying, setTrying] = useState(false);
   const retry = async () => {
+    setTrying(true);
     await downloads.refresh();
+    setTrying(false);
     // The button has gone.
-    if (document.activeElement === document.body) document.querySelector("main")!.focus();
+    if (document.activeElement === document.body) readingPane().focus();
   };
   return (
     <>
@@ -118,7 +122,7 @@ function Obstacles() {
             {missing.length > 0 && ` Not installed: ${namesOf(missing)}.`}
           </p>
           <button type="button" onClick={retry}>
-            Try again
+            {isTrying ? "Trying…" : "Try again"}
           </button>
         </div>
       )}

@@ -30,9 +30,12 @@ export async function mayImport(path: string, set: DocSet): Promise<boolean> {
   const key = keyOf(set.id);
   const [saved, offer] = [downloads.copyState(key).saved as DocSet | undefined, downloads.offer(key)];
   if (!saved || isSameSet(set, saved)) return true;
+  const origin = isSameSet(set, offer)
+    ? "The file is the one that the host offers."
+    : "The file may be older.";
   const order = isSameSet(saved, offer)
     ? "The copy on this device is the one that the host offers, so the file may be older."
-    : `${isSameSet(set, offer) ? "The file is the one that the host offers." : "The file may be older."} The copy on this device cannot be fetched again. ${EXPORT_FIRST}`;
+    : `${origin} The host cannot bring back the copy on this device. ${EXPORT_FIRST}`;
   return askToConfirm({
     title: `Replace “${saved.title}” with another version?`,
     detail: `On this device: ${sizeOf(saved)}\nIn ${path}: ${sizeOf(set)}\n\n${order}`,

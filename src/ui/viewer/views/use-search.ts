@@ -36,5 +36,9 @@ export function useSearch(query: string, scope: string | undefined, verbatim: bo
     };
   }, [query, scope, verbatim, tries, viewerSearch.version.value]);
 
-  return { answer, isSlow, retry: () => setTries(tries + 1) };
+  const retry = () => {
+    viewerSearch.reset();
+    setTries(tries + 1);
+  };
+  return { answer, isSlow, retry };
 }

@@ -1,6 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { NO_OTHER_HOSTS } from "../../../support/browser.ts";
 import { launchChromium } from "../../../support/chromium.ts";
+import { LONG_TIMERS } from "../../../support/faults.ts";
 import { copyOf, find, hostOf, install, rowOf, searchBox, tabOf, viewerOf } from "../../../support/viewer.ts";
 
 const SETS = {
@@ -31,8 +32,9 @@ test("an installed set is searched, and the others are named, while the host err
   expect(await find(tab, "box")).toEqual([]);
   expect(await notice(tab, "Nothing found").count()).toBe(0);
 
-  const held = [];
-  host.intercept = (url, response) => url.includes("/bundles/") && held.push(response);
+  const [service] = tab.context().serviceWorkers();
+  await service.evaluate(`{${LONG_TIMERS}}`);
+  host.intercept = (url) => url.includes("/bundles/");
   await tab.reload();
   await searchBox(tab).fill("paper");
   await notice(tab, "Still waiting for the host, to search Kites.").waitFor();
@@ -43,9 +45,10 @@ test("an installed set is searched, and the others are named, while the host err
   await tab.getByLabel("Where to search").selectOption("All");
   await notice(tab, "Still waiting").waitFor();
   host.intercept = () => false;
-  for (const response of held) response.writeHead(503).end();
+  await service.evaluate("expire()");
   await notice(tab, "could not be searched").waitFor();
-  expect(await find(tab, "paper")).toHaveLength(2);
+  await tab.getByRole("complementary").getByRole("button", { name: "Try again" }).click();
+  await eventually(titlesIn(tab)).toHaveLength(2);
   expect([await notice(tab, "host").count(), tab.errors]).toEqual([0, []]);
 });
 
