@@ -6,7 +6,8 @@ import {
   Util,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { Bookmark } from "../../core/files/kinds.ts";
-import { bookmarksOf, pageOf, readPdf, textItemsOf } from "../../core/files/pdf-text.ts";
+import { linesOf } from "../../core/files/pdf-lines.ts";
+import { bookmarksOf, pageOf, readPdf, textContentOf } from "../../core/files/pdf-text.ts";
 
 /** The build puts pdf.js's worker and data in the folder of this script. */
 const beside = (path: string) => new URL(path, import.meta.url).href;
@@ -73,7 +74,7 @@ async function printOf(pdf: PDFDocumentProxy): Promise<Pdf["print"]> {
   for (const number of new Set([middle, Math.min(middle + 1, pdf.numPages)])) {
     const page = await pdf.getPage(number);
     const viewport = page.getViewport({ scale: 1 });
-    for (const { str, transform } of await textItemsOf(page)) {
+    for (const { str, transform } of (await textContentOf(page)).items) {
       const [, , slant, height, left] = Util.transform(viewport.transform, transform);
       for (const _ of str.trim()) sizes.push(Math.hypot(slant, height) / viewport.width);
       if (str.trim()) margin = Math.min(margin, left / viewport.width);
@@ -101,7 +102,13 @@ async function draw(pdf: PDFDocumentProxy, number: number, width: number): Promi
   const [annotations] = await Promise.all([
     page.getAnnotations(),
     page.render({ canvas, viewport: sharp }).promise,
-    new TextLayer({ textContentSource: page.streamTextContent(), container: text, viewport }).render(),
+    textContentOf(page).then((content) => {
+      // In the order in which it was indexed, or a hit in Arabic could not be found in it.
+      const items = linesOf(content.items).flatMap((line) =>
+        line.map((item, at) => ({ ...item, hasEOL: at === line.length - 1 })),
+      );
+      return new TextLayer({ textContentSource: { ...content, items }, container: text, viewport }).render();
+    }),
   ]);
   const links = annotations.map(async ({ url, dest, rect }) => {
     const target = dest && (await pageOf(pdf, dest));

@@ -12,22 +12,22 @@ export interface DrawnText {
 const GLYPH_FORMS = /[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]+/g;
 
 export function textOfItems(items: readonly DrawnText[]): string {
-  const lines: DrawnText[][] = [[]];
-  for (const item of items) {
-    lines.at(-1)!.push(item);
-    if (item.hasEOL) lines.push([]);
-  }
-  return lines
-    .map((line) =>
-      inReadingOrder(line)
-        .map(({ str }) => str)
-        .join(""),
-    )
+  return linesOf(items)
+    .map((line) => line.map(({ str }) => str).join(""))
     .join("\n")
     .replace(GLYPH_FORMS, (forms) => forms.normalize("NFKC"));
 }
 
-function inReadingOrder(line: DrawnText[]): DrawnText[] {
+export function linesOf<Item extends DrawnText>(items: readonly Item[]): Item[][] {
+  const lines: Item[][] = [[]];
+  for (const item of items) {
+    lines.at(-1)!.push(item);
+    if (item.hasEOL) lines.push([]);
+  }
+  return lines.map(inReadingOrder);
+}
+
+function inReadingOrder<Item extends DrawnText>(line: Item[]): Item[] {
   const lettersOf = (dir: string) =>
     line.flatMap((item) => (item.dir === dir && item.str.match(/\p{L}/gu)) || []).length;
   if (!line.some(({ dir }) => dir === "rtl")) return line;
@@ -36,7 +36,7 @@ function inReadingOrder(line: DrawnText[]): DrawnText[] {
   // A stretch in the other direction is turned round, with the spaces and punctuation inside it.
   const hasDirection = ({ str }: DrawnText) => /[\p{L}\p{N}]/u.test(str);
   const isAgainst = (item: DrawnText) => (item.dir === "rtl" && /\p{L}/u.test(item.str)) !== isRtl;
-  const ordered: DrawnText[] = [];
+  const ordered: Item[] = [];
   for (let at = 0; at < items.length; ) {
     let end = at + 1;
     if (hasDirection(items[at]!) && isAgainst(items[at]!)) {

@@ -1,7 +1,8 @@
 import { escapeUTF8 } from "entities/escape";
 import type { PDFDocumentProxy, PDFPageProxy } from "pdfjs-dist";
+import type { TextContent, TextItem } from "pdfjs-dist/types/src/display/api.js";
 import { type Bookmark, nameOf } from "./kinds.ts";
-import { type DrawnText, textOfItems } from "./pdf-lines.ts";
+import { textOfItems } from "./pdf-lines.ts";
 
 /** A PDF's text as HTML, with a section for each page whose id is `page=<number>`. Closes the PDF. */
 export async function readPdf(
@@ -60,18 +61,23 @@ export async function pageOf(
   }
 }
 
-export async function textItemsOf(page: PDFPageProxy): Promise<DrawnText[]> {
-  const items: DrawnText[] = [];
-  // `getTextContent` iterates over this stream, which Safari cannot.
+/** As pdf.js's `getTextContent`, which iterates over a stream, as Safari cannot. */
+export async function textContentOf(
+  page: PDFPageProxy,
+): Promise<Omit<TextContent, "items"> & { items: TextItem[] }> {
+  const content = { items: [] as TextItem[], styles: {}, lang: null };
   const reader = page.streamTextContent().getReader();
-  for (let part = await reader.read(); !part.done; part = await reader.read())
-    items.push(...part.value.items);
-  return items;
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    content.items.push(...part.value.items);
+    Object.assign(content.styles, part.value.styles);
+    content.lang ??= part.value.lang;
+  }
+  return content;
 }
 
 async function textOf(pdf: PDFDocumentProxy, number: number): Promise<string> {
   const page = await pdf.getPage(number);
-  const items = await textItemsOf(page);
+  const { items } = await textContentOf(page);
   page.cleanup();
   // Joins a word that a line's end has hyphenated, and drops the dot leaders of a table of contents.
   return textOfItems(items)
