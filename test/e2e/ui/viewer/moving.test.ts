@@ -10,8 +10,10 @@ import {
   drop,
   find,
   hostOf,
+  install,
   marked,
   pdfOf,
+  rowOf,
   searchBox,
   tabOf,
   viewerOf,
@@ -20,7 +22,7 @@ import {
 const FILLER = "<p>Nothing of note is said here.</p>".repeat(60);
 const PHONE = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };
 const WORDS = `<p>A race starts, the races end. Embrace a racetrack, <b>ra</b>ce<sup>1</sup> or RACES are getRaceTime.</p>
-  <ul><li>race</li><li>s ra</li><li>ce</li></ul><p>A cat can catch cats. Dry_run. 検索の設定. Café.</p>`;
+  <ul><li>race</li><li>s ra</li><li>ce</li></ul><p>A cat can catch cats. Dry_run. 検索の設<br>定. Café.</p>`;
 
 const browser = await chromium.launch({
   executablePath: findOrInstallChromium(),
@@ -32,7 +34,8 @@ const print = (text) => `<p style="font: 10pt serif; margin: 1in">${text}</p>`;
 const pdf = await pdfOf(
   browser,
   "Boiler manual",
-  ...Array(3).fill(print("Routine work. ".repeat(200))),
+  ...Array(2).fill(print("Routine work. ".repeat(200))),
+  print("مرحبا بالعالم السلام"),
   print(`${"Routine work. ".repeat(200)}<p align=right>One valve sticks, two valves leak.`),
 );
 const site = await viewerOf({
@@ -140,21 +143,27 @@ test("the same hit or heading leads to its place again, and adds no step", async
   }
 });
 
-test("the Enter that confirms Japanese input in Safari opens nothing", async () => {
+test("as in Safari, the Enter that confirms Japanese input opens nothing, and the next does though the history is rationed", async () => {
   const { tab } = await open();
+  await tab.evaluate(() => {
+    history.pushState = history.replaceState = () => {
+      throw new DOMException("More than 100 times per 30 seconds", "SecurityError");
+    };
+  });
   await find(tab, "検索");
   const session = await tab.context().newCDPSession(tab);
   const enter = (code) =>
     session.send("Input.dispatchKeyEvent", { type: "rawKeyDown", key: "Enter", windowsVirtualKeyCode: code });
   await enter(229);
-  expect(await tab.evaluate(() => location.hash)).not.toContain("page=");
+  expect(await tab.evaluate(() => document.querySelector("article"))).toBeNull();
   await enter(13);
   expect(await marked(tab, "word")).toEqual(["検索"]);
+  expect(tab.url()).toContain("page=farm/words.html");
 });
 
 test("a mark is a whole word, also where there are no highlights", async () => {
-  const marksOf = async (tab, words) => {
-    await tab.goto(tab.url().replace(/#.*/, `#page=farm/words.html&words=${encodeURIComponent(words)}`));
+  const marksOf = async (tab, words, place = "words.html") => {
+    await tab.goto(tab.url().replace(/#.*/, `#page=farm/${place}&words=${encodeURIComponent(words)}`));
     return (await marked(tab, "word")).join();
   };
   const { tab } = await open("#library");
@@ -164,8 +173,14 @@ test("a mark is a whole word, also where there are no highlights", async () => {
     ["cat dry-run 設定 café", "cat,cats,Dry_run,設定,Café"],
   ])
     await eventually(() => marksOf(tab, words)).toBe(marks);
-  await tab.goto(tab.url().replace(/#.*/, "#page=farm/boiler.pdf&at=page=4&words=valves"));
-  await eventually(() => marked(tab, "word")).toEqual(["valves"]);
+  // Arabic is drawn from the left, in shaped glyphs.
+  for (const [number, word] of [
+    [4, "valves"],
+    [3, "بالعالم"],
+  ])
+    await eventually(async () =>
+      (await marksOf(tab, word, `boiler.pdf&at=page=${number}`)).normalize("NFKC"),
+    ).toBe(word);
 
   const prepare = (context) => context.addInitScript(() => delete CSS.highlights);
   const { tab: old } = await open("#page=farm/words.html&words=races", { prepare });
@@ -297,8 +312,8 @@ test("on a phone a PDF opens large enough to read, at its marked word, and is zo
   expect(tab.errors).toEqual([]);
 });
 
-test("a removed file leaves Recently read, and its title leaves the device", async () => {
-  const { tab } = await open();
+test("a removed file or set leaves Recently read, and its title leaves the device", async () => {
+  const { tab, host } = await open();
   const desk = folderOf({ "a.md": "# Diary\n\nDear diary.", "b.md": "# Recipes\n\nSoup." });
   await drop(tab, join(desk, "a.md"), join(desk, "b.md"));
   for (const name of ["Diary", "Recipes"]) {
@@ -312,6 +327,14 @@ test("a removed file leaves Recently read, and its title leaves the device", asy
   await tab.getByRole("button", { name: "Remove a.md" }).click();
   await eventually(recent).toEqual(["Recipes"]);
   expect(await tab.evaluate(() => JSON.stringify(localStorage))).not.toContain("Diary");
+
+  await install(tab, "Farm");
+  await tab.goto(`${host.url}docs/#page=farm/words.html`);
+  await eventually(recent).toEqual(["Words", "Recipes"]);
+  await tab.goBack();
+  await rowOf(tab, "Farm").getByRole("button", { name: "Remove" }).click();
+  await tab.getByRole("alertdialog").getByRole("button", { name: "Remove" }).click();
+  await eventually(recent).toEqual(["Recipes"]);
 });
 
 test("a failure is told in plain words, never as no results, and can be tried again", async () => {
