@@ -16,9 +16,6 @@ const TOLERATED = {
   "api.Element.auxclick_event": "a middle click opens the hit, and is not noted",
   "api.Element.touchmove_event": "only Safari on a desktop lacks it",
   "api.Document.moveBefore": "Preact looks for it first",
-  "api.HTMLDialogElement.closedBy": "this is a name of Lezer's own",
-  "javascript.builtins.ArrayBuffer.detached": "@exodus/bytes looks for it first",
-  "javascript.builtins.Uint8Array.fromBase64": "the same",
   "javascript.builtins.Symbol.asyncDispose": "zip.js looks for it first",
   "javascript.builtins.Symbol.dispose": "Preact's signals only offer it",
   "css.at-rules.media.scripting": "a hint for visitors without JavaScript shows while the demo starts",
@@ -26,9 +23,24 @@ const TOLERATED = {
   "css.properties.forced-color-adjust": "Safari has no forced colours",
   "css.properties.scrollbar-color": "the browser's own scroll bar",
   "css.properties.scrollbar-width": "the same",
+  "css.properties.scrollbar-gutter": "the text shifts when a scroll bar appears",
+  "css.properties.overflow-anchor": "it turns off what Safari does not do",
   "css.properties.text-size-adjust": "only phones need it, and they have it",
   "css.selectors.has": "in a rule of its own, it costs only that rule's polish",
   "css.types.color.color-mix": "no tint, and plain colours for borders and marks",
+};
+
+/** The same for the scripts that parse markup, and touch no DOM. */
+const PARSERS = /writer-worker|files\/markup/;
+const TOLERATED_IN_PARSERS = {
+  "api.Element.role": "this is a parsed attribute",
+  "api.HTMLElement.popover": "the same",
+  "api.Window.fence": "this is a name of markdown-it's own",
+  "javascript.builtins.ArrayBuffer.detached": "@exodus/bytes looks for it first",
+  "javascript.builtins.Uint8Array.fromBase64": "the same",
+  "javascript.builtins.Error.captureStackTrace": "js-yaml looks for it first",
+  "javascript.builtins.String.isWellFormed": "smol-toml looks for it first",
+  "javascript.builtins.Temporal": "smol-toml uses it only when asked to",
 };
 
 test("the README names the browsers that the build is for", () => {
@@ -48,8 +60,9 @@ test("the built scripts and styles need nothing that those browsers lack", async
   const needed = [];
   for (const path of files) {
     const missingIn = path.endsWith(".css") ? missingInStyles : missingInScript;
+    const tolerated = { ...TOLERATED, ...(PARSERS.test(path) && TOLERATED_IN_PARSERS) };
     for (const feature of await missingIn(readFileSync(`dist/${path}`, "utf8")))
-      if (!(feature in TOLERATED)) needed.push(`${path}: ${feature}`);
+      if (!(feature in tolerated)) needed.push(`${path}: ${feature}`);
   }
   expect(needed).toEqual([]);
 });

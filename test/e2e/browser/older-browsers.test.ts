@@ -31,7 +31,7 @@ test("the widget reaches instant, and a collection is written and searched", asy
 
   const found = await tab.evaluate(`import("/inkling/inkling.js").then(async ({ openCollection }) => {
     const [notes, copy] = await Promise.all(["notes", "copy"].map((name) => openCollection(name, { models: false })));
-    await notes.put([{ id: "a", text: "# Walnut", format: "markdown" }, { id: "b", text: "<p>Pecan", format: "html" }]);
+    await notes.put([{ id: "a", text: "+++\\ndate = 2024-01-02\\n+++\\n# Walnut", format: "markdown" }, { id: "b", text: "<p>Pecan", format: "html" }]);
     await notes.delete("a");
     await notes.compact();
     await copy.import(notes.export());
