@@ -16,6 +16,7 @@ export { forgetCrashes } from "./models/crash-guard.ts";
 export { areSaved, hashOf } from "./offline/save-files.ts";
 export { type Preloaded, preload } from "./site/preload.ts";
 export { folderUrl } from "./storage/folder-url.ts";
+export { asStored } from "./storage/http.ts";
 export { stored } from "./storage/local-value.ts";
 export { withLock } from "./storage/lock.ts";
 export { refreshScripts, SCRIPTS } from "./workers/refresh-scripts.ts";

@@ -1,5 +1,5 @@
 import { InklingError, messageOf } from "../../core/errors.ts";
-import { isPacked, missingBlob, pack } from "../../core/format/blobs.ts";
+import { isBlobPath, isPacked, missingBlob, pack } from "../../core/format/blobs.ts";
 import { MANIFEST_FILE, type Manifest, parseManifest } from "../../core/format/manifest.ts";
 import { follow } from "../../core/util/abortable.ts";
 import { type Bytes, concat } from "../../core/util/bytes.ts";
@@ -42,9 +42,8 @@ export async function fetchFile(
     });
     if (response.ok) {
       const { headers } = response;
-      const bytes = await readBody(response, expectMore);
-      const isUnpacked = url.endsWith(".bin") && isUnpackedBlob(bytes, headers);
-      return { bytes: isUnpacked ? await pack(bytes) : bytes, type: headers.get("content-type") };
+      const bytes = await asStored(url, await readBody(response, expectMore), headers);
+      return { bytes, type: headers.get("content-type") };
     }
     // S3 says 403 for a file that it does not have.
     if ([403, 404, 410].includes(response.status)) throw missingBlob(url);
@@ -64,12 +63,15 @@ export async function fetchFile(
 
 /**
  * A host may label a blob's own gzip as its `Content-Encoding`, as Apache's mod_mime_magic does, and the browser then
- * unpacks it. Another origin's label cannot be read, and shows only in the length.
+ * unpacks it. This packs it again. Another origin's label cannot be read, and shows only in the length.
  */
-function isUnpackedBlob(bytes: Bytes, headers: Headers): boolean {
+export async function asStored(url: string, bytes: Bytes, headers: Headers): Promise<Bytes> {
+  const label = headers.get("content-encoding") ?? "";
   const sentBytes = Number(headers.get("content-length") ?? bytes.length);
-  const isDecoded = sentBytes !== bytes.length || /gzip/.test(headers.get("content-encoding") ?? "");
-  return isDecoded && sentBytes > 0 && !isPacked(bytes) && !isMarkup(bytes);
+  const isDecoded = sentBytes > 0 && (sentBytes !== bytes.length || label.includes("gzip"));
+  if (!isDecoded || !isBlobPath(url) || isPacked(bytes)) return bytes;
+  // A viewer's blob may hold a page, but a host's own compression is never called `x-gzip`.
+  return label !== "x-gzip" && isMarkup(bytes) ? bytes : pack(bytes);
 }
 
 /** Such as the home page, compressed, with which some hosts answer a missing file. */

@@ -17,6 +17,11 @@ export function pack(bytes: Bytes): Promise<Bytes> {
   return through(new CompressionStream("gzip"), bytes);
 }
 
+/** A blob is named by its number or its hash. Other `.bin` files, such as those of pdf.js, are not gzipped. */
+export function isBlobPath(path: string): boolean {
+  return /\/[\da-f]+\.bin$/.test(path);
+}
+
 /** Whether it starts as gzip does. */
 export function isPacked(bytes: Bytes): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b && bytes[2] === 8;

@@ -46,6 +46,8 @@ export interface StoredFile {
   bytes: number;
   /** The first 16 hex digits of its SHA-256. */
   hash: string;
+  /** The same of a blob's content. A host's label may have had the browser unpack it, and it is then packed anew. */
+  unpackedHash?: string;
 }
 
 /**

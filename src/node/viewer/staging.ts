@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { isBlobPath } from "../../core/format/blobs.ts";
 import { type Download, documentPath, type StoredFile } from "../../core/format/catalog.ts";
 import { encodeJson } from "../../core/util/bytes.ts";
 import { pack, replaceFile } from "../io/files.ts";
@@ -29,7 +31,8 @@ export class Staging {
 
   async add(path: string, bytes: Uint8Array): Promise<StoredFile> {
     await replaceFile(join(this.folder, path), bytes);
-    const file = { path, bytes: bytes.length, hash: hashOf(bytes) };
+    const unpackedHash = isBlobPath(path) ? hashOf(gunzipSync(bytes)) : undefined;
+    const file = { path, bytes: bytes.length, hash: hashOf(bytes), unpackedHash };
     this.files.set(path, file);
     return file;
   }

@@ -7,7 +7,7 @@ import {
   type StoredFile,
   storageName,
 } from "inkling-search/internal";
-import { unpackJson, VIEWER_URL } from "./stored-files.ts";
+import { unpack, unpackJson, VIEWER_URL } from "./stored-files.ts";
 
 const PREFIX = storageName(VIEWER_URL, "");
 
@@ -54,8 +54,10 @@ export class Copy {
   }
 
   async save(download: Saved, options: SaveOptions): Promise<void> {
-    await saveFiles(this.cacheName, [toSave(download.inventory)], { ...options, onProgress: undefined });
-    await saveFiles(this.cacheName, (await this.files(download)).map(toSave), options);
+    // An export is not trusted, so its documents must have the very hashes that name them.
+    const checked = (file: StoredFile) => toSave(options.fetch ? { ...file, unpackedHash: undefined } : file);
+    await saveFiles(this.cacheName, [checked(download.inventory)], { ...options, onProgress: undefined });
+    await saveFiles(this.cacheName, (await this.files(download)).map(checked), options);
     await (await caches.open(this.cacheName)).put(
       VIEWER_URL + RECORD_PATH,
       new Response(JSON.stringify(download)),
@@ -86,6 +88,15 @@ export class Copy {
   }
 }
 
-function toSave({ path, bytes, hash }: StoredFile): FileToSave {
-  return { url: VIEWER_URL + path, bytes, isIntact: async (content) => (await hashOf(content)) === hash };
+function toSave({ path, bytes, hash, unpackedHash }: StoredFile): FileToSave {
+  const isRepacked = (content: BufferSource) =>
+    unpack(new Blob([content])).then(
+      async (unpacked) => (await hashOf(await unpacked.arrayBuffer())) === unpackedHash,
+      () => false,
+    );
+  return {
+    url: VIEWER_URL + path,
+    bytes,
+    isIntact: async (content) => (await hashOf(content)) === hash || isRepacked(content),
+  };
 }

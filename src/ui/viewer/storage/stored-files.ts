@@ -1,3 +1,5 @@
+import { asStored } from "inkling-search/internal";
+
 export const VIEWER_URL = new URL(".", location.href).href;
 /** The folder of the version of the app that this page runs. */
 export const RUNNING_APP = import.meta.url.slice(VIEWER_URL.length).replace(/[^/]*$/, "");
@@ -8,7 +10,9 @@ export async function fetchFile(path: string, init?: RequestInit): Promise<Blob>
     throw new Error("It is not saved on this device, and the network cannot be reached.");
   });
   if (!response.ok) throw new Error(`The host answered with status ${response.status}.`);
-  return response.blob();
+  const { headers } = response;
+  const bytes = await asStored(path, new Uint8Array(await response.arrayBuffer()), headers);
+  return new Blob([bytes], { type: headers.get("content-type") ?? "" });
 }
 
 export function unpack(packed: Blob): Promise<Blob> {

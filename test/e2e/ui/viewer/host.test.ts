@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
 import { NO_OTHER_HOSTS } from "../../../support/browser.ts";
 import { launchChromium } from "../../../support/chromium.ts";
-import { LONG_TIMERS } from "../../../support/faults.ts";
+import { LONG_TIMERS, labellingGzip } from "../../../support/faults.ts";
 import { copyOf, find, hostOf, install, rowOf, searchBox, tabOf, viewerOf } from "../../../support/viewer.ts";
 
 const SETS = {
@@ -114,4 +117,21 @@ test("a new app is started only once it is saved whole, or where the saved one i
   await tab.goto("about:blank");
   await viewerOf(SETS, { site });
   await eventually(() => tab.goto(`${host.url}docs/`).then(() => tab.title())).toBe("Documentation");
+});
+
+test("from a host that labels gzip files as Apache does, a set is read, installed and searched offline", async () => {
+  const host = await hostOf(first);
+  const labelling = labellingGzip(first);
+  // The host's own compression of a file that is no blob is not mistaken for that.
+  host.intercept = (path, response) =>
+    path.endsWith(".wasm.bin")
+      ? response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(readFileSync(join(first, path))))
+      : labelling(path, response);
+  const tab = await tabOf(browser, `${host.url}docs/#page=lamps/a.md`);
+  await tab.getByText("Made of paper.").waitFor();
+  await tab.getByRole("link", { name: "Library", exact: true }).click();
+  await install(tab, "Kites");
+  host.stop();
+  await tab.reload();
+  expect([await find(tab, "covered"), tab.errors]).toEqual([["Box kites"], []]);
 });
