@@ -39,6 +39,7 @@ import type { ListOptions, Snapshot } from "./storage/reader.ts";
 import type { Restoring } from "./storage/revisions.ts";
 import type { Counts, Stamp } from "./storage/state.ts";
 import type { Writer } from "./storage/writer.ts";
+import { WriteQueue } from "./write-queue.ts";
 
 /** Gathers a burst of writes into one merge. */
 const MERGE_DELAY_MS = 1500;
@@ -102,9 +103,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
   private readonly closing = new AbortController();
   private readonly embed: () => Promise<void>;
   private readonly merge: () => Promise<void>;
-  private readonly opening = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
-  private writeCount = 0;
-  private writes: Promise<unknown> = Promise.resolve();
+  private readonly writes = new WriteQueue();
   private mergeTimer: ReturnType<typeof setTimeout> | undefined;
   private modelFailure: { error: unknown; time: number } | undefined;
   private persistence: Promise<boolean> | undefined;
@@ -238,13 +237,13 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** Resolves once every stored chunk has its vector. Rejects if there is no model to make them. */
   async embedded(): Promise<void> {
-    await this.writes;
+    await this.writes.ended;
     return this.embed();
   }
 
   /** Merges small segments and erases what was deleted now, rather than in a moment. */
   async compact(): Promise<void> {
-    await this.writes;
+    await this.writes.ended;
     return this.merge();
   }
 
@@ -264,9 +263,9 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** The documents and their vectors as one file, read from storage as the stream is. */
   export(): ReadableStream<Uint8Array<ArrayBuffer>> {
-    const { writes } = this;
+    const { ended } = this.writes;
     return exportStream((id, limit) =>
-      writes.then(() => this.writer.call((api) => api.documentsAfter(id, limit))),
+      ended.then(() => this.writer.call((api) => api.documentsAfter(id, limit))),
     );
   }
 
@@ -304,7 +303,7 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
     );
     clearTimeout(this.mergeTimer);
     this.models.close();
-    await this.writes;
+    await this.writes.drain();
     for (const worker of [this.reader, this.writer, this.merger]) worker.close(this.closing.signal.reason);
     this.events.close();
   }
@@ -366,16 +365,13 @@ export class Collection<Meta = Metadata> extends Searcher<Meta> {
 
   /** Its stamp keeps a write that is sent twice from being stored twice. */
   private write<Value>(send: (api: Remote<Writer>, stamp: Stamp) => Promise<Value>): Promise<Value> {
-    const stamp: Stamp = [this.opening, ++this.writeCount];
+    const stamp = this.writes.nextStamp();
     return this.writer.call((api) => send(api, stamp));
   }
 
-  /** Writes take effect in the order of their calls. */
   private inTurn<Value>(write: () => Promise<Value>): Promise<Value> {
     if (this.closing.signal.aborted) return Promise.reject(this.closing.signal.reason);
-    const written = this.writes.then(write);
-    this.writes = written.catch(() => {});
-    return written;
+    return this.writes.add(write);
   }
 
   private announce({ put = [], deleted = [], cleared = false }: Partial<CollectionEvents["change"]>): void {

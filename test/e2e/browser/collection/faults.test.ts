@@ -93,6 +93,15 @@ test("a write that always hangs its worker is given up whole, and close ends", a
   expect(await tab.evaluate(async () => (await (await openNotes()).get("a")).text)).toBe("walnut");
 });
 
+test("close ends though an import waits for a stream that never does", async () => {
+  const { tab } = await opened();
+  const ending = await begin(tab, 'notes.import(new ReadableStream()); await notes.close(); return "ended"');
+  await beat(tab, 1);
+  expect(await tab.evaluate(() => outcome)).toBeUndefined();
+  await tab.evaluate("{ const later = Date.now() + 301_000; Date.now = () => later; expire(); }");
+  expect(await ending()).toBe("ended");
+});
+
 test("a worker that is indexing a long text is not taken for dead", async () => {
   const { tab, host } = await opened();
   const held = [];
