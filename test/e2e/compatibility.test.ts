@@ -21,6 +21,8 @@ const TOLERATED = {
   "css.at-rules.media.scripting": "a hint for visitors without JavaScript shows while the demo starts",
   "css.properties.field-sizing": "a menu is as wide as its longest choice",
   "css.properties.forced-color-adjust": "Safari has no forced colours",
+  "css.properties.overflow-anchor": "it only turns off what Safari does not do",
+  "css.properties.scrollbar-gutter": "a scroll bar that takes room shifts the page as it comes",
   "css.properties.scrollbar-color": "the browser's own scroll bar",
   "css.properties.scrollbar-width": "the same",
   "css.properties.scrollbar-gutter": "the text shifts when a scroll bar appears",
