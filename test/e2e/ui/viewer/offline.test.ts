@@ -240,7 +240,7 @@ test("where all storage is refused, the viewer says so and still searches and re
   await tab.getByText("this browser refuses the storage").waitFor();
   expect(await tab.getByRole("button", { name: "Install" }).isDisabled()).toBe(true);
   await drop(tab, join(folderOf({ "a.txt": "A note" }), "a.txt"));
-  await tab.getByText("This browser refuses to store it").waitFor();
+  await tab.getByText("Your files could not all be stored").waitFor();
   expect(await find(tab, "lanterns")).toEqual(["Lamps"]);
   await tab.keyboard.press("Enter");
   expect(await marked(tab, "word")).toEqual(["lanterns"]);
