@@ -17,8 +17,11 @@ export async function unzip(archive: Blob): Promise<NamedFile[]> {
     entry.directory || entry.filename.endsWith("\\")
       ? []
       : {
-          // Old Windows tools write backslashes.
-          path: entry.filename.replaceAll("\\", "/").replace(/^\.?\//, ""),
+          // Old Windows tools write backslashes, and macOS takes accents apart.
+          path: entry.filename
+            .replaceAll("\\", "/")
+            .replace(/^\.?\//, "")
+            .normalize(),
           bytes: entry.uncompressedSize,
           read: () => entry.getData(new BlobWriter()),
         },

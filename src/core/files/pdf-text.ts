@@ -4,6 +4,9 @@ import type { TextContent, TextItem } from "pdfjs-dist/types/src/display/api.js"
 import { type Bookmark, nameOf } from "./kinds.ts";
 import { textOfItems } from "./pdf-lines.ts";
 
+/** What programs write for a title when the author gives none. */
+const NO_TITLE = /^(|untitled.*|about:blank|Microsoft \w+ - .*|\S+\.(docx?|dvi|indd|odt|tex))$/i;
+
 /** A PDF's text as HTML, with a section for each page whose id is `page=<number>`. Closes the PDF. */
 export async function readPdf(
   path: string,
@@ -30,7 +33,7 @@ export async function readPdf(
     }
     if (sections.length === 0) throw new Error("It has no text. If it is a scan, run it through OCR first.");
     const { Title } = (await pdf.getMetadata()).info as { Title?: string };
-    const title = Title?.trim() || nameOf(path);
+    const title = Title && !NO_TITLE.test(Title.trim()) ? Title.trim() : nameOf(path);
     return { title, html: `<h1>${escapeUTF8(title)}</h1>${sections.join("\n")}` };
   } finally {
     await pdf.loadingTask.destroy();

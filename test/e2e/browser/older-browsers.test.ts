@@ -1,8 +1,13 @@
 /** Chromium, without whatever one of the oldest supported browsers lacks, in the page and in its workers. */
-import { expect, test } from "vitest";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { listen, staticHost } from "../../../src/node/io/static-host.ts";
+import { folderOf } from "../../support/cli.ts";
 import { removingScript } from "../../support/compatibility/features.ts";
 import { prefixing, workerOf } from "../../support/faults.ts";
 import { HELP_SITE } from "../../support/sites.ts";
+import { pdfOf } from "../../support/viewer.ts";
 import { openWidget, PHONE, sharedBrowser } from "../../support/widget.ts";
 
 const browser = await sharedBrowser();
@@ -39,4 +44,26 @@ test("the widget reaches instant, and a collection is written and searched", asy
       return [hits.map(({ id }) => id), (await copy.status()).documents];
   })`);
   expect([found, problems]).toEqual([[["b"], 1], []]);
+});
+
+test("a PDF is read where streams cannot be iterated over, as in Safari", async () => {
+  const WITHOUT =
+    "delete ReadableStream.prototype[Symbol.asyncIterator]; delete ReadableStream.prototype.values;";
+  const pdf = await pdfOf(browser, "Fees", '<p style="width: 0">mooring costs</p>');
+  const site = folderOf({ "index.html": "", "fees.pdf": pdf });
+  cpSync("dist/files", join(site, "files"), { recursive: true });
+  writeFileSync(
+    join(site, "files/pdf-worker.js"),
+    WITHOUT + readFileSync("dist/files/pdf-worker.js", "utf8"),
+  );
+  const { server, url } = await listen(staticHost(site), 0);
+  onTestFinished(() => void server.close());
+  const tab = await browser.newPage();
+  await tab.addInitScript(WITHOUT);
+  await tab.goto(url);
+  const read = await tab.evaluate(`import("/files/index.js").then(async ({ readFiles }) => {
+    const file = { path: "fees.pdf", bytes: 1, read: async () => (await fetch("fees.pdf")).blob() };
+    for await (const { cause, html } of readFiles([file])) return cause ?? html;
+  })`);
+  expect(read).toMatch(/mooring\scosts/);
 });

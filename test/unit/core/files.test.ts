@@ -37,9 +37,13 @@ test("a PDF's sections are named by the numbers printed on its pages", async () 
 4 0 obj <</Length 36>> stream
 BT /F 12 Tf 20 100 Td (Preface) Tj ET
 endstream endobj
-trailer <</Root 1 0 R>>`;
-  const { html } = await readPdf("a.pdf", getDocumentProxy(new TextEncoder().encode(pdf), { verbosity: 0 }));
+trailer <</Root 1 0 R/Info<</Title(Microsoft Word - a.doc)>>>>`;
+  const { html, title } = await readPdf(
+    "a.pdf",
+    getDocumentProxy(new TextEncoder().encode(pdf), { verbosity: 0 }),
+  );
   expect(html).toContain('<h2 id="page=1">p. iv</h2><p>Preface</p>');
+  expect(title).toBe("a.pdf");
 });
 
 test("a reader's own HTML keeps all that can be seen, and a site's page loses its frame", () => {

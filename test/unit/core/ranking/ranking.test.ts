@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { reciprocalRankFusion } from "../../../../src/browser/index.ts";
+import { rescale } from "../../../../src/core/ranking/closeness.ts";
 import { fusePages, rankByLogits } from "../../../../src/core/ranking/fusion.ts";
 import { fusionBy } from "../../../../src/core/ranking/methods.ts";
 import { pageScore, rankPages } from "../../../../src/core/ranking/pages.ts";
@@ -68,4 +69,10 @@ test("a second passage with a negative logit does not count against its page", (
     { page: 1, chunk: 2 },
   ];
   expect(rankByLogits(candidates, [-3, -2, -9]).map(({ page }) => page)).toEqual([1, 2]);
+});
+
+test("an embedder's cosines are ranked among another's by how far they are from unrelated", () => {
+  const cosines = Float32Array.of(0.8, 0.9, 1, 0, -Infinity);
+  rescale(cosines, 0.8, 0.1);
+  expect(Array.from(cosines, (cosine) => Number(cosine.toFixed(3)))).toEqual([0.1, 0.55, 1, 0, -Infinity]);
 });
