@@ -25,8 +25,6 @@ const TOLERATED = {
   "css.properties.scrollbar-gutter": "a scroll bar that takes room shifts the page as it comes",
   "css.properties.scrollbar-color": "the browser's own scroll bar",
   "css.properties.scrollbar-width": "the same",
-  "css.properties.scrollbar-gutter": "the text shifts when a scroll bar appears",
-  "css.properties.overflow-anchor": "it turns off what Safari does not do",
   "css.properties.text-size-adjust": "only phones need it, and they have it",
   "css.selectors.has": "in a rule of its own, it costs only that rule's polish",
   "css.types.color.color-mix": "no tint, and plain colours for borders and marks",
