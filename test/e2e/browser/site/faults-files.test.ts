@@ -254,7 +254,7 @@ describe("under cache headers that never expire", () => {
     };
     host.requests.length = 0;
     await search();
-    await tab.getByText(/has format 99/).waitFor();
+    await tab.getByRole("button", { name: "Try again" }).waitFor();
     await eventually(() => host.requests).toEqual(
       expect.arrayContaining(
         ["widget", "widget-panel", "search-worker"].map((name) => `/inkling/${name}.js`),
