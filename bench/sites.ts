@@ -16,6 +16,7 @@ export const MANUALS: Manual[] = ["postgres", "git"];
 export function inkling(...args: string[]): string {
   return execFileSync(process.execPath, [packageFile("node/cli.js"), ...args], {
     encoding: "utf8",
+    maxBuffer: Infinity,
     stdio: ["ignore", "pipe", "inherit"],
   });
 }

@@ -2,7 +2,7 @@
 export { messageOf } from "../core/errors.ts";
 export { BUNDLE_FOLDER, MANIFEST_FILE } from "../core/format/manifest.ts";
 export { listOf } from "./indexer/list-of.ts";
-export { DEFAULT_GLOB } from "./indexer/pages/pages.ts";
+export { DEFAULT_GLOB } from "./indexer/pages/sources.ts";
 export { packageFile } from "./io/package-files.ts";
 export { listSite, pathInside, siteRoot, targetOf } from "./io/site-files.ts";
 export { staticHost } from "./io/static-host.ts";

@@ -1,5 +1,6 @@
 import { readPages } from "../../src/node/indexer/pages/pages.ts";
 import { folderOf } from "./cli.ts";
+import { siteOf as memorySiteOf } from "./memory-site.ts";
 
 /** Reads these files as a site. `pages` has each document by its path. */
 export function siteOf(files, options = {}) {
@@ -23,4 +24,22 @@ export function allText({ sections }) {
 /** A section's weighted stretches, as pairs of text and weight. */
 export function weightedIn({ text, weighted = [] }) {
   return weighted.map(({ start, end, weight }) => [text.slice(start, end).trim(), weight]);
+}
+
+/** Reads and indexes these files. `first` gives a query's first hit, with its best section's address as `link`. */
+export async function searchedSite(files, options) {
+  const site = siteOf(files, options);
+  const { search } = await memorySiteOf(site.documents);
+  const found = async (query) => (await search(query)).hits.map(({ id }) => id);
+  const first = async (query, more) => {
+    const [hit] = (await search(query, more)).hits;
+    return hit && { ...hit, link: hit.sections[0].url };
+  };
+  return {
+    ...site,
+    search,
+    found,
+    first,
+    reasons: Object.fromEntries(site.dropped.map(({ id, reason }) => [id, reason])),
+  };
 }

@@ -42,7 +42,11 @@ export type LinkTarget = { path: string; anchor: string; isGuess?: true } | { ur
 export class Addresses {
   private readonly files: Map<string, string>;
 
-  constructor(paths: Iterable<string>) {
+  /** `roots` are where the site is deployed, as its own links have it: `/docs/` or `https://example.org/docs/`. */
+  constructor(
+    paths: Iterable<string>,
+    private readonly roots: readonly string[] = [],
+  ) {
     this.files = new Map(Array.from(paths, (path) => [path.normalize(), path]));
   }
 
@@ -52,11 +56,12 @@ export class Addresses {
 
   /** Where a link leads, in any link style: to a file of the site, to the web or to a mailbox, or nowhere. */
   target(href: string, from: Referrer): LinkTarget | undefined {
-    const url = resolve(href, from);
+    const url = this.resolve(href, from);
     if (!url?.href.startsWith(SITE_ROOT))
       return url && /^(https?|mailto):$/.test(url.protocol) ? { url: url.href } : undefined;
-    const exact = this.pageAt(stepsOf(url).join("/"));
     const mayHaveBase = isRooted(href, from);
+    const exact =
+      this.pageAt(stepsOf(url).join("/")) ?? (mayHaveBase ? undefined : this.fromBareFolder(href, from));
     // One folder from the root may be the one that the site is deployed under.
     const isHome = mayHaveBase && /^\/[^/]+\/$/.test(url.pathname);
     const path =
@@ -69,7 +74,7 @@ export class Addresses {
 
   /** The page that a link leads to, on any host. */
   page(href: string, from: Referrer = { id: "" }): string | undefined {
-    const url = resolve(href, from);
+    const url = this.resolve(href, from);
     return isWeb(url) ? this.find(url, isRooted(href, from), (path) => this.pageAt(path)) : undefined;
   }
 
@@ -88,6 +93,32 @@ export class Addresses {
     if (!url?.href.startsWith(SITE_ROOT)) return isWeb(url) ? url.href : undefined;
     const file = this.find(url, isRooted(src, from), (path) => this.files.get(path.normalize()));
     return encodePath(file ?? stepsOf(url).join("/")) + url.search;
+  }
+
+  /** The roots that an address from a host's root would have, if it led to a page of the site. */
+  rootsOf(href: string): { root: string; path: string }[] {
+    const url = isRooted(href, { id: "" }) && resolve(href, { id: "" });
+    if (!url || !isWeb(url) || url.pathname.endsWith(".md")) return [];
+    const steps = url.pathname.split("/").filter(Boolean);
+    const origin = url.href.startsWith(SITE_ROOT) ? "" : url.origin;
+    return [...steps, ""].flatMap((_, at) => {
+      const path = this.pageAt(decodePath(steps.slice(at).join("/")));
+      return path === undefined ? [] : { root: [origin, ...steps.slice(0, at), ""].join("/"), path };
+    });
+  }
+
+  private resolve(href: string, from: Referrer): URL | undefined {
+    const url = resolve(href, from);
+    if (!url || !isRooted(href, from)) return url;
+    const address = `${url.href.startsWith(SITE_ROOT) ? "" : url.origin}${url.pathname}`;
+    const root = this.roots.find((root) => `${address}/`.startsWith(root));
+    return root ? new URL(SITE_ROOT + address.slice(root.length) + url.hash) : url;
+  }
+
+  /** On a page that is served as `/guide`, relative links start a folder higher than its file. */
+  private fromBareFolder(href: string, { id }: Referrer): string | undefined {
+    const url = id.endsWith("/index.html") && resolve(href, { id: id.slice(0, -"/index.html".length) });
+    return url ? this.pageAt(stepsOf(url).join("/")) : undefined;
   }
 
   /** An address from the host's root may start with folders that the site is deployed under. */

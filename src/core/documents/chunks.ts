@@ -33,22 +33,34 @@ export function passageOf({ page, headings, text }: Chunk): string {
   return `${[page.title, ...headings].join(" — ")}: ${text}`;
 }
 
-/** Each part keeps the weighted stretches that reach into it. */
-function partsOf({ weighted, ...section }: Section): Section[] {
-  let [end, passed] = [0, 0];
-  return cut(section.text).map((text) => {
-    if (!weighted) return { ...section, text };
-    const start = section.text.indexOf(text, end);
+/** Each part keeps the weighted stretches that reach into it, and the definitions that start in it. */
+function partsOf({ weighted, definitions, unseenText, ...section }: Section): Section[] {
+  let [end, passed, defined] = [0, 0, 0];
+  return cut(section.text).map((text, at) => {
+    const part: Section = { ...section, text, ...(at === 0 && unseenText && { unseenText }) };
+    const start = weighted || definitions ? section.text.indexOf(text, end) : 0;
     end = start + text.length;
-    while ((weighted[passed]?.end ?? Infinity) <= start) passed++;
-    let next = passed;
-    while ((weighted[next]?.start ?? Infinity) < end) next++;
-    const own = weighted.slice(passed, next).map((stretch) => ({
-      ...stretch,
-      start: Math.max(0, stretch.start - start),
-      end: stretch.end - start,
-    }));
-    return { ...section, text, weighted: own };
+    if (weighted) {
+      while ((weighted[passed]?.end ?? Infinity) <= start) passed++;
+      let next = passed;
+      while ((weighted[next]?.start ?? Infinity) < end) next++;
+      part.weighted = weighted.slice(passed, next).map((stretch) => ({
+        ...stretch,
+        start: Math.max(0, stretch.start - start),
+        end: stretch.end - start,
+      }));
+    }
+    for (
+      let next = definitions?.[defined];
+      next && !(Number(next.at) > end);
+      next = definitions![++defined]
+    ) {
+      part.definitions ??= [];
+      part.definitions.push(
+        typeof next.at === "number" ? { ...next, at: Math.max(0, next.at - start) } : next,
+      );
+    }
+    return part;
   });
 }
 

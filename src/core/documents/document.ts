@@ -38,8 +38,28 @@ export interface Document {
   boost?: number;
   /** Near-identical pages share a number from 1 up, and are shown once. */
   duplicateCluster?: number;
-  /** The links in its content, with their addresses as written. */
-  links?: { href: string; text: string }[];
+  /** The links in its content to other documents. */
+  links?: Link[];
+  /** Whether it is a record, and has no file. */
+  isRecord?: true;
+}
+
+export interface Link {
+  id: string;
+  anchor: string;
+  text: string;
+}
+
+/** The place that says what a name is. */
+export interface Definition {
+  /** Its qualifiers and then the name itself: `["os", "path", "join"]`. */
+  name: string[];
+  /** The id to link to, or "" for the top of the page. */
+  anchor: string;
+  /** The line that names it: the page's title, the section's heading, or the one that starts here in its text. */
+  at: "title" | "heading" | number;
+  /** How many links lead to it. */
+  links: number;
 }
 
 export interface Section {
@@ -49,6 +69,9 @@ export interface Section {
   anchor: string;
   /** Plain text, with a line for each paragraph. */
   text: string;
+  /** Words that find it and are not shown: its pictures' descriptions, and the page's own. */
+  unseenText?: string;
+  definitions?: Definition[];
   /** Stretches of `text`, in order, whose words count more, or less, than the usual 1. */
   weighted?: { start: number; end: number; weight: number }[];
 }

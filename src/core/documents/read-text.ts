@@ -1,12 +1,15 @@
-import type { Element } from "domhandler";
+import type { Element, Text } from "domhandler";
 import { textContent } from "domutils";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import type { Document, Format } from "./document.ts";
 import { hiddenAmong } from "./html/hidden.ts";
-import { parseHtml, titleElementOf } from "./html/html.ts";
+import { titleElementOf } from "./html/html.ts";
 import { NOT_TEXT } from "./html/layouts.ts";
-import { MAX_HEADING_LENGTH, outline, squeeze } from "./html/outline.ts";
+import { type Line, linesOf, TERM_LEVEL } from "./html/lines.ts";
+import { sectionsOf } from "./html/outline.ts";
+import { parseHtml } from "./html/parse.ts";
 import { elementsOf, selector } from "./html/selectors.ts";
+import { MAX_HEADING_LENGTH, squeeze } from "./html/text.ts";
 import { parseMarkdown } from "./markdown/markdown.ts";
 import { type SourceText, withOrigins } from "./trace.ts";
 
@@ -27,40 +30,38 @@ export function tracedChunks(original: Original): Chunk[] {
 }
 
 /** `texts` receives each stretch of text with its place in the original. */
-export function documentOf(
-  { id, text, format = "text", url = "", ...given }: Original,
-  texts: SourceText[] = [],
-): Document {
-  const { sections, ...found } = format === "text" ? readPlain(text, texts) : readMarkup(text, format, texts);
-  const title = squeeze(given.title ?? found.title).slice(0, MAX_HEADING_LENGTH);
-  // A first heading that does not become the title is still text that must be found.
-  if (found.heading && found.heading !== title) {
-    const intro = sections[0]?.headings.length === 0 ? sections.shift()!.text : "";
-    sections.unshift({ headings: [found.heading], anchor: "", text: intro });
+export function documentOf(original: Original, texts?: SourceText[]): Document {
+  const { title, lines, headlineAt } = readLines(original, texts);
+  // Text is traced to its source in order, so none may be joined across the heading.
+  const parts = [lines.slice(0, headlineAt), lines.slice(headlineAt)];
+  return { id: original.id, url: original.url ?? "", title, sections: parts.flatMap(sectionsOf) };
+}
+
+/**
+ * All that can be seen, less a first heading that is the title. Unlike a site's page, a note or a mail has no
+ * navigation to be told from its content.
+ */
+export function readLines(
+  { text, format = "text", title: given }: Omit<Original, "id">,
+  texts?: SourceText[],
+): { title: string; lines: Line[]; headlineAt: number } {
+  const tidy = (title: string) => squeeze(given ?? title).slice(0, MAX_HEADING_LENGTH);
+  if (format === "text") {
+    texts?.push({ text, start: 0, end: text.length });
+    const lines = text.split(/[\r\n]+/).map((line) => ({ text: squeeze(line), kind: "", box: 0 }));
+    return { title: tidy(""), lines, headlineAt: 0 };
   }
-  return { id, url, title, sections };
-}
-
-function readPlain(text: string, texts: SourceText[]) {
-  texts.push({ text, start: 0, end: text.length });
-  const lines = text
-    .split(/[\r\n]+/)
-    .map(squeeze)
-    .filter(Boolean);
-  return {
-    title: "",
-    heading: "",
-    sections: [{ headings: [] as string[], anchor: "", text: lines.join("\n") }],
-  };
-}
-
-/** All that can be seen. Unlike a site's page, a note or a mail has no navigation to be told from its content. */
-function readMarkup(text: string, format: Format, texts: SourceText[]) {
-  const tree = format === "html" ? parseHtml(text) : parseMarkdown(text);
+  const tree = format === "html" ? parseHtml(text, { withPlaces: !!texts }) : parseMarkdown(text);
   const { concealed } = hiddenAmong(elementsOf(tree.children));
-  const isUnseen = (element: Element) => isNotText(element) || concealed.has(element);
-  const { heading, sections } = outline(tree.children, isUnseen, (node) =>
-    texts.push({ text: node.data, start: node.startIndex!, end: node.endIndex! + 1 }),
-  );
-  return { title: heading || textContent(titleElementOf(tree) ?? []), heading, sections };
+  const lines = linesOf(tree.children, {
+    isSkipped: (element: Element) => isNotText(element) || concealed.has(element),
+    onText: (node: Text) => texts?.push({ text: node.data, start: node.startIndex!, end: node.endIndex! }),
+  });
+  const at = lines.findIndex(({ level }) => level);
+  const headline = lines[at]?.level === 1 ? lines[at] : undefined;
+  const title = tidy(headline?.text ?? textContent(titleElementOf(tree) ?? []));
+  if (headline?.text === title) lines.splice(at, 1);
+  // One that is not the title names only the text before the next heading.
+  else if (headline) Object.assign(headline, { level: TERM_LEVEL, anchor: "" });
+  return { title, lines, headlineAt: Math.max(0, headline ? at : 0) };
 }

@@ -7,6 +7,7 @@ import { type Query, readQuery } from "../keyword/query.ts";
 import { type Ranking, rankPages, similarityScore, withoutDuplicates } from "../ranking/pages.ts";
 import { byKeyword } from "./by-keyword.ts";
 import { deepened, withCuration, withPins } from "./curation.ts";
+import { definitionsOf, withDefinitions } from "./definitions.ts";
 import { MatchedText, type WordWeights } from "./excerpt.ts";
 import { countFacets, type Facets, type Sort, sortBy } from "./filter.ts";
 import { type HitOptions, readHit } from "./hits.ts";
@@ -57,19 +58,27 @@ export class Engine {
     const analyser = this.index.analyserOf(typed);
     const lexicon = lexiconOf(segments, analyser, this.index.isRealWord);
     let problem: Problem | undefined;
-    const [query] = await Promise.all([
+    const defined = (text: string) =>
+      definitionsOf(segments, text).catch((error) => {
+        problem = problemOf(error);
+        return undefined;
+      });
+    const [query, asTyped] = await Promise.all([
       readQuery(typed, analyser, lexicon, verbatim).catch((error) => {
         problem = problemOf(error);
         return readQuery(typed, analyser, lexicon, true);
       }),
+      defined(verbatim ? `${typed} ` : typed),
       segments.pageStarts(),
     ]);
     const scope = { depth, filter, phrases: query.phrases, exclusions: query.exclusions };
-    const [{ ranking, weights }, instant] = await Promise.all([
+    const [{ ranking, weights }, instant, definitions] = await Promise.all([
       byKeyword(segments, query, await deepened(segments, scope)),
       ahead === "instant" ? this.byMeaning(query, scope).catch(() => undefined) : undefined,
+      asTyped ?? (query.rewritten === undefined ? undefined : defined(query.rewritten)),
     ]);
-    const pinned = await withPins(segments, ranking, [typed, query.rewritten ?? typed], scope);
+    const found = definitions ? await withDefinitions(segments, ranking, definitions, scope) : ranking;
+    const pinned = await withPins(segments, found, [typed, query.rewritten ?? typed], scope);
     const { chunkCount } = segments;
     return { query, weights, ranking: await withCuration(segments, pinned), chunkCount, problem, instant };
   }

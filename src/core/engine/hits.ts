@@ -21,13 +21,13 @@ export interface HitOptions {
 /** Reads what a page needs to be shown. */
 export async function readHit(
   part: Part,
-  { score, chunks, pin }: RankedPage,
+  { score, chunks, pin, definition }: RankedPage,
   { weights, sections: maxSections, meant }: HitOptions,
   meaning: Meaning | undefined,
   signal: AbortSignal,
 ): Promise<Hit> {
   const { segment, firstChunk } = part;
-  const numbers = chunks.map(({ chunk }) => chunk - firstChunk);
+  const numbers = [...new Set([definition ?? [], chunks].flat().map(({ chunk }) => chunk - firstChunk))];
   const isAtHand = (number: number) => segment.textBlobOf(number) === segment.textBlobOf(numbers[0]!);
   const wanted =
     maxSections === undefined ? numbers.filter(isAtHand) : maxSections > 1 ? numbers : numbers.slice(0, 1);
@@ -37,9 +37,11 @@ export async function readHit(
 
   const sections = new Map<string, HitSection>();
   const matches: Span[] = [];
+  const keyOf = ({ anchor, headings }: Chunk) => [anchor, ...headings].join("\n");
+  if (definition) sections.set(keyOf(texts[0]!), definingSection(texts[0]!, definition, match));
   for (const chunk of texts) {
-    const { headings, anchor, text, origin } = chunk;
-    const key = [anchor, ...headings].join("\n");
+    const { headings, text, origin } = chunk;
+    const key = keyOf(chunk);
     const isShown = !sections.has(key) && sections.size < (maxSections ?? DEFAULT_SECTIONS);
     if (!isShown && !origin) continue;
     const matched = match(text);
@@ -71,6 +73,21 @@ export async function readHit(
     ...hit,
     matches: matches.sort((a, b) => a[0] - b[0]),
     metadata: (await segment.record(page.id))!.metadata,
+  };
+}
+
+/** It starts at the line that names what is defined, which is its signature. */
+function definingSection(
+  chunk: Chunk,
+  { at, anchor = chunk.anchor }: NonNullable<RankedPage["definition"]>,
+  match: (text: string) => MatchedText,
+): HitSection {
+  const headings = at === "title" ? [] : chunk.headings;
+  return {
+    title: headingOf({ ...chunk, headings }),
+    headings,
+    url: linkTo({ ...chunk, anchor }),
+    ...match(chunk.text).excerpt(EXCERPT_TOKENS, typeof at === "number" ? at : 0),
   };
 }
 

@@ -3,6 +3,7 @@ import type { Chunk } from "../documents/chunks.ts";
 import type { ReadBlob } from "../format/blobs.ts";
 import { Dictionary } from "../format/dictionary.ts";
 import { blobName, type Curated, type SegmentInfo } from "../format/manifest.ts";
+import { decodeDefinitions, type StoredDefinition } from "../format/names.ts";
 import { decodeRecord, type PageRecord } from "../format/records.ts";
 import { parseText, type StoredPage } from "../format/text.ts";
 import type { Positions } from "../keyword/positions.ts";
@@ -22,6 +23,7 @@ export class Segment {
   private readonly terms: Dictionary;
   private readonly words: Dictionary;
   private readonly records: Dictionary;
+  private readonly names: Dictionary | undefined;
   private readonly text: (blob: number) => Promise<Chunk[]>;
 
   /** `resolve` makes whole addresses of the stored ones. */
@@ -34,6 +36,7 @@ export class Segment {
     this.terms = new Dictionary(info.terms, this.blob);
     this.records = new Dictionary(info.records, this.blob);
     this.words = new Dictionary(info.spellings, this.blob);
+    this.names = info.names && new Dictionary(info.names, this.blob);
     this.text = memoize(
       async (blob) => parseText(await this.blob(blob), resolve),
       CHUNKS_IN_MEMORY / info.text.chunksPerBlob,
@@ -71,6 +74,17 @@ export class Segment {
   async endingIn(rest: string): Promise<string[]> {
     const initials = await this.words.get(ENDING_MARK + rest);
     return initials ? Array.from(decodeJson<string>(initials), (initial) => initial + rest) : [];
+  }
+
+  /** Those of this key, or of the keys that go on from it without another qualifier, shortest first. */
+  async definitions(key: string, isUnfinished: boolean): Promise<StoredDefinition[]> {
+    const values = isUnfinished
+      ? (await this.names?.startingWith(key, 2))
+          ?.filter(([longer]) => !longer.includes(".", key.length))
+          .sort(([a], [b]) => a.length - b.length)
+          .map(([, value]) => value)
+      : [await this.names?.get(key)];
+    return values?.flatMap((value) => (value ? decodeDefinitions(value) : [])) ?? [];
   }
 
   /** Each page's first chunk, and then the number of chunks. */

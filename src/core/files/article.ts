@@ -2,14 +2,15 @@ import render from "dom-serializer";
 import { type AnyNode, type Element, isComment, isTag, type Document as Tree } from "domhandler";
 import { textContent } from "domutils";
 import { hiddenAmong } from "../documents/html/hidden.ts";
-import { parseHtml, titleElementOf } from "../documents/html/html.ts";
-import { CONTENT, FRAME } from "../documents/html/layouts.ts";
-import { squeeze } from "../documents/html/outline.ts";
+import { titleElementOf } from "../documents/html/html.ts";
+import { ASIDE, CONTENT, FRAME } from "../documents/html/layouts.ts";
+import { parseHtml } from "../documents/html/parse.ts";
 import { closest, elementsOf, prune, selector } from "../documents/html/selectors.ts";
+import { squeeze } from "../documents/html/text.ts";
 
 const isUnshown = selector(
   [
-    "head, title, meta, link, script, style, noscript, template, iframe, inkling-search",
+    "head, title, meta, link, script, style, noscript, template:not([shadowrootmode]), iframe, inkling-search",
     ".headerlink, .header-anchor, .hash-link, .sr-only, .visually-hidden, .linenos, .line-numbers-wrapper",
   ].join(),
 );
@@ -18,10 +19,16 @@ const isClutter = selector(
   "select, textarea, button:not([aria-expanded], [role=tab], :is(h1, h2, h3, h4, h5, h6) *), " +
     "[role=search], [role=banner], [role=contentinfo], #table_of_contents, .navheader",
 );
-const isFrame = selector(FRAME);
+const isFrame = selector(
+  `${FRAME}, ${ASIDE}, .breadcrumb, .breadcrumbs, .sphinxsidebar, .related, ul.docnav, body > p#title`,
+);
 const isControl = selector("button, select, option, textarea");
 const isDrawing = selector("svg, object, embed");
-const layouts = CONTENT.map(selector);
+/** Where a theme puts the article within its `<main>`. The first that a page has is shown. */
+const layouts = [
+  "main .vp-doc, main .theme-doc-markdown, .md-content__inner, main article.bd-article, [role=main] [itemprop=articleBody]",
+  CONTENT,
+].map(selector);
 /** A smaller drawing without text is an icon, which needs the page's own styles. */
 const MIN_FIGURE_WIDTH = 48;
 
@@ -58,14 +65,14 @@ export function articleOf(page: string, { hasFrame, keepsHidden }: ArticleOption
   const surplus = new Set<AnyNode>([...concealed, ...all.filter(isSurplus)]);
   prune(
     tree,
-    (node) =>
-      isComment(node) || surplus.has(node) || (isTag(node) && isDrawing(node) && !toImage(node, page)),
+    (node) => isComment(node) || surplus.has(node) || (isTag(node) && isDrawing(node) && !toImage(node)),
   );
 
-  const roots = layout ? outermost(tree, layout) : tree.children;
+  const roots = layout ? outermost(tree, layout) : (all.find(({ name }) => name === "body")?.children ?? []);
   const elements = elementsOf(roots);
   for (const element of elements) {
     for (const name of ["style", "hidden", "popover"]) delete element.attribs[name];
+    if (element.name === "template") element.name = "div";
     // The reader runs no scripts, so a control is only its text.
     if (isControl(element) || element.name === "dialog")
       element.name = element.name === "button" ? "span" : "div";
@@ -86,18 +93,19 @@ function outermost(tree: Tree, matches: (element: Element) => boolean): Element[
 }
 
 /** Makes an `<img>` of a drawing, unless it is an icon. */
-function toImage(drawing: Element, page: string): boolean {
+function toImage(drawing: Element): boolean {
   const { data, src, title = "" } = drawing.attribs;
-  const source = drawing.name === "svg" ? inlineSource(drawing, page) : (data ?? src);
+  const source = drawing.name === "svg" ? inlineSource(drawing) : (data ?? src);
   if (source) Object.assign(drawing, { name: "img", attribs: { src: source, alt: title }, children: [] });
   return !!source;
 }
 
-/** From the page's own text, since the parser has lower-cased names such as `viewBox`. */
-function inlineSource(svg: Element, page: string): string | undefined {
+function inlineSource(svg: Element): string | undefined {
   const hasText = elementsOf(svg.children).some(({ name }) => name === "text");
   if (!hasText && !(Number.parseFloat(svg.attribs.width ?? "") >= MIN_FIGURE_WIDTH)) return undefined;
-  const namespace = svg.attribs.xmlns ? "" : ' xmlns="http://www.w3.org/2000/svg"';
-  const markup = `<svg${namespace}${page.slice(svg.startIndex! + "<svg".length, svg.endIndex! + 1)}`;
+  svg.attribs.xmlns = "http://www.w3.org/2000/svg";
+  if (elementsOf(svg.children).some(({ attribs }) => attribs["xlink:href"]))
+    svg.attribs["xmlns:xlink"] = "http://www.w3.org/1999/xlink";
+  const markup = render(svg, { xmlMode: true });
   return `data:image/svg+xml,${encodeURIComponent(markup)}`;
 }

@@ -76,11 +76,14 @@ export class Dictionary {
     return at < 0 ? undefined : shard.value(at);
   }
 
-  async startingWith(prefix: string): Promise<[string, Bytes][]> {
+  /** From at most `maxShards`, which hold the first of them. */
+  async startingWith(prefix: string, maxShards = Infinity): Promise<[string, Bytes][]> {
     const first = this.shardOf(prefix);
     const length =
       this.info.bounds.findLastIndex((bound) => bound <= prefix || bound.startsWith(prefix)) - first + 1;
-    const shards = await Promise.all(Array.from({ length }, (_, offset) => this.shard(first + offset)));
+    const shards = await Promise.all(
+      Array.from({ length: Math.min(length, maxShards) }, (_, offset) => this.shard(first + offset)),
+    );
     const entries: [string, Bytes][] = [];
     for (const shard of shards) {
       for (const [at, key] of shard.keys.entries())

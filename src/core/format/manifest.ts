@@ -64,6 +64,8 @@ export interface SegmentInfo {
   pages: number;
   terms: DictionaryInfo;
   spellings: DictionaryInfo;
+  /** Where names are defined, if any are. */
+  names?: DictionaryInfo;
   text: { first: number; chunksPerBlob: number };
   /** A `Curated`, as JSON. */
   curated?: number;

@@ -8,6 +8,7 @@ import { encodeJson, encodeVarints } from "../util/bytes.ts";
 import type { BlobList } from "./blobs.ts";
 import { type Entries, writeDictionary } from "./dictionary.ts";
 import type { SegmentInfo } from "./manifest.ts";
+import { nameEntries } from "./names.ts";
 import { encodeRecord } from "./records.ts";
 import { writeText } from "./text.ts";
 
@@ -37,6 +38,7 @@ export function writeSegment(
   const records = pages.map(
     ({ chunks, metadata }, at) => [chunks[0]!.page.id, encodeRecord(at, metadata)] as const,
   );
+  const names = nameEntries(chunks);
   return {
     language,
     ...(inverted.hasEnglish && { hasEnglish: true }),
@@ -48,6 +50,7 @@ export function writeSegment(
     terms: writeDictionary(termEntries(inverted, inlinePostings), list, shardBytes),
     spellings: writeDictionary(spellingEntries(inverted), list, shardBytes),
     text: writeText(chunks, list),
+    ...(names && { names: writeDictionary(names, list, shardBytes) }),
   };
 }
 

@@ -16,7 +16,7 @@ export function fused(
   const { settings, query, text, ranking, custom } = state;
   const keyword = settings.holdExact
     ? ranking
-    : ranking.map((entry) => ({ ...entry, exact: false, named: false }));
+    : ranking.map((entry) => ({ ...entry, exact: false, named: false, definition: undefined }));
   const usesKeywords = settings.retrievers.includes("keyword");
   const share = usesKeywords ? (settings.alpha ?? meaningShare(query, keyword, stage === "model")) : 1;
   const meaning = near && thresholds && settings.dropFaint ? withoutFaint(near, keyword, thresholds) : near;
@@ -31,7 +31,7 @@ export function fused(
   const isAnswered =
     custom.some(({ ranking }) => ranking.length > 0) ||
     (query.hasUnknownCode
-      ? ranking.some(({ pin }) => pin !== undefined)
+      ? ranking.some(({ pin, definition }) => pin !== undefined || definition)
       : isClose(ranking, near, thresholds));
   return weighted(state, { stage, lists, isDistant: !isAnswered && text.trim() !== "" });
 }
@@ -46,6 +46,6 @@ export function weighted({ settings, ranking }: QueryState, result: Omit<StageRe
   const lists = weighed.length > 0 ? weighed : result.lists.map((list) => ({ ...list, weight: 1 }));
   const pinned = ranking
     .filter(({ pin }) => pin !== undefined)
-    .map((entry) => ({ ...entry, exact: false, named: false }));
+    .map((entry) => ({ ...entry, exact: false, named: false, definition: undefined }));
   return { ...result, lists, pages: (limit) => fusePages(lists, fusion, limit, pinned) };
 }

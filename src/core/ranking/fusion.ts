@@ -3,6 +3,7 @@ import { groupBy } from "../util/maps.ts";
 import type { Fusion } from "./methods.ts";
 import {
   byScore,
+  type Hold,
   pageScore,
   type RankedPage,
   type Ranking,
@@ -24,8 +25,8 @@ export interface List {
 }
 
 /**
- * The `limit` best pages of the lists fused, each with its chunks fused. Pinned pages come first, in a list or not, then exact ones,
- * and then the best page that has the query's names, so that no look-alike beats it.
+ * The `limit` best pages of the lists fused, each with its chunks fused. The `pinned` ones come first,
+ * in a list or not. Next are definitions and exact matches, and then the best page that has the query's names, so that no look-alike beats it.
  */
 export function fusePages(
   lists: readonly List[],
@@ -52,6 +53,7 @@ export function fusePages(
         page.exact ||= !!entry?.exact;
         page.named ||= entry?.named;
         page.pin ??= entry?.pin;
+        page.definition ??= entry?.definition;
         page.boost ??= entry?.boost;
         page.duplicateCluster ??= entry?.duplicateCluster;
       }
@@ -60,12 +62,18 @@ export function fusePages(
     })
     .sort(byScore);
 
-  const held = new Set([
-    ...fused.filter(({ pin }) => pin !== undefined).sort((a, b) => a.pin! - b.pin!),
-    ...fused.filter(({ exact }) => exact),
-    ...fused.filter(({ named }) => named).slice(0, 1),
-  ]);
-  for (const page of held) page.held = page.pin !== undefined ? "pinned" : page.exact ? "exact" : "named";
+  const defining = fused
+    .filter(({ definition }) => definition?.rank !== undefined)
+    .sort((a, b) => a.definition!.rank! - b.definition!.rank!);
+  const holds: [Hold, Ranking][] = [
+    ["pinned", fused.filter(({ pin }) => pin !== undefined).sort((a, b) => a.pin! - b.pin!)],
+    ["definition", defining.filter(({ definition }) => !definition!.isWord)],
+    ["exact", fused.filter(({ exact }) => exact)],
+    ["definition", defining],
+    ["named", fused.filter(({ named }) => named).slice(0, 1)],
+  ];
+  for (const [reason, pages] of holds) for (const page of pages) page.held ??= reason;
+  const held = new Set(holds.flatMap(([, pages]) => pages));
   const pages = withoutDuplicates([...held, ...fused.filter((entry) => !held.has(entry))]);
   // Scores are raised to agree with the order.
   for (let at = Math.min(held.size, pages.length - 1) - 1; at >= 0; at--)

@@ -1,10 +1,12 @@
+import type { StoredDefinition } from "../format/names.ts";
+
 export interface ScoredChunk {
   chunk: number;
   score: number;
 }
 
 /** The reasons for which a page is held on top, strongest first. */
-export type Hold = "pinned" | "exact" | "named";
+export type Hold = "pinned" | "definition" | "exact" | "named";
 
 export interface RankedPage {
   page: number;
@@ -21,6 +23,8 @@ export interface RankedPage {
   evidence?: number;
   /** Its place among the pages that the owner has pinned for the query. */
   pin?: number;
+  /** Where it defines the name that the query is. With a `rank` it is held on top, for a plain word after titles. */
+  definition?: Omit<StoredDefinition, "name"> & { rank?: number; isWord?: boolean };
   boost?: number;
   /** In a fused order, why it is on top whatever its score. */
   held?: Hold;

@@ -12,3 +12,10 @@ export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () =>
   if (!map.has(key)) map.set(key, make());
   return map.get(key)!;
 }
+
+/** How often each key occurs. */
+export function countOf<Key>(keys: Iterable<Key>): Map<Key, number> {
+  const counts = new Map<Key, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}

@@ -12,8 +12,10 @@ import { cacheFolder, writeBundle } from "./bundle/write-bundle.ts";
 import { describeLeftOut, describeUnmatched, listLeftOut } from "./left-out.ts";
 import { listOf } from "./list-of.ts";
 import type { IndexOptions, IndexResult } from "./options.ts";
-import { DEFAULT_GLOB, readPagesOnThreads } from "./pages/pages.ts";
+import { readSite } from "./pages/pages.ts";
+import { DEFAULT_GLOB } from "./pages/sources.ts";
 import { describeBundle } from "./summary.ts";
+import { warningsOf } from "./warnings.ts";
 
 /** Indexes a folder of built HTML, pages and records that are not on disk, or both. It reads no config file. */
 export async function indexSite({
@@ -30,9 +32,9 @@ export async function indexSite({
   checkFolders(site, output, options);
 
   const given = { pages: await listOf("pages", pages), records: await listOf("records", records) };
-  const read = await readPagesOnThreads(site, { ...options, ...given });
+  const read = await readSite(site, { ...options, ...given });
   const { documents, dropped, versions, filters, sorts } = read;
-  const leftOut = describeLeftOut(read);
+  const leftOut = [...describeLeftOut(read), ...warningsOf(read)];
   const listed = options.listDropped ? listLeftOut(read) : [];
   if (documents.length === 0) {
     const cause =
@@ -57,8 +59,7 @@ export async function indexSite({
     sorts,
     siteName: site && basename(resolve(site)),
     versions: versions.size > 0 ? [...versions] : undefined,
-    // Records, which have no links, have no file to open either.
-    disk: !!options.fromDisk && documents.filter(({ links }) => links),
+    disk: !!options.fromDisk && documents.filter(({ isRecord }) => !isRecord),
   };
   let outOfTime = false;
   reporter.signal?.throwIfAborted();

@@ -1,18 +1,15 @@
 import { readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import type { PDFDocumentProxy } from "pdfjs-dist";
+import { join } from "node:path";
 import { Addresses, urlOf } from "../../core/documents/addresses.ts";
 import type { Document } from "../../core/documents/document.ts";
-import { parseHtml } from "../../core/documents/html/html.ts";
-import { linksIn } from "../../core/documents/html/links.ts";
-import { documentOf } from "../../core/documents/read-text.ts";
+import { documentOf, readLines } from "../../core/documents/read-text.ts";
 import { messageOf } from "../../core/errors.ts";
 import { type FileKind, kindOf } from "../../core/files/kinds.ts";
-import { readPdf } from "../../core/files/pdf-text.ts";
 import type { Contents, StoredFile } from "../../core/format/catalog.ts";
 import type { LeftOut } from "../indexer/left-out.ts";
 import { readPages } from "../indexer/pages/pages.ts";
-import { packageFile } from "../io/package-files.ts";
+import { linksIn, resolveLinks } from "../indexer/template/links.ts";
+import { readPdfFile } from "../io/pdf-file.ts";
 import type { Source } from "./source.ts";
 import type { Staging } from "./staging.ts";
 
@@ -42,9 +39,11 @@ export async function readSet(source: Source, staging: Staging): Promise<SetFile
   );
 
   const index = (path: string, { title, html }: { title: string; html: string }) => {
-    const document = documentOf({ id: path, url: urlOf(path, "file"), title, text: html, format: "html" });
+    const original = { id: path, url: urlOf(path, "file"), title, text: html, format: "html" } as const;
     if (!/(^|>)\s*[^<\s]/.test(html)) throw new Error("It has no text.");
-    documents.set(path, { ...document, links: linksIn(parseHtml(html).children, () => false) });
+    const { lines } = readLines(original);
+    resolveLinks([{ id: path, lines }], addresses);
+    documents.set(path, { ...documentOf(original), links: linksIn(lines, path) });
   };
 
   const contentOf = async (path: string): Promise<Uint8Array> => {
@@ -52,7 +51,7 @@ export async function readSet(source: Source, staging: Staging): Promise<SetFile
     const bytes = await readFile(join(root, path));
     if (kind === "pdf") {
       // One that cannot be searched, such as a scan, may still be read through a link.
-      await readPdf(path, openPdf(bytes))
+      await readPdfFile(path, bytes)
         .then((text) => index(path, text))
         .catch((error) => set.failures.push({ path, cause: messageOf(error) }));
     }
@@ -80,18 +79,4 @@ export async function readSet(source: Source, staging: Staging): Promise<SetFile
   const unseen = pages.dropped.filter(({ id }) => !wanted.has(id));
   const dropped = [...source.dropped.filter(({ id }) => PAGE_KINDS.includes(kindOf(id))), ...unseen];
   return { ...set, dropped, documents: [...paths].flatMap((path) => documents.get(path) ?? []) };
-}
-
-async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {
-  const { getDocumentProxy } = await import("unpdf");
-  // A copy, since pdf.js takes the bytes for its own.
-  const options = { BinaryDataFactory: CharacterMaps, cMapPacked: true, verbosity: 0 };
-  return getDocumentProxy(new Uint8Array(bytes), options) as unknown as Promise<PDFDocumentProxy>;
-}
-
-/** Finds pdf.js's character maps under the names that the build gives them. Text needs none of its other data. */
-class CharacterMaps {
-  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
-    return new Uint8Array(await readFile(join(packageFile("files/cmaps"), `${basename(filename)}.bin`)));
-  }
 }

@@ -110,6 +110,7 @@ async function addSet(
     ...page,
     id: `${id}/${page.id}`,
     url: `${encodeURIComponent(id)}/${page.url}`,
+    links: page.links?.map((link) => ({ ...link, id: `${id}/${link.id}` })),
     metadata: { set: id },
   }));
   const { manifest } = await writeBundle(

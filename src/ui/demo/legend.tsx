@@ -4,6 +4,7 @@ import type { Trace } from "./trace.ts";
 /** The word that marks a page which is held on top, and what it stands for. */
 export const HOLDS: Record<NonNullable<Explanation["held"]>, { mark: string; reason: string }> = {
   pinned: { mark: "pin", reason: "the site's owner has pinned it for this query" },
+  definition: { mark: "def", reason: "it defines the name that the query is" },
   exact: { mark: "exact", reason: "it has a rare identifier of the query, or the query as its title" },
   named: { mark: "name", reason: "it is the best page that has all the query's names" },
 };

@@ -1,45 +1,14 @@
-/** The attributes by which an owner says how to index a page: `data-inkling-*`, and Pagefind's, which mean the same. */
+/** What an owner's marks do to the content: its roots, sections and weights. */
+
 import { type AnyNode, Element, Text } from "domhandler";
 import { findOne, prependChild, textContent } from "domutils";
-import { headingLevel, outline, textOf } from "./outline.ts";
+import { linesOf } from "./lines.ts";
+import { markValues } from "./marks.ts";
 import { closest, type Matcher } from "./selectors.ts";
-
-/** Of an element that has both, the later wins. */
-const PREFIXES = ["data-pagefind-", "data-inkling-"];
-const NAMES = [
-  "body",
-  "ignore",
-  "index-attrs",
-  "weight",
-  "title",
-  "filter",
-  "sort",
-  "meta",
-  "default-meta",
-] as const;
-export type Mark = (typeof NAMES)[number];
-const ATTRIBUTES = new Set(PREFIXES.flatMap((prefix) => NAMES.map((name) => prefix + name)));
+import { headingLevel, textOf } from "./text.ts";
 
 /** As in Pagefind, a weight of 0 leaves words findable. */
 const [LEAST_WEIGHT, GREATEST_WEIGHT] = [0.1, 10];
-
-export function isMarked({ attribs }: Element): boolean {
-  for (const name in attribs) if (ATTRIBUTES.has(name)) return true;
-  return false;
-}
-
-export function markValues({ attribs }: Element, mark: Mark): string[] {
-  return PREFIXES.flatMap((prefix) => attribs[prefix + mark]?.trim() ?? []);
-}
-
-export function hasMark(element: Element, mark: Mark): boolean {
-  return isMarked(element) && markValues(element, mark).length > 0;
-}
-
-/** Whether not even metadata may be read from it. An unknown value counts as "all", as in Pagefind. */
-export function isWhollyIgnored(element: Element): boolean {
-  return markValues(element, "ignore").some((value) => value !== "" && value.toLowerCase() !== "index");
-}
 
 /** The elements marked as the body, but for those that an outer one already covers. */
 export function outermost(bodies: readonly Element[], isLeftOut: Matcher): Element[] {
@@ -72,14 +41,14 @@ function makeSection(element: Element, title: string, isLeftOut: Matcher): void 
   const inner = findOne(isShown, [element]);
   const innerText = inner ? textOf(inner.children, isLeftOut) : "";
   const isLeading = inner && textOf(element.children, isLeftOut).startsWith(innerText);
-  const lines = outline(element.children, isLeftOut).sections[0]?.text.split("\n") ?? [];
+  const lines = linesOf(element.children, { isSkipped: isLeftOut }).filter(({ text }) => text);
   if (isLeading && [innerText, ""].includes(title)) inner.attribs.id = id;
   else if (!title && !inner && lines.length < 2) element.name = "h6";
   else {
     const level = inner ? Math.max(2, headingLevel(inner) - (isLeading ? 0 : 1)) : 6;
     if (isLeading) inner.name = "div";
     const heading = new Element(`h${level}`, { id });
-    prependChild(heading, new Text(title || (lines[0] ?? "")));
+    prependChild(heading, new Text(title || (lines[0]?.text ?? "")));
     prependChild(element, heading);
   }
 }

@@ -3,8 +3,8 @@ import { textContent } from "domutils";
 import { attempt } from "../../util/attempt.ts";
 import { isPlainObject } from "../metadata.ts";
 import { NOT_A_CRUMB } from "./layouts.ts";
-import { squeeze, textOf } from "./outline.ts";
 import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
+import { squeeze, textOf } from "./text.ts";
 
 /** A step of a page's breadcrumbs, as the page writes it. A last one without an address is the page itself. */
 export interface Crumb {

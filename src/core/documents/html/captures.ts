@@ -1,7 +1,7 @@
 import type { Element } from "domhandler";
-import { markValues } from "./attributes.ts";
-import { squeeze, textOf } from "./outline.ts";
+import { markValues } from "./marks.ts";
 import type { Matcher } from "./selectors.ts";
+import { squeeze, textOf } from "./text.ts";
 
 /** Values travel with every hit, and one attribute on the wrong element would take a whole page. */
 export const MAX_VALUE_LENGTH = 2000;

@@ -1,7 +1,9 @@
 import type { AnyNode, Element, Document as Tree } from "domhandler";
-import { hasMark, isWhollyIgnored, outermost } from "./attributes.ts";
-import { BOILERPLATE, CONTENT, FRAME, OUTSIDE_MARKED_BODY } from "./layouts.ts";
+import { outermost } from "./attributes.ts";
+import { ASIDE, BOILERPLATE, CONTENT, FRAME, OUTSIDE_MARKED_BODY, UNSEEN } from "./layouts.ts";
+import { hasMark, isWhollyIgnored } from "./marks.ts";
 import { closest, type Matcher, selector } from "./selectors.ts";
+import { headingLevel, textOf } from "./text.ts";
 
 export interface ContentOptions {
   /** Index only the elements that match this selector, and only the pages that have one. */
@@ -15,11 +17,17 @@ export interface Content {
   roots: AnyNode[];
   /** What the owner has excluded. */
   isIgnored: Matcher;
+  /** Whether the owner has chosen the roots. */
+  isExplicit: boolean;
+  /** What is part of the frame if most pages have one. */
+  isAside?: Matcher;
+  /** The text that is not read, for an owner who asks. */
+  unread(): { text: string; reason: string }[];
   /** That, and the boilerplate inside the roots. */
   isLeftOut: Matcher;
   /** In a root and not in boilerplate, though perhaps ignored. */
   isInside: Matcher;
-  /** Outside an owner's marked body, and not in the page's frame either. */
+  /** Not in the page's frame, though perhaps outside the roots. */
   isBeside: Matcher;
   /** Within the owner's content selector, if there is one. */
   isSelected: Matcher;
@@ -27,7 +35,11 @@ export interface Content {
   wouldHold: Matcher;
 }
 
-const isBoilerplate = selector(BOILERPLATE);
+const isNeverContent = selector(BOILERPLATE);
+const isUnseen = selector(UNSEEN);
+const isBoilerplate = (element: Element) =>
+  isNeverContent(element) || (element.name === "button" && isControl(element));
+const isAside = selector(ASIDE);
 const isFrame = selector(FRAME);
 const isOutsideBody = selector(OUTSIDE_MARKED_BODY);
 
@@ -41,7 +53,7 @@ export function contentFinder({ content, skip }: ContentOptions): {
     hidden: ReadonlySet<Element>,
   ): Content | undefined;
 } {
-  const layouts = (content ? [content] : CONTENT).map(selector);
+  const isContent = selector(content ?? CONTENT);
   const isSkipped = skip ? selector(skip) : () => false;
 
   const findContent = (
@@ -50,7 +62,7 @@ export function contentFinder({ content, skip }: ContentOptions): {
     marked: readonly Element[],
     hidden: ReadonlySet<Element>,
   ): Content | undefined => {
-    const layout = layouts.find((matches) => elements.some(matches));
+    const layout = elements.some(isContent) ? isContent : undefined;
     if (content && !layout) return undefined;
     const isIgnored = (element: Element) => isSkipped(element) || hasMark(element, "ignore");
     const bodies = new Set(marked.filter((element) => hasMark(element, "body")));
@@ -87,14 +99,43 @@ export function contentFinder({ content, skip }: ContentOptions): {
     return {
       roots,
       isIgnored,
+      isAside: roots === tree.children ? isAside : undefined,
+      isExplicit: !!content || bodies.size > 0,
+      unread() {
+        const holders = new Set<AnyNode | null>();
+        for (const root of roots) for (let node = root.parent; node; node = node.parent) holders.add(node);
+        const reasonFor = (element: Element) => {
+          if (isIgnored(element)) return "ignored or skipped";
+          if (hidden.has(element)) return "hidden";
+          if (isChrome(element)) return "navigation or a control";
+          const isOutside = holders.has(element.parent) && !holders.has(element) && !isRoot.has(element);
+          return isOutside ? "outside the content" : undefined;
+        };
+        return elements.flatMap((element) => {
+          const reason = !closest(element.parent, (outer) => !!reasonFor(outer)) && reasonFor(element);
+          const text = reason && textOf([element], isUnseen);
+          return text ? { text, reason } : [];
+        });
+      },
       isLeftOut: (element) => isIgnored(element) || isUnshown(element),
       isInside: (element) => isInRoot(element, isUnshown),
       isBeside: (element) =>
-        bodies.size > 0 &&
-        !closest(element, (each) => isBoilerplate(each) || isFrame(each) || hidden.has(each)),
+        !content &&
+        !closest(
+          element,
+          (each) => isBoilerplate(each) || isFrame(each) || isAside(each) || hidden.has(each),
+        ),
       isSelected: (element) => !content || !!closest(element, layout!),
       wouldHold: (element) => isInRoot(element, (each) => isIgnored(each) || isChrome(each)),
     };
   };
   return { isSkipped, findContent };
+}
+
+/** A button is a control, unless it is the question of an accordion or all that a heading says. */
+function isControl(button: Element): boolean {
+  const heading = closest(button, (outer) => headingLevel(outer) > 0);
+  if (heading) return !!textOf(heading.children, ({ name }) => name === "button");
+  const { "aria-expanded": isExpanded, "aria-haspopup": hasMenu, class: names = "" } = button.attribs;
+  return !!hasMenu || !(isExpanded || /accordion|question|collapsible|faq/i.test(names));
 }

@@ -1,7 +1,7 @@
 /** Text that a page holds and no reader sees. */
 import { type AnyNode, type Element, isTag } from "domhandler";
 import { prevElementSibling } from "domutils";
-import { hasMark } from "./attributes.ts";
+import { hasMark } from "./marks.ts";
 import { closest, elementsOf } from "./selectors.ts";
 
 const HIDING_STYLE = /(^|;)\s*(display\s*:\s*none|(content-)?visibility\s*:\s*(hidden|collapse))\s*(!|;|$)/i;

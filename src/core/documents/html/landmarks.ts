@@ -1,6 +1,6 @@
 import { type AnyNode, type Element, isTag, type Document as Tree } from "domhandler";
 import { badInput } from "../../errors.ts";
-import { isMarked, isWhollyIgnored } from "./attributes.ts";
+import { isMarked, isWhollyIgnored } from "./marks.ts";
 import type { Matcher } from "./selectors.ts";
 
 const TRAIL_NAME = /breadcrumb|^md-path$/i;

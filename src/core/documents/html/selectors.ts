@@ -21,6 +21,7 @@ export function elementsOf(nodes: readonly AnyNode[], elements: Element[] = []):
     if (!isTag(node)) continue;
     elements.push(node);
     if (node.name !== "template") elementsOf(node.children, elements);
+    else if (node.attribs.shadowrootmode) elementsOf((node.children[0] as ParentNode).children, elements);
   }
   return elements;
 }
@@ -30,12 +31,12 @@ export function prune(parent: ParentNode, isRemoved: (node: ChildNode) => boolea
   parent.children = parent.children.filter((node) => !isRemoved(node));
   for (const [at, node] of parent.children.entries()) {
     [node.prev, node.next] = [parent.children[at - 1] ?? null, parent.children[at + 1] ?? null];
-    if (isTag(node)) prune(node, isRemoved);
+    if ("children" in node) prune(node, isRemoved);
   }
 }
 
 /** The node itself or its nearest ancestor that matches. */
 export function closest(node: AnyNode | null, matches: Matcher): Element | undefined {
-  if (node === null || !("attribs" in node)) return undefined;
-  return matches(node) ? node : closest(node.parent, matches);
+  for (let outer = node; outer; outer = outer.parent) if (isTag(outer) && matches(outer)) return outer;
+  return undefined;
 }

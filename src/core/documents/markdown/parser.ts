@@ -2,7 +2,7 @@
 /** markdown-it, set up so that an inline token knows where in its paragraph it starts. */
 import markdownIt, { type StateInline, type Token } from "markdown-it";
 import footnotes from "markdown-it-footnote";
-import { MAX_NESTING } from "../html/html.ts";
+import { MAX_NESTING } from "../html/parse.ts";
 import { LITERAL_BRACKET } from "./prose-tags.ts";
 
 export type PlacedToken = Token & { start?: number };

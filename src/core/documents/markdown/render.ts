@@ -2,7 +2,7 @@
 import Slugger from "github-slugger";
 import type { Token } from "markdown-it";
 import { badInput } from "../../errors.ts";
-import { MAX_NESTING } from "../html/html.ts";
+import { MAX_NESTING } from "../html/parse.ts";
 import { type FrontMatter, frontMatterOf } from "./front-matter.ts";
 import { type PlacedToken, parser } from "./parser.ts";
 import { LITERAL_BRACKET, withLiteralTags } from "./prose-tags.ts";

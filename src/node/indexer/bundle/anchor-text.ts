@@ -1,4 +1,3 @@
-import { Addresses, decodePath } from "../../../core/documents/addresses.ts";
 import type { Chunk } from "../../../core/documents/chunks.ts";
 import type { Document } from "../../../core/documents/document.ts";
 import { getOrAdd } from "../../../core/util/maps.ts";
@@ -11,7 +10,7 @@ const LINK_PRIOR = 0.05;
 
 /**
  * Gives chunks what the rest of the site says of them: the words that should find them though they are not theirs,
- * which are details and the text of links, and a little more weight the more pages link to theirs.
+ * which are details, descriptions and the text of links, and a little more weight the more pages link to theirs.
  */
 export function addAnchorText(documents: readonly Document[], pages: readonly { chunks: Chunk[] }[]): void {
   const texts = new Map<Chunk, Set<string>>();
@@ -19,26 +18,20 @@ export function addAnchorText(documents: readonly Document[], pages: readonly { 
     const all = getOrAdd(texts, chunk, () => new Set());
     if (all.size < MAX_LINKS) all.add(text);
   };
-  const byPath = new Map<string, Map<string, Chunk>>();
-  for (const [at, { id, url, links, details = {} }] of documents.entries()) {
+  const byId = new Map<string, Map<string, Chunk>>();
+  for (const [at, { id, details = {} }] of documents.entries()) {
     const { chunks } = pages[at]!;
-    const byAnchor = new Map(chunks.toReversed().map((chunk) => [chunk.anchor, chunk])).set("", chunks[0]!);
-    // A record, which has no links, is known by its address. Its id need not be a path.
-    const path = links ? id : decodePath(url.replace(/\/?([?#].*)?$/s, ""));
-    if (!byPath.has(path)) byPath.set(path, byAnchor);
+    byId.set(id, new Map(chunks.toReversed().map((chunk) => [chunk.anchor, chunk])).set("", chunks[0]!));
     for (const [key, value] of Object.entries(details)) if (!key.startsWith("image")) add(chunks[0]!, value);
+    for (const chunk of chunks) if (chunk.unseenText) add(chunk, chunk.unseenText);
   }
-  const addresses = new Addresses(byPath.keys());
   const linkers = new Map<Chunk["page"], Set<number>>();
-  for (const [at, { id, links = [] }] of documents.entries()) {
-    for (const { href, text } of links) {
-      const target = href.startsWith("#") ? undefined : addresses.target(href, { id });
-      if (!target || "url" in target || target.isGuess) continue;
-      const anchors = byPath.get(target.path)!;
-      const { page } = anchors.get("")!;
-      if (page === pages[at]!.chunks[0]!.page) continue;
-      getOrAdd(linkers, page, () => new Set()).add(at);
-      if (anchors.has(target.anchor)) add(anchors.get(target.anchor)!, text);
+  for (const [at, { links = [] }] of documents.entries()) {
+    for (const { id, anchor, text } of links) {
+      const anchors = byId.get(id);
+      if (!anchors) continue;
+      getOrAdd(linkers, anchors.get("")!.page, () => new Set()).add(at);
+      if (anchors.has(anchor)) add(anchors.get(anchor)!, text);
     }
   }
   for (const [chunk, all] of texts) chunk.anchorText = [...all].join("\n");

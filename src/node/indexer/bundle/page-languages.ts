@@ -61,16 +61,16 @@ function folderLanguages(documents: readonly Document[], siteName: string): Map<
 }
 
 function detect(text: string): string | undefined {
-  const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
   const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
   const isProseIn = (language: string) =>
     words.filter((word) => analyserFor(language).isStopWord(word)).length >= STOP_WORD_SHARE * words.length;
-  const latin = count(/\p{sc=Latin}/gu);
-  const other = text.replace(/\p{sc=Latin}/gu, "");
+  const beyondAscii = text.replace(/[a-z]+/gi, "");
+  const other = beyondAscii.replace(/\p{sc=Latin}+/gu, "");
+  const latin = text.length - other.length;
   // Commands and names are in Latin letters in any language, and one of these characters says as much as several.
   if (3 * (other.match(/\p{L}/gu)?.length ?? 0) > latin) return guess(other);
   if (latin < MIN_LATIN_LENGTH) return undefined;
-  const isAccented = latin - count(/[a-z]/gi) >= ACCENTED_SHARE * latin;
+  const isAccented = beyondAscii.length - other.length >= ACCENTED_SHARE * latin;
   if (
     !isAccented &&
     words.filter((word) => /^(the|and|of|with|that)$/.test(word)).length >= 0.05 * words.length

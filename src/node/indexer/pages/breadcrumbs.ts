@@ -1,13 +1,15 @@
 import { posix } from "node:path";
 import type { Addresses } from "../../../core/documents/addresses.ts";
-import type { Page } from "./page-reader.ts";
+import type { Crumb } from "../../../core/documents/html/breadcrumbs.ts";
+import { shortened } from "../../../core/documents/html/text.ts";
+import type { Page } from "./page.ts";
 
 /** The innermost say most about a page. */
 const MAX_CRUMBS = 3;
 const MAX_CRUMB_LENGTH = 60;
 
 /**
- * Gives the way to a page, from its own breadcrumbs, or else through the pages above it. `pages` holds only those
+ * Gives the way to a page, from its own breadcrumbs, or else its place in the menu, or else through the pages above it. `pages` holds only those
  * that are indexed, so that no other's title is shown. The index pages of `homeFolders` are not part of any way.
  */
 export function breadcrumbFinder(
@@ -22,9 +24,9 @@ export function breadcrumbFinder(
   const isHome = (id: string | undefined, page: Page) =>
     id !== undefined && (homes.has(id) || id === target(page, page.hints.home));
 
-  const written = (page: Page) =>
-    page.hints
-      .trail!.filter(({ text, href }, at, trail) => {
+  const written = (page: Page, crumbs: readonly Crumb[]) =>
+    crumbs
+      .filter(({ text, href }, at, trail) => {
         const id = href?.startsWith("#") ? undefined : target(page, href);
         // A first step that leads out of the site is the home of a larger one.
         const startsAtHome =
@@ -54,14 +56,16 @@ export function breadcrumbFinder(
     return way.slice(0, -1).map(({ title }) => title);
   };
 
-  return (page) => (page.hints.trail ? written(page) : climbed(page)).slice(-MAX_CRUMBS).map(shortened);
-}
-
-function shortened(text: string): string {
-  const characters = Array.from(text);
-  if (characters.length <= MAX_CRUMB_LENGTH) return text;
-  return `${characters
-    .slice(0, MAX_CRUMB_LENGTH)
-    .join("")
-    .replace(/\s+\S*$|.$/u, "")}…`;
+  // A label above every page's place in the menu is the menu's own title.
+  const tops = new Set(pages.flatMap(({ hints }) => hints.menu?.[0]?.text ?? []));
+  const hasTitle = tops.size === 1 && pages.filter(({ hints }) => hints.menu).length > MAX_CRUMBS;
+  const wayTo = (page: Page) => {
+    const { trail, menu, up } = page.hints;
+    if (trail) return written(page, trail);
+    return menu && up === undefined ? written(page, menu.slice(Number(hasTitle))) : climbed(page);
+  };
+  return (page) =>
+    wayTo(page)
+      .slice(-MAX_CRUMBS)
+      .map((text) => shortened(text, MAX_CRUMB_LENGTH));
 }

@@ -1,5 +1,5 @@
 import { getOrAdd } from "../../../core/util/maps.ts";
-import type { Page } from "./page-reader.ts";
+import type { Page } from "./page.ts";
 import { resemblance } from "./resemblance.ts";
 import { withoutLanguage } from "./translations.ts";
 import type { Versions } from "./versions.ts";

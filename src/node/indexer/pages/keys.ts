@@ -1,6 +1,6 @@
 import type { Metadata, MetadataValue } from "../../../core/documents/metadata.ts";
 import { groupBy } from "../../../core/util/maps.ts";
-import type { Page } from "./page-reader.ts";
+import type { Page } from "./page.ts";
 
 /** Not `Number()`, which also reads "0x10" and "Infinity". */
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i;

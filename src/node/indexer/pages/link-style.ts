@@ -1,6 +1,6 @@
 import { type Addresses, type LinkStyle, urlOf } from "../../../core/documents/addresses.ts";
 import { groupBy } from "../../../core/util/maps.ts";
-import type { Page } from "./page-reader.ts";
+import type { Page } from "./page.ts";
 
 /**
  * Writes a page's address as most of the site's own links would, since the host is known to answer those. Folders
@@ -22,7 +22,10 @@ export function urlsLike(pages: readonly Page[], addresses: Addresses): (id: str
   };
   // Every host answers for its root, so links to that count only where no others tell.
   const home = commonest("home", ["slash", "file"]);
-  const folder = commonest("folder", ["slash", "file", "bare"]) ?? home;
+  const linked = commonest("folder", ["slash", "file", "bare"]) ?? home;
+  // Authors leave out a last slash that the site's canonical addresses have.
+  const hasSlashes = pages.some(({ id, hints }) => kindOf(id) === "folder" && hints.canonical?.endsWith("/"));
+  const folder = linked === "bare" && hasSlashes ? "slash" : linked;
   const styles = { home: home ?? folder, folder, page: commonest("page", ["file", "bare"]) };
   return (id) => urlOf(id, styles[kindOf(id)]);
 }

@@ -1,11 +1,6 @@
 import { statSync } from "node:fs";
-import {
-  type HtmlOptions,
-  htmlReader,
-  type ParsedPage,
-  parseHtml,
-  type ReadResult,
-} from "../../../core/documents/html/html.ts";
+import { type HtmlOptions, htmlReader, type ReadResult } from "../../../core/documents/html/html.ts";
+import { parseHtml } from "../../../core/documents/html/parse.ts";
 import { badInput, messageOf } from "../../../core/errors.ts";
 import { readHtml } from "../../io/text-file.ts";
 
@@ -15,7 +10,6 @@ const MAX_PAGE_BYTES = 50_000_000;
 export type PageSource = { id: string } & ({ html: string } | { file: string } | { dropped: string });
 
 /** A page as it reads on its own. */
-export type Page = ParsedPage & { id: string; url?: string };
 export type ReadPage = ReadResult & { id: string };
 
 /**

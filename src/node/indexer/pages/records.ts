@@ -6,7 +6,7 @@ import { isPlainObject } from "../../../core/documents/metadata.ts";
 import { documentOf } from "../../../core/documents/read-text.ts";
 import { badInput, messageOf } from "../../../core/errors.ts";
 import type { SiteRecord } from "../options.ts";
-import type { Page } from "./page-reader.ts";
+import type { Page } from "./page.ts";
 
 const isString = (value: unknown) => typeof value === "string";
 const isList = (value: unknown) => Array.isArray(value) && value.every(isString);
@@ -64,6 +64,7 @@ export function pageOfRecord(given: SiteRecord, at: number): Page & { isDraft: b
     return {
       id,
       url,
+      isRecord: true,
       title: title || id,
       sections,
       isDraft: record.format === "markdown" && frontMatterOf(record.text).isDraft,

@@ -1,6 +1,6 @@
 import { badInput } from "../../../core/errors.ts";
 import { getOrAdd } from "../../../core/util/maps.ts";
-import type { Page } from "./page-reader.ts";
+import type { Page } from "./page.ts";
 import { resemblance } from "./resemblance.ts";
 
 /** Newest first, and all newer than any number. */

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { selectAll } from "css-select";
 import type { AnyNode, Element } from "domhandler";
-import { parseDocument } from "htmlparser2";
 import robotsParser from "robots-parser";
 import { LINK_STYLES, SITE_ROOT, urlOf } from "../../../core/documents/addresses.ts";
+import { parseHtml } from "../../../core/documents/html/parse.ts";
 import { closest } from "../../../core/documents/html/selectors.ts";
 import { badInput, messageOf } from "../../../core/errors.ts";
 import { getOrAdd } from "../../../core/util/maps.ts";
@@ -60,9 +60,7 @@ function byIis(read: Settings): PathMatcher {
   const closedBy = (folder: string) =>
     selectAll<AnyNode, Element>(
       `${denials}, anonymousauthentication[enabled=false i]`,
-      parseDocument(read(`${folder}web.config`) || read(`${folder}Web.config`), {
-        recognizeSelfClosing: true,
-      }),
+      parseHtml(read(`${folder}web.config`) || read(`${folder}Web.config`)),
     ).map((denial) => {
       const path = closest(denial, ({ name }) => name === "location")?.attribs.path ?? "";
       return posix.join("/", folder, path.replace(/^~/, ""), "/").toLowerCase();

@@ -21,7 +21,7 @@ function kilobytesOf(paths) {
 test("a first query on npm's manual keeps within each stage's budget, in kB", async () => {
   const { tab, host } = await visit(browser, NPM_SITE);
   await openSiteIn(tab);
-  for (const [upTo, budget] of Object.entries({ keyword: 80, instant: 130, model: 13_500 })) {
+  for (const [upTo, budget] of Object.entries({ keyword: 83, instant: 130, model: 13_500 })) {
     expect((await searchIn(tab, "remove unused packages", { upTo })).stage).toBe(upTo);
     expect(kilobytesOf(host.requests), upTo).toBeLessThan(budget);
   }

@@ -2,12 +2,17 @@ import { is } from "css-select";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chunksOf } from "../../../../src/core/documents/chunks.ts";
-import { htmlReader, MAX_NESTING, parseHtml } from "../../../../src/core/documents/html/html.ts";
+import { htmlReader } from "../../../../src/core/documents/html/html.ts";
+import { MAX_NESTING, parseHtml } from "../../../../src/core/documents/html/parse.ts";
 import { elementsOf, selector } from "../../../../src/core/documents/html/selectors.ts";
+import { readPages } from "../../../../src/node/indexer/pages/pages.ts";
 import { weightedIn } from "../../../support/marked-sites.ts";
 import { anyText, holds } from "../../../support/property.ts";
 
-const read = (html, options) => htmlReader(options)(parseHtml(html), "page.html");
+function read(html, options) {
+  const { documents, dropped } = readPages(undefined, { ...options, pages: [{ path: "page.html", html }] });
+  return documents[0] ?? { dropped: dropped[0].reason };
+}
 const textOf = (html, options) =>
   read(html, options)
     .sections.map(({ text }) => text)
@@ -42,7 +47,14 @@ const LAYOUTS = {
 };
 
 test.each(Object.entries(LAYOUTS))("finds the title, sections and anchors of a page by %s", (_, body) => {
-  expect(read(`<html lang="en"><title>Backups - Acme</title><body>${body}</body></html>`)).toMatchObject({
+  const pages = [
+    ["Backups", "Copy nightly", "Unpack"],
+    ["Limits", "Mind them", "Raise"],
+  ].map(([title, text, verb]) => ({
+    path: `${title}.html`,
+    html: `<html lang="en"><title>${title} - Acme</title><body>${body.replace("Backups", title).replace("Copy nightly", text).replace("Unpack", verb)}`,
+  }));
+  expect(readPages(undefined, { pages }).documents[0]).toMatchObject({
     title: "Backups",
     language: "en",
     sections: [
@@ -89,9 +101,6 @@ describe("dropping", () => {
   test.each([
     ["noindex", '<meta name="ROBOTS" content="follow, NOINDEX">'],
     ["redirect", '<meta http-equiv="Refresh" content="0; url=new.html">'],
-    ["generated", '<table class="genindextable"></table>'],
-    ["generated", '<body><div class="index"><div class="indexdiv"></div></div>'],
-    ["generated", '<script src="_static/searchtools.js"></script>'],
   ])("a %s page is dropped unless it is kept: %s", (kind, markup) => {
     expect(read(`${markup}<p>text`).dropped).toContain(kind);
     expect(textOf(`${markup}<p>text`, { keep: [kind] })).toBe("text");

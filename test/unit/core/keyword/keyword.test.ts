@@ -141,7 +141,7 @@ test("a very common word reads only its heaviest chunks, unless a filter or a ph
 });
 
 test("of two equal pages, the one that others link to comes first", async () => {
-  const links = [{ href: "B#anywhere", text: "this" }];
+  const links = [{ id: "B", anchor: "anywhere", text: "this" }];
   const { ids } = await siteOf(["oak elm", "oak elm", { text: "fir", links }, { text: "yew", links }]);
   expect(await ids("oak")).toBe("BA");
 });

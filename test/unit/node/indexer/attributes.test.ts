@@ -121,7 +121,8 @@ describe.each(["inkling", "pagefind"])("data-%s-*", (prefix) => {
         ["b", 0.1],
       ],
       [
-        ["d\ne", 3],
+        ["d", 3],
+        ["e", 3],
         ["f", 10],
       ],
     ]);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Addresses } from "../../../../src/core/documents/addresses.ts";
 import { relate } from "../../../../src/node/indexer/pages/relate.ts";
 import { siteOf } from "../../../support/marked-sites.ts";
 import { holds } from "../../../support/property.ts";
@@ -234,7 +235,7 @@ describe("duplicates", () => {
           sections: [{ headings: [], anchor: "", text: prose(`text${text}_`) }],
           hints: { filters: [], sorts: [] },
         }));
-        const { documents } = relate(pages, [], {});
+        const { documents } = relate(pages, new Addresses([]), {});
         for (const [at, a] of copies.entries()) {
           for (const [other, b] of copies.slice(0, at).entries()) {
             const isJoined =
