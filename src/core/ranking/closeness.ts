@@ -13,6 +13,8 @@ export interface SimilarityThresholds {
 const COVERAGE = { alone: 0.4, overruling: 0.6 };
 /** The best coverage is looked for among this many pages. */
 const LEADING_PAGES = 3;
+/** Beside the nearest page, one that has less than this share of its similarity is faint too. */
+const SHARE_OF_NEAREST = 1 / 3;
 
 /** A sum of word vectors is rough, so the more chunks there are, the nearer some come by chance. */
 export function thresholdsOfWords(chunkCount: number): SimilarityThresholds {
@@ -37,7 +39,8 @@ export function rescale(cosines: Float32Array, ownUnrelated: number, otherUnrela
 /** The meaning list, less the pages that have none of the query's words and are only faintly near it. */
 export function withoutFaint(near: Ranking, keyword: Ranking, { faint }: SimilarityThresholds): Ranking {
   const matched = new Set(keyword.map(({ page }) => page));
-  return near.filter(({ page, chunks }) => chunks[0]!.score >= faint || matched.has(page));
+  const least = Math.max(faint, SHARE_OF_NEAREST * (near[0]?.chunks[0]?.score ?? 0));
+  return near.filter(({ page, chunks }) => chunks[0]!.score >= least || matched.has(page));
 }
 
 /** From 0 to 1: how much of the query the leading pages hold. */
@@ -47,7 +50,7 @@ export function coverageOf(keyword: Ranking): number {
 
 /** Without `thresholds`, as for a caller's own vectors, any page that is found by meaning counts. */
 export function isClose(keyword: Ranking, near?: Ranking, thresholds?: SimilarityThresholds): boolean {
-  if (keyword.some(({ exact, pin }) => exact || pin !== undefined)) return true;
+  if (keyword.some(({ exact, pin, definition }) => exact || pin !== undefined || definition)) return true;
   const coverage = coverageOf(keyword);
   if (!near) return coverage >= COVERAGE.alone;
   const least = thresholds?.[coverage > 0 && coverage < COVERAGE.alone ? "closeDespiteWords" : "close"] ?? 0;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { reciprocalRankFusion } from "../../../../src/browser/index.ts";
-import { rescale } from "../../../../src/core/ranking/closeness.ts";
+import { rescale, withoutFaint } from "../../../../src/core/ranking/closeness.ts";
 import { fusePages, rankByLogits } from "../../../../src/core/ranking/fusion.ts";
 import { fusionBy } from "../../../../src/core/ranking/methods.ts";
 import { pageScore, rankPages } from "../../../../src/core/ranking/pages.ts";
@@ -75,4 +75,15 @@ test("an embedder's cosines are ranked among another's by how far they are from 
   const cosines = Float32Array.of(0.8, 0.9, 1, 0, -Infinity);
   rescale(cosines, 0.8, 0.1);
   expect(Array.from(cosines, (cosine) => Number(cosine.toFixed(3)))).toEqual([0.1, 0.55, 1, 0, -Infinity]);
+});
+
+test("a page without the query's words is left out if it is far behind the nearest", () => {
+  const listed = (scores, matched = []) =>
+    withoutFaint(
+      scores.map((score, page) => ({ page, score, chunks: [{ chunk: page, score }] })),
+      matched.map((page) => ({ page })),
+      { faint: 0.1 },
+    ).map(({ page }) => page);
+  expect(listed([0.6, 0.25, 0.15, 0.12], [3])).toEqual([0, 1, 3]);
+  expect(listed([0.25, 0.15, 0.05])).toEqual([0, 1]);
 });
