@@ -2,8 +2,9 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import { join } from "node:path";
+import { DEFAULT_PORT } from "../../src/node/cli/serve.ts";
 import { packageFile } from "../../src/node/io/package-files.ts";
-import { DEFAULT_PORT, listen, staticHost } from "../../src/node/io/static-host.ts";
+import { listen, staticHost } from "../../src/node/io/static-host.ts";
 import { addManual, indexManual } from "./assemble.ts";
 
 // A copy, since any build empties dist.

@@ -8,8 +8,6 @@ import serveStatic from "serve-static";
 import { badInput } from "../../core/errors.ts";
 import { isHidden, pathInside, siteRoot } from "./site-files.ts";
 
-export const DEFAULT_PORT = 4600;
-
 /** Answers as a static host would: compressed text, ETags, and `/guide` for `guide.html`. */
 export function staticHost(folder: string): RequestListener {
   const root = siteRoot(folder);

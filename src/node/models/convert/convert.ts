@@ -1,8 +1,7 @@
 /** Converting a checkpoint into quantised weights and an ONNX graph for each device. */
 import type { ModelCard, ModelKind } from "../../../core/inference/card.ts";
 import type { Bytes } from "../../../core/util/bytes.ts";
-import { type BertConfig, bertGraph } from "./bert-graph.ts";
-import { bertWeights } from "./bert-weights.ts";
+import type { BertConfig } from "./bert-graph.ts";
 import { readCard, type Stated } from "./card.ts";
 import { jsonFiles, type ReadModelFile, unsupported } from "./model-files.ts";
 import { readSafetensors } from "./safetensors.ts";
@@ -41,6 +40,9 @@ export async function convertModel(read: ReadModelFile, kind: ModelKind, stated:
 
   const checkpoint = isPlainBert(config) && (await read("model.safetensors"));
   if (checkpoint) {
+    // ONNX's schema is slow to load, and most runs convert nothing.
+    const { bertGraph } = await import("./bert-graph.ts");
+    const { bertWeights } = await import("./bert-weights.ts");
     const { weights, rows } = bertWeights(readSafetensors(checkpoint), config.num_hidden_layers, kind);
     return {
       isPoolingAssumed,
