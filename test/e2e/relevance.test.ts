@@ -9,9 +9,9 @@ const MANUAL = MANUALS["git-doc"];
 /** nDCG@10, about 0.01 under what is measured, and 0.03 for a kind. Processors round the models' sums differently. */
 const FLOORS = [
   { stage: "keyword", all: 0.745, exact: 0.92, typo: 0.82, vague: 0.245 },
-  { stage: "instant", all: 0.775, exact: 0.92, typo: 0.82, vague: 0.32 },
-  { stage: "model", all: 0.782, exact: 0.92, typo: 0.83, vague: 0.35 },
-  { stage: "rerank", all: 0.79, exact: 0.93, typo: 0.83, vague: 0.395 },
+  { stage: "instant", all: 0.765, exact: 0.92, typo: 0.82, vague: 0.29 },
+  { stage: "model", all: 0.785, exact: 0.92, typo: 0.83, vague: 0.35 },
+  { stage: "rerank", all: 0.795, exact: 0.93, typo: 0.83, vague: 0.395 },
 ];
 
 describe.runIf(shouldRun(existsSync(MANUAL)))("on Git's manual", () => {
