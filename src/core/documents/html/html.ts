@@ -1,7 +1,6 @@
 /** Reading one page of a site on its own: its lines, and what it declares. */
 import type { Element, Document as Tree } from "domhandler";
 import { textContent } from "domutils";
-import { languageKey } from "../../analysis/language-tags.ts";
 import type { KeptKind } from "../document.ts";
 import { spellOut, weightsOf } from "./attributes.ts";
 import { type Crumb, trailIn } from "./breadcrumbs.ts";
@@ -207,9 +206,8 @@ const DROPPED: { kind: KeptKind; reason: string; test(elements: Element[], path:
 
 /** The site's, or that of a language's folder. Deeper down, a page of that name may be about the error. */
 function isErrorPage(elements: readonly Element[], path: string): boolean {
-  const [name, folder] = ERROR_PATH.exec(path) ?? [];
-  const language = languageKey(elements[0]?.attribs.lang ?? "");
-  return folder ? !!language && languageKey(folder) === language : !!name;
+  const [name, folder] = ERROR_PATH.exec(path.toLowerCase()) ?? [];
+  return folder ? `${elements[0]?.attribs.lang?.toLowerCase()}-`.startsWith(`${folder}-`) : !!name;
 }
 
 function says(elements: readonly Element[], isMeta: Matcher, content: RegExp): boolean {
