@@ -34,7 +34,7 @@ test("inspect shows what was read from a site and from a page, and why the rest 
   const post = (
     title,
   ) => `<title>${title} | Acme</title><nav>Shop</nav><h1>${title}</h1><p data-inkling-filter="tag">${title} tag</p>
-    <h2 id="m.${title}">m.${title}(x)</h2><p>About ${title}</p><p hidden>Thanks</p><div>Subscribe</div>`;
+    <h2 id="m.${title}">m.${title}(x)</h2><p>About ${title}</p><p>Brew ${title}</p><p hidden>Thanks</p><div>Subscribe</div>`;
   const site = folderOf({
     "tea/index.html": post("tea"),
     "mate.html": post("mate"),
