@@ -108,6 +108,8 @@ export class Box {
 
   dismiss(): void {
     if (this.dialog?.open) {
+      // With no opener to take it, the focus would stay in the closed dialog for a frame, and swallow a key.
+      deepestFocus()?.blur();
       this.dialog.close();
       emit(this.host, "close", null);
     }

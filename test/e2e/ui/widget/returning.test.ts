@@ -56,6 +56,16 @@ test.each([
   await eventually(async () => buildsIn(await titles())).toEqual(["New"]);
 });
 
+test("a dialog that nothing had opened hears its shortcut straight after Escape", async () => {
+  const { tab, search } = await openWidget(browser, oldSite, { attributes: 'mode="dialog"' });
+  await tab.keyboard.press("/");
+  await search("candle");
+  for (let round = 0; round < 10; round++) {
+    for (const key of ["Escape", "/"]) await tab.keyboard.press(key);
+    expect(await tab.locator("dialog").evaluate(({ open }) => open)).toBe(true);
+  }
+});
+
 test("typing neither waits for the look at the deployed build nor fails with it", async () => {
   const { tab, host, box, hold, search, titles, textOf, problems } = await openWidget(browser, oldSite);
   await search("candle");
