@@ -100,17 +100,16 @@ export class Addresses {
     const url = isRooted(href, { id: "" }) && resolve(href, { id: "" });
     if (!url || !isWeb(url) || url.pathname.endsWith(".md")) return [];
     const steps = url.pathname.split("/").filter(Boolean);
-    const origin = url.href.startsWith(SITE_ROOT) ? "" : url.origin;
     return [...steps, ""].flatMap((_, at) => {
       const path = this.pageAt(decodePath(steps.slice(at).join("/")));
-      return path === undefined ? [] : { root: [origin, ...steps.slice(0, at), ""].join("/"), path };
+      return path === undefined ? [] : { root: [originOf(url), ...steps.slice(0, at), ""].join("/"), path };
     });
   }
 
   private resolve(href: string, from: Referrer): URL | undefined {
     const url = resolve(href, from);
     if (!url || !isRooted(href, from)) return url;
-    const address = `${url.href.startsWith(SITE_ROOT) ? "" : url.origin}${url.pathname}`;
+    const address = originOf(url) + url.pathname;
     const root = this.roots.find((root) => `${address}/`.startsWith(root));
     return root ? new URL(SITE_ROOT + address.slice(root.length) + url.hash) : url;
   }
@@ -147,4 +146,9 @@ function isRooted(href: string, { base = "" }: Referrer): boolean {
 
 function stepsOf({ pathname }: URL): string[] {
   return decodePath(pathname).split("/").filter(Boolean);
+}
+
+/** "" for an address that names no host. */
+function originOf(url: URL): string {
+  return url.href.startsWith(SITE_ROOT) ? "" : url.origin;
 }

@@ -31,7 +31,13 @@ export function tracedChunks(original: Original): Chunk[] {
 
 /** `texts` receives each stretch of text with its place in the original. */
 export function documentOf(original: Original, texts?: SourceText[]): Document {
-  const { title, lines, headlineAt } = readLines(original, texts);
+  return documentOfLines(original, readLines(original, texts));
+}
+
+export function documentOfLines(
+  original: Original,
+  { title, lines, headlineAt }: ReturnType<typeof readLines>,
+): Document {
   // Text is traced to its source in order, so none may be joined across the heading.
   const parts = [lines.slice(0, headlineAt), lines.slice(headlineAt)];
   return { id: original.id, url: original.url ?? "", title, sections: parts.flatMap(sectionsOf) };
@@ -52,7 +58,7 @@ export function readLines(
     return { title: tidy(""), lines, headlineAt: 0 };
   }
   const tree = format === "html" ? parseHtml(text, { withPlaces: !!texts }) : parseMarkdown(text);
-  const { concealed } = hiddenAmong(elementsOf(tree.children));
+  const concealed = hiddenAmong(elementsOf(tree.children));
   const lines = linesOf(tree.children, {
     isSkipped: (element: Element) => isNotText(element) || concealed.has(element),
     onText: (node: Text) => texts?.push({ text: node.data, start: node.startIndex!, end: node.endIndex! }),

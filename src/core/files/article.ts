@@ -53,7 +53,7 @@ export function articleOf(page: string, { hasFrame, keepsHidden }: ArticleOption
   const tree = parseHtml(page);
   const named = squeeze(textContent(titleElementOf(tree) ?? []));
   const all = elementsOf(tree.children);
-  const { concealed } = hiddenAmong(all);
+  const concealed = hiddenAmong(all);
   if (keepsHidden) concealed.clear();
   const layout = hasFrame ? layouts.find((matches) => all.some(matches)) : undefined;
   const isSurplus = (element: Element) =>

@@ -1,7 +1,7 @@
 import type { Stage } from "../engine/results.ts";
 import { isClose, type SimilarityThresholds, withoutFaint } from "../ranking/closeness.ts";
 import { fusePages } from "../ranking/fusion.ts";
-import type { Ranking } from "../ranking/pages.ts";
+import type { RankedPage, Ranking } from "../ranking/pages.ts";
 import { meaningShare } from "../ranking/shares.ts";
 import { usesMeaning } from "./options.ts";
 import type { QueryState, StageResult } from "./state.ts";
@@ -14,9 +14,7 @@ export function fused(
   thresholds?: SimilarityThresholds,
 ): StageResult {
   const { settings, query, text, ranking, custom } = state;
-  const keyword = settings.holdExact
-    ? ranking
-    : ranking.map((entry) => ({ ...entry, exact: false, named: false, definition: undefined }));
+  const keyword = settings.holdExact ? ranking : ranking.map(unheld);
   const usesKeywords = settings.retrievers.includes("keyword");
   const share = usesKeywords ? (settings.alpha ?? meaningShare(query, keyword, stage === "model")) : 1;
   const meaning = near && thresholds && settings.dropFaint ? withoutFaint(near, keyword, thresholds) : near;
@@ -44,8 +42,11 @@ export function weighted({ settings, ranking }: QueryState, result: Omit<StageRe
     .filter(({ weight }) => weight > 0);
   // Until the lists that carry the weight can be had, those that carry none are better than no answer.
   const lists = weighed.length > 0 ? weighed : result.lists.map((list) => ({ ...list, weight: 1 }));
-  const pinned = ranking
-    .filter(({ pin }) => pin !== undefined)
-    .map((entry) => ({ ...entry, exact: false, named: false, definition: undefined }));
+  const pinned = ranking.filter(({ pin }) => pin !== undefined).map(unheld);
   return { ...result, lists, pages: (limit) => fusePages(lists, fusion, limit, pinned) };
+}
+
+/** Without the reasons for being held on top that the query gives. A pin stays. */
+function unheld(entry: RankedPage): RankedPage {
+  return { ...entry, exact: false, named: false, definition: undefined };
 }

@@ -117,7 +117,7 @@ export function describeSite(report: SiteReport): string {
       Filters: report.filters.join(", "),
       "Sort keys": report.sorts.join(", "),
     }),
-    ...describeLeftOut(report).map((line) => line.replace(/ --list-dropped.*/, "")),
+    ...describeLeftOut(report, ""),
     ...report.warnings,
   ]
     .join("\n")

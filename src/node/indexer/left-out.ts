@@ -1,26 +1,21 @@
-import { groupBy } from "../../core/util/maps.ts";
+import { countOf } from "../../core/util/maps.ts";
 import { plural } from "../../core/util/plural.ts";
 import type { SitePages } from "./pages/pages.ts";
-
-const ADVICE = "--list-dropped names them.";
 
 export type LeftOut = Pick<SitePages, "dropped" | "omitted" | "unmatched">;
 
 /** The lines of a summary that say what was left out, and what was not though it was asked for. */
-export function describeLeftOut({ dropped, omitted, unmatched }: LeftOut): string[] {
-  const counts = (all: readonly { reason: string }[]) =>
-    Array.from(
-      groupBy(all, ({ reason }) => reason),
-      ([reason, { length }]) => ({ reason, length }),
-    );
-  const reasons = counts(dropped).map(({ reason, length }) => `${reason}: ${length}`);
+export function describeLeftOut(
+  { dropped, omitted, unmatched }: LeftOut,
+  advice = " --list-dropped names them.",
+): string[] {
+  const counts = (all: readonly { reason: string }[]) => [...countOf(all.map(({ reason }) => reason))];
+  const reasons = counts(dropped).map(([reason, count]) => `${reason}: ${count}`);
   return [
     ...(dropped.length > 0
-      ? [`Dropped ${plural(dropped.length, "page")} (${reasons.join("; ")}). ${ADVICE}`]
+      ? [`Dropped ${plural(dropped.length, "page")} (${reasons.join("; ")}).${advice}`]
       : []),
-    ...counts(omitted).map(
-      ({ reason, length }) => `Left out ${reason} on ${plural(length, "page")}. ${ADVICE}`,
-    ),
+    ...counts(omitted).map(([reason, count]) => `Left out ${reason} on ${plural(count, "page")}.${advice}`),
     ...unmatched.map(describeUnmatched),
   ];
 }

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Addresses, urlOf } from "../../core/documents/addresses.ts";
 import type { Document } from "../../core/documents/document.ts";
-import { documentOf, readLines } from "../../core/documents/read-text.ts";
+import { documentOfLines, readLines } from "../../core/documents/read-text.ts";
 import { messageOf } from "../../core/errors.ts";
 import { type FileKind, kindOf } from "../../core/files/kinds.ts";
 import type { Contents, StoredFile } from "../../core/format/catalog.ts";
@@ -41,9 +41,9 @@ export async function readSet(source: Source, staging: Staging): Promise<SetFile
   const index = (path: string, { title, html }: { title: string; html: string }) => {
     const original = { id: path, url: urlOf(path, "file"), title, text: html, format: "html" } as const;
     if (!/(^|>)\s*[^<\s]/.test(html)) throw new Error("It has no text.");
-    const { lines } = readLines(original);
-    resolveLinks([{ id: path, lines }], addresses);
-    documents.set(path, { ...documentOf(original), links: linksIn(lines, path) });
+    const read = readLines(original);
+    resolveLinks([{ id: path, lines: read.lines }], addresses);
+    documents.set(path, { ...documentOfLines(original, read), links: linksIn(read.lines, path) });
   };
 
   const contentOf = async (path: string): Promise<Uint8Array> => {

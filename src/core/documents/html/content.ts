@@ -36,7 +36,7 @@ export interface Content {
 }
 
 const isNeverContent = selector(BOILERPLATE);
-const isUnseen = selector(UNSEEN);
+export const isUnseen = selector(UNSEEN);
 const isBoilerplate = (element: Element) =>
   isNeverContent(element) || (element.name === "button" && isControl(element));
 const isAside = selector(ASIDE);

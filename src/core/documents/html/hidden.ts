@@ -13,29 +13,24 @@ const PANEL_NAME =
   /(^|[^a-z])tab(s|bed|pane|panel|content|item|$|[^a-z])|accordion|collaps|spoiler|carousel|faq/i;
 const CONTROL_ATTRIBUTES = ["aria-controls", "popovertarget", "data-target", "data-bs-target", "data-tab"];
 
-export interface Hidden {
-  /** What stays out of sight. */
-  concealed: Set<Element>;
-  /** What is hidden only until a reader or a script opens it: tabs, accordions, and a page that fades in. */
-  folded: Set<Element>;
-}
-
-/** `elements` are all of a page's, in order. */
-export function hiddenAmong(elements: readonly Element[]): Hidden {
+/**
+ * Those of a page's elements, given in order, that stay out of sight. What is hidden only until a reader or a script
+ * opens it is not among them: tabs, accordions, and a page that fades in.
+ */
+export function hiddenAmong(elements: readonly Element[]): Set<Element> {
   const concealed = new Set(elements.filter(isHidden));
-  const folded = new Set<Element>();
-  if (concealed.size === 0) return { concealed, folded };
-  const unfold = (element: Element) => concealed.delete(element) && folded.add(element);
+  if (concealed.size === 0) return concealed;
 
   const controlled = new Set(elements.flatMap(idsControlledBy));
-  for (const element of concealed) if (isPanel(element, controlled) || isAskedFor(element)) unfold(element);
+  for (const element of concealed)
+    if (isPanel(element, controlled) || isAskedFor(element)) concealed.delete(element);
   const mains = elements.filter(({ name, attribs }) => name === "main" || attribs.role === "main");
   const hearts = mains[0] ? mains : elements.flatMap(({ name, parent }) => (name === "h1" ? parent! : []));
   const coverOf = (heart: AnyNode) =>
     closest(heart, (outer) => concealed.has(outer) && outer.name !== "dialog");
   // A page that hides all of its content shows it with a script.
-  if (hearts[0] && hearts.every(coverOf)) while (coverOf(hearts[0])) unfold(coverOf(hearts[0])!);
-  return { concealed, folded };
+  if (hearts[0] && hearts.every(coverOf)) while (coverOf(hearts[0])) concealed.delete(coverOf(hearts[0])!);
+  return concealed;
 }
 
 function isHidden({ name, attribs }: Element): boolean {

@@ -5,11 +5,11 @@ import type { KeptKind } from "../document.ts";
 import { spellOut, weightsOf } from "./attributes.ts";
 import { type Crumb, trailIn } from "./breadcrumbs.ts";
 import { CAPTURED, captures, MAX_VALUE_LENGTH } from "./captures.ts";
-import { type Content, type ContentOptions, contentFinder } from "./content.ts";
+import { type Content, type ContentOptions, contentFinder, isUnseen } from "./content.ts";
 import { detailsOf, type Picture, pictureOf } from "./details.ts";
 import { hiddenAmong } from "./hidden.ts";
 import { type Landmarks, landmarksOf } from "./landmarks.ts";
-import { ERROR_PATH, UNSEEN } from "./layouts.ts";
+import { ERROR_PATH } from "./layouts.ts";
 import { type Line, linesOf } from "./lines.ts";
 import { hasMark, isWhollyIgnored } from "./marks.ts";
 import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
@@ -70,7 +70,6 @@ export interface ParsedPage {
 
 export type ReadResult = (ParsedPage | { dropped: string }) & { marksBody?: boolean };
 
-const isUnseen = selector(UNSEEN);
 const isTitle = selector("title:not(svg *)");
 
 /** Makes a reader that gives a page's lines, or the reason why it has none. It may alter the tree. */
@@ -85,7 +84,7 @@ export function htmlReader({
     const elements = elementsOf(tree.children);
     const dropped = DROPPED.find(({ kind, test }) => !keep.includes(kind) && test(elements, path));
     if (dropped) return { dropped: dropped.reason };
-    const { concealed } = hiddenAmong(keep.includes("hidden") ? [] : elements);
+    const concealed = hiddenAmong(keep.includes("hidden") ? [] : elements);
     const content = findContent(tree, elements, landmarks.marked, concealed);
     if (!content) return { dropped: "nothing matches the content selector" };
 

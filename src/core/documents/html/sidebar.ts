@@ -3,7 +3,7 @@ import { type Element, isTag } from "domhandler";
 import { prevElementSibling } from "domutils";
 import { Addresses } from "../addresses.ts";
 import type { Crumb } from "./breadcrumbs.ts";
-import { UNSEEN } from "./layouts.ts";
+import { isUnseen } from "./content.ts";
 import { closest, elementsOf, type Matcher, selector } from "./selectors.ts";
 import { textOf } from "./text.ts";
 
@@ -12,7 +12,6 @@ const MAX_CANDIDATES = 4;
 const isMenu = selector(
   "nav, aside, [role=navigation], [class*=sidebar i], [id*=sidebar i], [class*=menu i]",
 );
-const isUnseen = selector(UNSEEN);
 const isActive = selector(".current, .active, .is-active, .selected");
 
 /** The labels of the groups that hold the link to the page itself, outermost first. */

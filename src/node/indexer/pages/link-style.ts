@@ -1,5 +1,5 @@
 import { type Addresses, type LinkStyle, urlOf } from "../../../core/documents/addresses.ts";
-import { groupBy } from "../../../core/util/maps.ts";
+import { countOf, groupBy } from "../../../core/util/maps.ts";
 import type { Page } from "./page.ts";
 
 /**
@@ -15,10 +15,8 @@ export function urlsLike(pages: readonly Page[], addresses: Addresses): (id: str
   );
   const byKind = groupBy(links, ({ kind }) => kind);
   const commonest = (kind: ReturnType<typeof kindOf>, styles: LinkStyle[]) => {
-    const counts = groupBy(byKind.get(kind) ?? [], ({ style }) => style);
-    return styles
-      .filter((style) => counts.has(style))
-      .sort((a, b) => counts.get(b)!.length - counts.get(a)!.length)[0];
+    const counts = countOf((byKind.get(kind) ?? []).map(({ style }) => style));
+    return styles.filter((style) => counts.has(style)).sort((a, b) => counts.get(b)! - counts.get(a)!)[0];
   };
   // Every host answers for its root, so links to that count only where no others tell.
   const home = commonest("home", ["slash", "file"]);
